@@ -1,0 +1,1 @@
+"""Pipeline components. Every `Language()` imports them, so they stay light."""
