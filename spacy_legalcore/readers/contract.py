@@ -1,0 +1,29 @@
+"""The text of a contract, as a reader returns it."""
+
+from dataclasses import dataclass
+
+import numpy
+from spacy.attrs import IDX
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+
+@dataclass(frozen=True)
+class Contract:
+    """A contract's text and, for a PDF, the character offset at which each page starts."""
+
+    text: str
+    page_starts: tuple[int, ...] = ()
+
+    def to_doc(self, nlp: Language) -> Doc:
+        """Tokenise the text and mark its pages. `nlp(doc)` then runs the pipeline."""
+        doc = nlp.make_doc(self.text)
+        if self.page_starts:
+            starts = numpy.searchsorted(doc.to_array(IDX), self.page_starts).tolist()
+            bounds = zip(starts, [*starts[1:], len(doc)], strict=True)
+            doc.spans["pages"] = [
+                Span(doc, start, end, label=str(number))
+                for number, (start, end) in enumerate(bounds, 1)
+                if start < end
+            ]
+        return doc

@@ -1,0 +1,18 @@
+"""Plain text, left as it is so that offsets slice the decoded file."""
+
+from ..errors import FormatError
+
+
+def decode(data: bytes, encoding: str) -> str:
+    """The characters of a text file, without its byte-order mark."""
+    try:
+        text = data.decode(encoding)
+    except LookupError:
+        raise FormatError(f"{encoding!r} is not a known text encoding") from None
+    except UnicodeError:
+        raise FormatError(
+            f"not {encoding} text; name its encoding with --encoding, such as cp1252 or utf-16"
+        ) from None
+    if "\0" in text:
+        raise FormatError("binary data, not text; if it is UTF-16 text, say so with --encoding")
+    return text.removeprefix("\ufeff")
