@@ -1,0 +1,74 @@
+"""Span groups read by character offset, which stays right when a Doc is retokenised."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy
+import srsly
+from spacy.attrs import IDX, LENGTH
+from spacy.tokens import Doc, Span
+
+T = TypeVar("T")
+
+# One span in SpanGroup.to_bytes(), the only place that exposes its stored character offsets.
+_RECORD = numpy.dtype(
+    [(name, ">u8") for name in ("id", "kb_id", "label")]
+    + [(name, ">i4") for name in ("start", "end", "start_char", "end_char")]
+)
+_indexes: WeakKeyDictionary[Doc, dict[Callable, tuple[Any, Any]]] = WeakKeyDictionary()
+
+
+class Row(NamedTuple):
+    """A stored span, free of its Doc."""
+
+    start_char: int
+    end_char: int
+    label: int
+    kb_id: int
+    id: int
+
+    def to_span(self, doc: Doc) -> Span:
+        span = doc.char_span(
+            self.start_char,
+            self.end_char,
+            label=self.label,
+            kb_id=self.kb_id,
+            span_id=self.id,
+            alignment_mode="expand",
+        )
+        assert span is not None  # "expand" always finds tokens
+        return span
+
+
+def read_rows(doc: Doc, key: str) -> list[Row]:
+    """The spans of a group in stored order, widened to whole tokens. Empty if it is missing."""
+    if not doc.spans.get(key):
+        return []
+    packed: Any = srsly.msgpack_loads(doc.spans[key].to_bytes())
+    records = numpy.frombuffer(b"".join(packed["spans"]), dtype=_RECORD)
+    starts, lengths = doc.to_array([IDX, LENGTH]).astype(numpy.int64).T
+    first = numpy.searchsorted(starts, records["start_char"], side="right") - 1
+    last = numpy.searchsorted(starts, records["end_char"], side="left") - 1
+    empty = records["start_char"] == records["end_char"]
+    columns = (
+        starts[first],
+        numpy.where(empty, starts[first], starts[last] + lengths[last]),
+        *(records[name] for name in ("label", "kb_id", "id")),
+    )
+    return [Row(*values) for values in zip(*(column.tolist() for column in columns), strict=True)]
+
+
+def cached_index(doc: Doc, keys: Sequence[str], build: Callable[[Doc], T]) -> T:
+    """`build(doc)`, kept until one of the groups is replaced or resized, or the Doc retokenised.
+
+    Without it, reading an extension on every mention would be quadratic. The result must not
+    refer to the Doc or to its Spans, or the Doc would never be freed.
+    """
+    groups = [doc.spans.get(key) for key in keys]
+    # Holding the groups keeps their ids from being reused.
+    state = (len(doc), [(id(group), len(group or ())) for group in groups])
+    entries = _indexes.setdefault(doc, {})
+    if build not in entries or entries[build][0][0] != state:
+        entries[build] = ((state, groups), build(doc))
+    return entries[build][1]
