@@ -1,0 +1,1 @@
+"""Systems against gold annotations: scores, intervals, tables and rule baselines."""
