@@ -1,0 +1,34 @@
+"""legalcore workflow corpus"""
+
+from pathlib import Path
+
+import typer
+
+from .app import workflow
+
+
+@workflow.command()
+def corpus(
+    source: Path = typer.Option(Path("assets/legalcore"), help="The fetched documents."),
+    output: Path = typer.Option(Path("corpus"), help="Where to write the DocBins."),
+    manifest: Path = typer.Option(Path("assets/legalcore.json"), help="Checksums and groups."),
+    originals: str = typer.Option(
+        "", help="A folder with annotated.tsv and annotated/: use the originals' own spacing."
+    ),
+    dev_fold: int = typer.Option(1, min=0, max=4, help="The fold that becomes dev.spacy."),
+    test_fold: int = typer.Option(0, min=0, max=4, help="The fold that becomes test.spacy."),
+) -> None:
+    """Repair the marked documents, and write five folds and a train, dev and test split."""
+    from ..training.corpus import build_corpus, summarise, write_corpus
+    from ..training.manifest import Manifest
+
+    entries = build_corpus(source, Manifest.read(manifest), Path(originals) if originals else None)
+    write_corpus(entries, output, dev_fold=dev_fold, test_fold=test_fold)
+    columns = ("documents", "mentions", "clusters", "links", "lost")
+    typer.echo(" " * 20 + "".join(f"{column:>11}" for column in columns))
+    for name, counts in summarise(entries).items():
+        typer.echo(f"{name:<20}" + "".join(f"{counts[column]:>11,}" for column in columns))
+    for entry in entries:
+        for note in entry.notes:
+            typer.echo(f"Document {entry.id}: {note}")
+    typer.echo(f"Wrote {output}: fold {test_fold} is test, fold {dev_fold} is dev, the rest train.")
