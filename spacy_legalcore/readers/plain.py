@@ -11,8 +11,9 @@ def decode(data: bytes, encoding: str) -> str:
         raise FormatError(f"{encoding!r} is not a known text encoding") from None
     except UnicodeError:
         raise FormatError(
-            f"not {encoding} text; name its encoding with --encoding, such as cp1252 or utf-16"
+            f"cannot be decoded as {encoding}; if it is text, name its encoding with --encoding, "
+            "such as cp1252 or utf-16"
         ) from None
-    if "\0" in text:
-        raise FormatError("binary data, not text; if it is UTF-16 text, say so with --encoding")
+    if "\0" in text or text.startswith("%PDF-"):
+        raise FormatError("binary data, not text; check its extension, or try --encoding utf-16")
     return text.removeprefix("\ufeff")

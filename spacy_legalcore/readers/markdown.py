@@ -1,0 +1,42 @@
+"""Markdown with its markup turned into spaces, so that every word keeps its offset in the file."""
+
+import re
+
+_BLANK = "\0"
+
+# Named tags only: "<Company Name>" is a blank to fill in.
+_TAG = (
+    r"</?(?:a|b|br|center|div|em|font|h[1-6]|hr|i|img|ins|li|mark|ol|p|small|span|strong|sub|sup"
+    r"|table|tbody|td|th|thead|tr|u|ul)(?: +[\w-]+=[^<>]{0,500})? */?>"
+)
+_MARKUP = re.compile(
+    rf"{_TAG}|<!--(?:(?!<!--).)*?-->|&nbsp;|^ {{0,3}}(?:> ?)*#{{1,6}}(?= )|^ {{0,3}}(?:> ?)+"
+    r"|\\(?=[.()\[\]$#&*_-])",
+    re.DOTALL | re.MULTILINE,
+)
+_STRUCK = re.compile(r"~~[^~]{1,5000}~~")
+_LINK = re.compile(r"(\[)[^\[\]\n]+(\]\((?:https?:|mailto:|#|\.{0,2}/)[^\s()]*\))")
+# Only pairs around words: "[***]" is a redaction and "____" a blank.
+_EMPHASIS = [
+    re.compile(
+        rf"(?<![\w{c}])({mark})(?![\s{c}\]])(?:(?!\n\s*\n)[^{c}])+(?<![\s\[])({mark})(?![\w{c}])"
+    )
+    for c, mark in [("_", "_"), ("*", r"\*"), ("_", "__"), ("*", r"\*\*"), ("*", r"\*\*\*")]
+]
+_BEFORE_CLOSING = re.compile(rf"""(?<=[^\s{_BLANK}])({_BLANK}++)((?:['’]s\b|[.,;:)\]"”’])+)""")
+_AFTER_OPENING = re.compile(rf"""(?<![^\s{_BLANK}])([(\["“]++)({_BLANK}+)""")
+
+
+def blank_markup(text: str) -> str:
+    for pattern in (_STRUCK, _MARKUP):
+        text = pattern.sub(lambda match: re.sub(r"[^\r\n]", _BLANK, match[0]), text)
+    for pattern in (_LINK, *_EMPHASIS):
+        text = pattern.sub(_blank_ends, text)
+    # Punctuation moves up to its word, so that a defined term is still tight in its quotes.
+    text = _AFTER_OPENING.sub(r"\2\1", _BEFORE_CLOSING.sub(r"\2\1", text))
+    return text.replace(_BLANK, " ")
+
+
+def _blank_ends(match: re.Match[str]) -> str:
+    inner = match.string[match.end(1) : match.start(2)]
+    return _BLANK * len(match[1]) + inner + _BLANK * len(match[2])

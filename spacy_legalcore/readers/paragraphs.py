@@ -1,0 +1,75 @@
+"""How the pieces of a laid-out contract become paragraphs."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+BULLET = "•"
+
+_NUMBER = r"(?:\d{1,3}|[A-Za-z]{1,2}|[ivxlc]+|[IVXLC]+)"
+_LABEL = re.compile(
+    rf"(?:(?:\({_NUMBER}\))+\.?|\d{{1,3}}(?:\.\d+)+(?:\({_NUMBER}\))*\.?"
+    rf"|(?:\d{{1,3}}|[A-Za-z]|[ivxlc]+|[IVXLC]+)[.)]|[{BULLET}·●▪◦])(?=\s|$)"
+)
+_CLAUSE_END = re.compile(r"""(?:[.:;!?][\])"”'’]*|[;,] (?:and|or|and/or))$""")
+_OPEN_END = re.compile(
+    r"(?:,|\b(?:an?|the|this|such|any|of|to|in|by|for|with|under|and|or|Sections?|Articles?))$"
+)
+# Invisible, and they split words.
+_UNSEEN = re.compile("[\u00ad\u200b\u2060\ufeff]")
+
+
+def tidy(text: str) -> str:
+    """Drop blank lines and invisible characters, and reduce each gap to a space or a tab."""
+    lines = (
+        "\t".join(filter(None, (" ".join(part.split()) for part in line.split("\t"))))
+        for line in _UNSEEN.sub("", text).split("\n")
+    )
+    return "\n".join(filter(None, lines))
+
+
+def is_label(text: str) -> bool:
+    """Whether the text is a clause's number or bullet and nothing else."""
+    return _LABEL.fullmatch(text) is not None
+
+
+def starts_with_label(text: str) -> bool:
+    return _LABEL.match(text) is not None
+
+
+def ends_clause(text: str) -> bool:
+    return _CLAUSE_END.search(text[-12:]) is not None
+
+
+def runs_on(before: str, after: str) -> bool:
+    """Whether the wording alone shows that one sentence spans the two."""
+    if ends_clause(before):
+        return False
+    if starts_with_label(after):
+        # "thirty" / "(30) days", or "under Section" / "3.2 of this Agreement".
+        return bool(
+            re.match(r"\(\d+\) [a-z]", after) or re.search(r"\b(?:Section|Article)s?$", before)
+        )
+    return after[0].islower() or _OPEN_END.search(before[-12:]) is not None
+
+
+def attach_labels(paragraphs: Iterable[str]) -> list[str]:
+    """Put a number that stands alone, as in a layout table, in front of its clause."""
+    joined: list[str] = []
+    for paragraph in paragraphs:
+        if joined and is_label(joined[-1]):
+            joined[-1] += f" {paragraph}"
+        else:
+            joined.append(paragraph)
+    return joined
+
+
+def join_row(cells: Iterable[Sequence[str]]) -> list[str]:
+    """The paragraphs of a table row: one, with tabs between the cells, if each cell has one."""
+    filled = [cell for cell in cells if cell]
+    paragraphs = [paragraph for cell in filled for paragraph in cell]
+    if len(filled) > 1 and len(filled[0]) == 1 and filled[0][0].isdecimal():
+        paragraphs[:2] = ["\t".join(paragraphs[:2])]
+    paragraphs = attach_labels(paragraphs)
+    if filled and all(len(cell) == 1 for cell in filled):
+        return ["\t".join(paragraphs)]
+    return paragraphs

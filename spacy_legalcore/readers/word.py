@@ -1,0 +1,219 @@
+"""A Word document's text as it reads with every tracked change accepted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..errors import FormatError
+from .contract import Contract
+from .paragraphs import BULLET, join_row, tidy
+from .word_numbering import Numbering
+from .word_package import Element, W, find, read_parts, switch, value
+from .word_styles import Styles
+
+_ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
+_NOT_CONTENT = {W + name for name in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt")}
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Wingdings and Symbol characters that carry meaning in a contract.
+_SYMBOLS = {"A8": "☐", "6F": "☐", "FE": "☒", "FD": "☒", "78": "☒", "FC": "✓", "B7": BULLET}
+_SYMBOL_FONT = {"B7": BULLET, "A3": "≤", "B3": "≥", "B4": "×", "D2": "®", "D3": "©", "D4": "™"}
+
+
+def read_word(data: bytes) -> Contract:
+    parts = read_parts(data)
+    document = parts["document"]
+    if next(document.iter(f"{W}altChunk", f"{W}subDoc"), None) is not None:
+        raise FormatError(
+            "part of its text is in an embedded or linked document; merge it in Word and save again"
+        )
+    text = "\n\n".join(_Reader(parts).blocks(document))
+    if not text and next(document.iter(f"{W}drawing", f"{W}pict"), None) is not None:
+        raise FormatError("scanned: it holds pictures and no text; run OCR on it first")
+    return Contract(text)
+
+
+@dataclass
+class _Field:
+    """A field that has begun. Its instruction comes first, and then the result that is shown."""
+
+    start: Element
+    instruction: str = ""
+    has_result: bool = False
+
+
+class _Reader:
+    def __init__(self, parts: dict[str, Element]) -> None:
+        self.styles = Styles(parts["styles"])
+        self.numbering = Numbering(parts["numbering"], self.styles)
+        self.notes = {
+            (f"{kind}Reference", note.get(f"{W}id")): note
+            for kind in ("footnote", "endnote")
+            for note in parts[f"{kind}s"]
+        }
+        self.fields: list[_Field] = []
+
+    def blocks(self, container: Element) -> list[str]:
+        """The paragraphs of the body, a cell, a text box or a note."""
+        paragraphs: list[str] = []
+        waiting: list[Element] = []
+        for block in _descend(container, "p", "tbl"):
+            if block.tag == f"{W}tbl":
+                paragraphs += self._paragraph(waiting) + self._table(block)
+                waiting = []
+                continue
+            waiting.append(block)
+            if not _mark_is_deleted(block) and not self._mark_is_hidden(block):
+                paragraphs += self._paragraph(waiting)
+                waiting = []
+        paragraphs += self._paragraph(waiting)
+        return paragraphs
+
+    def _table(self, table: Element) -> list[str]:
+        paragraphs = []
+        for row in _descend(table, "tr"):
+            if find(row, "trPr/del") is None:
+                paragraphs += join_row(self.blocks(c) for c in _descend(row, "tc") if _is_shown(c))
+        return paragraphs
+
+    def _mark_is_hidden(self, paragraph: Element) -> bool:
+        styles = self.styles.of_paragraph(paragraph)
+        return self.styles.is_on("vanish", find(paragraph, "pPr"), styles)
+
+    def _paragraph(self, parts: list[Element]) -> list[str]:
+        """Read paragraphs that have no mark between them as one, then its boxes and notes."""
+        # A deleted mark takes its number with it. A hidden one joins a heading to its clause.
+        owners = (
+            part
+            for part in parts
+            if not _mark_is_deleted(part)
+            and (self._has_text(part) or not (self._mark_is_hidden(part) or _is_blanked(part)))
+        )
+        owner = next(owners, None)
+        pieces = ["" if owner is None else self.numbering.label(owner), " "]
+        asides: list[Element] = []
+        for part in parts:
+            styles = self.styles.of_paragraph(part)
+            for item in _descend(part, "r", "fldSimple"):
+                pieces += self._inline(item, styles, asides)
+            pieces.append("" if _mark_is_deleted(part) else " ")
+        text = tidy("".join(pieces))
+        paragraphs = [text] if text else []
+        outer_fields = self.fields
+        for aside in asides:
+            self.fields = []
+            paragraphs += self.blocks(aside)
+        self.fields = outer_fields
+        return paragraphs
+
+    def _has_text(self, paragraph: Element) -> bool:
+        styles = self.styles.of_paragraph(paragraph)
+        return any(
+            find(run, "t") is not None and self._is_visible(run, styles)
+            for run in _descend(paragraph, "r")
+        )
+
+    def _is_visible(self, run: Element, styles: list[Element]) -> bool:
+        return not any(self.styles.is_on(e, run, styles) for e in ("vanish", "strike", "dstrike"))
+
+    def _inline(self, item: Element, styles: list[Element], asides: list[Element]) -> list[str]:
+        if item.tag == f"{W}fldSimple":
+            inner = _descend(item, "r", "fldSimple")
+            result = [piece for run in inner for piece in self._inline(run, styles, asides)]
+            return result or [self._unstored_result(_Field(item, item.get(f"{W}instr", "")))]
+        visible = self._is_visible(item, styles)
+        pieces = []
+        for child in _children(item):
+            name, text = _name(child), ""
+            if name == "fldChar":
+                text = self._field_mark(child)
+            elif name == "instrText" and self.fields:
+                self.fields[-1].instruction += child.text or ""
+            if not visible or (self.fields and not all(f.has_result for f in self.fields[-20:])):
+                continue
+            if name == "t":
+                text = (child.text or "").replace("\n", " ")
+            elif name == "sym":
+                text = _symbol(child)
+            elif name == "ruby":
+                text = "".join(t.text or "" for t in _descend(child, "t"))
+            elif (note := self.notes.pop((name, child.get(f"{W}id")), None)) is not None:
+                asides.append(note)
+            else:
+                asides += _descend(child, "txbxContent")
+            pieces.append(_CHARACTERS.get(name, text))
+        return pieces
+
+    def _field_mark(self, mark: Element) -> str:
+        kind = mark.get(f"{W}fldCharType")
+        if kind == "begin":
+            self.fields.append(_Field(mark))
+        elif self.fields and kind == "separate":
+            self.fields[-1].has_result = True
+        elif self.fields:
+            field = self.fields.pop()
+            if not field.has_result or find(field.start, "ffData/textInput") is None:
+                return self._unstored_result(field)
+        return ""
+
+    def _unstored_result(self, field: _Field) -> str:
+        """What Word shows for the fields whose result it does not keep in the file."""
+        if (box := find(field.start, "ffData/checkBox")) is not None:
+            checked = switch(box, "checked")
+            return "☒" if (switch(box, "default") if checked is None else checked) else "☐"
+        if (menu := find(field.start, "ffData/ddList")) is not None:
+            entries = {str(i): e for i, e in enumerate(menu.iter(f"{W}listEntry"))}
+            chosen = entries.get(value(menu, "result") or value(menu, "default") or "0")
+            return "" if chosen is None else chosen.get(f"{W}val", "")
+        if not field.has_result and field.instruction.upper().split()[:1] == ["LISTNUM"]:
+            return self.numbering.inline_label(field.instruction)
+        return ""
+
+
+def _name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def _children(element: Element) -> Iterator[Element]:
+    for child in element:
+        if child.tag == _ALTERNATIVES:
+            # The same content, once for each generation of Word.
+            for choice in child[:1]:
+                yield from _children(choice)
+        elif child.tag not in _NOT_CONTENT:
+            yield child
+
+
+def _descend(element: Element, *names: str) -> Iterator[Element]:
+    """The nearest descendants with these names, through insertions, links and content controls."""
+    for child in _children(element):
+        if _name(child) in names:
+            yield child
+        else:
+            yield from _descend(child, *names)
+
+
+def _mark_is_deleted(paragraph: Element) -> bool:
+    mark = find(paragraph, "pPr/rPr")
+    return find(mark, "del") is not None or find(mark, "moveFrom") is not None
+
+
+def _is_blanked(paragraph: Element) -> bool:
+    """Whether a paragraph without text is a section break or struck out, and so has no number."""
+    return find(paragraph, "pPr/sectPr") is not None or bool(switch(paragraph, "pPr/rPr/strike"))
+
+
+def _is_shown(cell: Element) -> bool:
+    if find(cell, "tcPr/cellDel") is not None:
+        return False
+    # The rest of a merged cell is a stub, whose empty paragraph may still carry numbering.
+    merged = any(
+        find(cell, path) is not None and value(cell, path) != "restart"
+        for path in ("tcPr/vMerge", "tcPr/hMerge")
+    )
+    return not merged or next(_descend(cell, "t"), None) is not None
+
+
+def _symbol(symbol: Element) -> str:
+    code, font = symbol.get(f"{W}char", "").upper(), symbol.get(f"{W}font", "")
+    if font.startswith(("Wingdings", "Symbol")):
+        return (_SYMBOL_FONT if font == "Symbol" else _SYMBOLS).get(code[-2:], "\ufffd")
+    return "\ufffd"

@@ -1,0 +1,42 @@
+"""The properties that a Word paragraph or run inherits."""
+
+from .word_package import Element, W, find, switch, value
+
+# Word itself follows no longer chain of styles.
+_LONGEST_CHAIN = 20
+
+
+class Styles:
+    def __init__(self, part: Element) -> None:
+        self._styles = {style.get(f"{W}styleId"): style for style in part.iter(f"{W}style")}
+        self._default = next(
+            (
+                name
+                for name, style in self._styles.items()
+                if style.get(f"{W}type") == "paragraph"
+                and style.get(f"{W}default") in ("1", "true")
+            ),
+            None,
+        )
+        self._chains: dict[str | None, list[Element]] = {None: []}
+
+    def chain(self, name: str | None) -> list[Element]:
+        """A style, then those that it is based on."""
+        if name not in self._chains:
+            chain: list[Element] = []
+            parent = name
+            while parent and parent in self._styles and len(chain) < _LONGEST_CHAIN:
+                chain.append(self._styles[parent])
+                parent = value(chain[-1], "basedOn")
+            self._chains[name] = chain
+        return self._chains[name]
+
+    def of_paragraph(self, paragraph: Element) -> list[Element]:
+        return self.chain(value(paragraph, "pPr/pStyle") or self._default)
+
+    def is_on(self, name: str, run: Element | None, paragraph_styles: list[Element]) -> bool:
+        """Whether a run, or the "pPr" that stands for a paragraph's mark, has a text effect."""
+        for source in (run, *self.chain(value(run, "rPr/rStyle")), *paragraph_styles):
+            if (setting := switch(find(source, "rPr"), name)) is not None:
+                return setting
+        return False
