@@ -65,7 +65,7 @@ def read_predictions(
     for fold, gold in folds.items():
         path = predictions_path(folder, fold, setting)
         if path.exists():
-            docs = _read_docs(path, blank_pipeline().vocab)
+            docs = _read_docs(path, Vocab())
             if len(docs) != len(gold):
                 raise FormatError(f"It has {len(docs)} documents; the fold has {len(gold)}.", path)
             yield path, fold, docs

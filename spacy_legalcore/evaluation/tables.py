@@ -62,11 +62,11 @@ def build_tables(
     }
 
 
-def write_tables(tables: dict[str, Any], output: Path) -> Path:
+def write_tables(tables: dict[str, Any], output: Path, *, appendix: str = "") -> Path:
     """Write tables.json and tables.md, and return the path of the second."""
     output.mkdir(parents=True, exist_ok=True)
     (output / "tables.json").write_text(json.dumps(tables, indent=1) + "\n", encoding="utf-8")
-    (output / "tables.md").write_text(render_markdown(tables), encoding="utf-8")
+    (output / "tables.md").write_text(render_markdown(tables) + appendix, encoding="utf-8")
     return output / "tables.md"
 
 
