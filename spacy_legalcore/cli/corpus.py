@@ -4,6 +4,7 @@ from pathlib import Path
 
 import typer
 
+from .annotated import print_table
 from .app import workflow
 
 
@@ -25,9 +26,8 @@ def corpus(
     entries = build_corpus(source, Manifest.read(manifest), Path(originals) if originals else None)
     write_corpus(entries, output, dev_fold=dev_fold, test_fold=test_fold)
     columns = ("documents", "mentions", "clusters", "links", "lost")
-    typer.echo(" " * 20 + "".join(f"{column:>11}" for column in columns))
-    for name, counts in summarise(entries).items():
-        typer.echo(f"{name:<20}" + "".join(f"{counts[column]:>11,}" for column in columns))
+    rows = ([part, *(counts[c] for c in columns)] for part, counts in summarise(entries).items())
+    print_table(["", *columns], rows)
     for entry in entries:
         for note in entry.notes:
             typer.echo(f"Document {entry.id}: {note}")

@@ -1,11 +1,10 @@
 """Carry mentions over to another copy of a text, whose spacing and a few words may differ."""
 
 import re
-from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from .standoff import Mention, Standoff
+from .standoff import Mention, Standoff, squeeze
 
 _WORD = re.compile(r"[^\W\d_]+|\S")
 # How far from its place in the other text a displaced word is still recognised.
@@ -38,21 +37,17 @@ def carry(source: Standoff, text: str) -> Carried:
     kept, lost = [], []
     for mention in source.mentions:
         start, last = offsets.get(mention.start), offsets.get(mention.end - 1)
-        wording = _squeeze(source.text[mention.start : mention.end])
-        if start is None or last is None or _squeeze(text[start : last + 1]) != wording:
+        wording = squeeze(source.text[mention.start : mention.end])
+        if start is None or last is None or squeeze(text[start : last + 1]) != wording:
             lost.append(mention)
         else:
             kept.append(mention._replace(start=start, end=last + 1))
     return Carried(
-        replace(source, text=text, mentions=sorted(kept), sentence_starts=[]),
+        Standoff(source.name, text, sorted(kept)),
         lost,
         len(pairs) / len(old) if old else 1.0,
         new[max(pairs.values())].end() if pairs else 0,
     )
-
-
-def _squeeze(text: str) -> str:
-    return "".join(text.split())
 
 
 def _pair_words(old: list[str], new: list[str]) -> dict[int, int]:

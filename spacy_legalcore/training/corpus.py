@@ -10,15 +10,15 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from ..errors import FormatError, LegalCoreError
-from ..formats import inline
 from ..formats.alignment import carry
 from ..formats.files import read_text
+from ..formats.ledger import Ledger
+from ..formats.reading import read_repaired
 from ..formats.standoff import Mention, Standoff
 from ..pipeline import sections  # noqa: F401  (registers contract_sections)
 from ..tokenizer import blank_pipeline
 from .folds import N_FOLDS, assign_folds
 from .manifest import Manifest
-from .repair import repair_characters, repair_spacing
 
 FULL = "full"
 VERBS_ONLY = "verbs_only"
@@ -48,7 +48,7 @@ def build_corpus(source: Path, manifest: Manifest, originals: Path | None = None
     """
     if fault := manifest.check(source):
         raise FormatError(f"{fault}. Run `weasel run fetch` first.", source)
-    marked = {number: read_marked(source / f"{number}.txt") for number in manifest.ids}
+    marked = {n: read_repaired(source / f"{n}.txt", Ledger()) for n in manifest.ids}
     conventions = {n: VERBS_ONLY if n in manifest.verbs_only else FULL for n in marked}
     folds = _fold_of_groups(marked, conventions, manifest)
     paths = _original_paths(originals, manifest.ids) if originals else {}
@@ -68,11 +68,6 @@ def build_corpus(source: Path, manifest: Manifest, originals: Path | None = None
         group = manifest.group_of(number)
         entries.append(Entry(number, folds[group], conventions[number], group, doc, counts, notes))
     return entries
-
-
-def read_marked(path: Path) -> Standoff:
-    """One of LegalCore's files, with its characters and spacing repaired."""
-    return repair_spacing(inline.parse(repair_characters(read_text(path)), path))
 
 
 def write_corpus(entries: list[Entry], output: Path, *, dev_fold: int, test_fold: int) -> None:
@@ -157,4 +152,4 @@ def _fit_to_tokens(standoff: Standoff, nlp: Language, notes: list[str]) -> Stand
 
 
 def _quote(standoff: Standoff, mention: Mention) -> str:
-    return f"E{mention.cluster} {standoff.text[mention.start : mention.end]!r}"
+    return f"E{mention.cluster} {standoff.wording(mention)!r}"

@@ -1,12 +1,11 @@
 """Undo what marking did to LegalCore's text: garbled characters, stray markup, added spaces."""
 
 import re
-from dataclasses import replace
 
-from ..formats.standoff import Standoff
+from .standoff import Standoff
 
 # The bytes of one UTF-8 character, each read as a Latin-1 character.
-_GARBLED = re.compile("[\xc2-\xdf][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
+_GARBLED = re.compile("[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
 _STRAY_MARKUP = re.compile(r'quant="\w+">')
 
 # The rules never ask where the mentions are, so their result cannot show it.
@@ -15,10 +14,13 @@ _SPACING = [
     for pattern, replacement in [
         (r"[^\S\n]+", " "),
         (r" ?\n ?", "\n"),
-        (r" (?=[,;:!?%)\]”’®™]|\.(?!\d)|'s?(?!\w)|\(s\))", ""),
+        (r" (?=[,;:!?%)\]”’®™]|'s?(?!\w)|\(s\))", ""),
+        (r"(?<!\.) (?=\.(?!\d))", ""),
         (r"(?<=[(\[“‘$]) ", ""),
         (r"(?<=\w[-/‑]) (?!(?:and|or) )(?=\w)", ""),
         (r"(?<=\w) (?=[-/‑][^\W\d])", ""),
+        (r"(?<=[^\W\d]) / (?=[^\W\d])", "/"),
+        (r"\b((?i:co|non|pre|re|sub)) - ", r"\1-"),
     ]
 ]
 _QUOTE = re.compile(r'( ?)"( ?)')
@@ -40,7 +42,7 @@ def repair_spacing(standoff: Standoff) -> Standoff:
         mention._replace(start=offsets[mention.start], end=offsets[mention.end - 1] + 1)
         for mention in standoff.mentions
     ]
-    return replace(standoff, text=text, mentions=mentions)
+    return Standoff(standoff.name, text, mentions)
 
 
 def _visible(text: str) -> list[int]:

@@ -1,0 +1,47 @@
+"""legalcore convert"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..annotations import EVENTS, LINKS
+from ..formats.ledger import Ledger
+from ..formats.names import Format
+from ..formats.reading import read_source
+from ..formats.writing import write_target
+from ..tokenizer import blank_pipeline
+from .annotated import FromOption, RepairOption, add_sections, print_ledger
+from .app import app
+
+
+@app.command()
+def convert(
+    source: Annotated[Path, typer.Argument(help="A file or a folder.")],
+    target: Annotated[Path, typer.Argument(help="A folder for inline and brat, or else a file.")],
+    to: Annotated[Format, typer.Option("--to", help="The format to write.")],
+    from_: FromOption = None,
+    types: Annotated[
+        list[str] | None,
+        typer.Option("--type", help="Keep only this type of brat or maven annotation. Repeatable."),
+    ] = None,
+    drop_unsupported: Annotated[
+        bool,
+        typer.Option(
+            "--drop-unsupported", help="Drop and count overlapping and discontinuous mentions."
+        ),
+    ] = False,
+    repair: RepairOption = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace existing files.")] = False,
+) -> None:
+    """Convert annotations between inline, brat, CoNLL, MAVEN and DocBin."""
+    ledger = Ledger(drop_unsupported, types or ())
+    docs = read_source(source, from_, blank_pipeline(), ledger, repair=repair)
+    if to not in (Format.INLINE, Format.BRAT):
+        docs = add_sections(docs)
+    write_target(docs, target, to, ledger, overwrite=overwrite)
+    print_ledger(ledger)
+    mentions, links = (sum(len(doc.spans.get(key, ())) for doc in docs) for key in (EVENTS, LINKS))
+    typer.echo(
+        f"Wrote {target} (documents: {len(docs):,}, mentions: {mentions:,}, links: {links:,})"
+    )

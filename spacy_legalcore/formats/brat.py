@@ -1,0 +1,192 @@
+"""brat's standoff format: NAME.txt holds the text, and NAME.ann its annotations."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from ..annotations import EVENT_LABEL
+from ..errors import FormatError
+from .files import read_text
+from .ledger import Ledger
+from .standoff import Mention, Offsets, Standoff, squeeze, trim
+
+_RELATION = "Coreference"
+_COREFERENCE_TYPE = re.compile(r"coref|^(?:equiv|ident|same)", re.IGNORECASE)
+_LINES = {
+    "T": re.compile(
+        r"(\S+)\s+(\S+) ([0-9]{1,12} [0-9]{1,12}(?:;[0-9]{1,12} [0-9]{1,12})*)(?:\s(.*))?"
+    ),
+    "E": re.compile(r"(\S+)\s+[^\s:]+:(\S+)((?:\s+\S+)*)"),
+    "R": re.compile(r"\S+\s+(\S+)\s+[^\s:]+:(\S+)\s+[^\s:]+:(\S+)"),
+    "*": re.compile(r"\*\s+(\S+)((?:\s+\S+){2,})"),
+}
+_UNUSED = {"A": "attributes", "M": "attributes", "N": "normalisations", "#": "notes"}
+
+
+class _TextBound(NamedTuple):
+    label: str
+    fragments: list[Offsets]
+    wording: str
+    line: int
+
+
+@dataclass
+class _Annotations:
+    """The lines of an .ann file. `joined` holds the ids that a line says corefer."""
+
+    spans: dict[str, _TextBound] = field(default_factory=dict)
+    triggers: dict[str, tuple[str, int]] = field(default_factory=dict)
+    joined: list[tuple[list[str], int]] = field(default_factory=list)
+
+
+def read(path: Path, ledger: Ledger) -> Iterator[Standoff]:
+    """Read a document, given either of its files."""
+    text_path, path = _sibling(path, ".txt"), _sibling(path, ".ann")
+    annotations = _parse(path, ledger)
+    text, shift = _counted_text(text_path, path, annotations.spans)
+    clusters = _find_clusters(annotations, path)
+    mentions = []
+    for name, span in annotations.spans.items():
+        if not ledger.accepts(span.label):
+            continue
+        fragments = sorted((max(start - shift, 0), end - shift) for start, end in span.fragments)
+        start, end = trim(text, fragments[0][0], fragments[-1][1])
+        if start == end:
+            raise FormatError(f"{name!r} holds no words.", path, span.line)
+        if any(text[left[1] : right[0]].strip() for left, right in pairwise(fragments)):
+            ledger.unsupported("discontinuous", f"{span.wording!r} has a gap", path, span.line)
+        else:
+            mentions.append(Mention(start, end, clusters[name], span.label, span.line))
+    yield Standoff(path.stem, text, mentions)
+
+
+def trigger_types(paths: Iterable[Path]) -> set[str]:
+    """The types that the files use as brat events. Beside those, the others are entities."""
+    files = [_parse(_sibling(path, ".ann"), Ledger()) for path in paths]
+    return {
+        file.spans[trigger].label
+        for file in files
+        for trigger, _ in file.triggers.values()
+        if trigger in file.spans
+    }
+
+
+def render(standoff: Standoff, ledger: Ledger) -> dict[str, str]:
+    """The document's two files, by extension."""
+    lines = []
+    names = {mention: f"T{i}" for i, mention in enumerate(standoff.mentions, 1)}
+    for mention, name in names.items():
+        # An annotation is one line, so brat cuts a mention into fragments at line breaks.
+        parts = list(re.finditer(r"\S+(?: +\S+)*", standoff.wording(mention)))
+        offsets = ";".join(f"{mention.start + p.start()} {mention.start + p.end()}" for p in parts)
+        label = _type_name(mention.label)
+        ledger.count("mention types respelled", label != mention.label)
+        lines.append(f"{name}\t{label} {offsets}\t{' '.join(part[0] for part in parts)}")
+    links = sorted(pair for cluster in standoff.clusters for pair in pairwise(cluster))
+    for i, (antecedent, mention) in enumerate(links, 1):
+        lines.append(f"R{i}\t{_RELATION} Arg1:{names[mention]} Arg2:{names[antecedent]}")
+    return {".txt": standoff.text, ".ann": "".join(f"{line}\n" for line in lines)}
+
+
+def render_configuration(standoffs: Iterable[Standoff]) -> str:
+    """annotation.conf, without which brat would not let anybody add a mention or a link."""
+    labels = sorted({_type_name(m.label) for s in standoffs for m in s.mentions} | {EVENT_LABEL})
+    relation = f"{_RELATION}\tArg1:<ENTITY>, Arg2:<ENTITY>"
+    lines = ["[entities]", *labels, "", "[relations]", relation, "", "[events]", "", "[attributes]"]
+    return "\n".join(lines) + "\n"
+
+
+def _type_name(label: str) -> str:
+    return re.sub(r"[^\w-]", "_", label)
+
+
+def _sibling(path: Path, suffix: str) -> Path:
+    for candidate in (path, path.with_suffix(suffix), path.with_suffix(suffix.upper())):
+        if candidate.suffix.lower() == suffix and candidate.is_file():
+            return candidate
+    raise FormatError(f"brat needs {path.stem}{suffix} beside this file.", path)
+
+
+def _parse(path: Path, ledger: Ledger) -> _Annotations:
+    annotations = _Annotations()
+    for number, raw_line in enumerate(read_text(path).split("\n"), 1):
+        if not (line := raw_line.strip()):
+            continue
+        kind = line[0]
+        if kind in _UNUSED:
+            ledger.count(f"brat {_UNUSED[kind]} left out")
+            continue
+        if kind not in _LINES or not (match := _LINES[kind].fullmatch(line)):
+            raise FormatError(f"This is not a brat annotation: {line[:60]!r}.", path, number)
+        if kind in "TE" and (match[1] in annotations.spans or match[1] in annotations.triggers):
+            raise FormatError(f"The id {match[1]!r} is used twice.", path, number)
+        if kind == "T":
+            edges = list(map(int, re.split("[ ;]", match[3])))
+            fragments = list(zip(edges[::2], edges[1::2], strict=True))
+            annotations.spans[match[1]] = _TextBound(match[2], fragments, match[4] or "", number)
+        elif kind == "E":
+            annotations.triggers[match[1]] = (match[2], number)
+            ledger.count("brat event arguments left out", len(match[3].split()))
+        elif kind == "*":
+            annotations.joined.append((match[2].split(), number))
+            if not _COREFERENCE_TYPE.search(match[1]):
+                ledger.count(f"equivalences of type {match[1]!r} read as coreference")
+        elif _COREFERENCE_TYPE.search(match[1]):
+            annotations.joined.append(([match[2], match[3]], number))
+        else:
+            ledger.count(f"relations of type {match[1]!r} left out")
+    return annotations
+
+
+def _counted_text(text_path: Path, path: Path, spans: dict[str, _TextBound]) -> tuple[str, int]:
+    """The text that the offsets count, and 1 if they also count a byte-order mark before it.
+
+    brat counts that mark and carriage returns, but git and editors add them afterwards too.
+    The words that each annotation quotes tell which happened.
+    """
+    verbatim = read_text(text_path, verbatim=True)
+    bare = verbatim.removeprefix("\ufeff")
+    misfits = {}
+    for text in (verbatim, bare, bare.replace("\r\n", "\n")):
+        misfits[text] = [name for name, span in spans.items() if not _fits(span, text)]
+    best = min(misfits, key=lambda text: len(misfits[text]))
+    if misfits[best]:
+        span = spans[misfits[best][0]]
+        found = " ".join(best[start:end] for start, end in span.fragments)
+        raise FormatError(
+            f"The annotation quotes {span.wording[:60]!r}, but at its offsets {text_path.name} has "
+            f"{found[:60]!r}. Was the text edited after it was annotated?",
+            path,
+            span.line,
+        )
+    return best.removeprefix("\ufeff"), int(best.startswith("\ufeff"))
+
+
+def _fits(span: _TextBound, text: str) -> bool:
+    found = "".join(text[start:end] for start, end in span.fragments)
+    inside = all(start <= end <= len(text) for start, end in span.fragments)
+    return inside and squeeze(found) == squeeze(span.wording)
+
+
+def _find_clusters(annotations: _Annotations, path: Path) -> dict[str, str]:
+    """The id of one member of its cluster, for each text-bound annotation."""
+    parents = {name: name for name in annotations.spans}
+
+    def root(name: str, line: int) -> str:
+        name, line = annotations.triggers.get(name, (name, line))
+        if name not in parents:
+            raise FormatError(f"No annotation has the id {name!r}.", path, line)
+        while parents[name] != name:
+            parents[name] = parents[parents[name]]
+            name = parents[name]
+        return name
+
+    for trigger, line in annotations.triggers.values():
+        root(trigger, line)
+    for names, line in annotations.joined:
+        for left, right in pairwise(names):
+            parents[root(right, line)] = root(left, line)
+    return {name: root(name, span.line) for name, span in annotations.spans.items()}

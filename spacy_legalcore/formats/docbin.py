@@ -1,0 +1,31 @@
+"""spaCy's DocBin, with the span groups that annotations.py describes."""
+
+from pathlib import Path
+
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from ..annotations import EVENTS, EventIndex
+from ..errors import AnnotationError, FormatError
+from .standoff import get_name, set_name
+
+
+def read(path: Path, vocab: Vocab) -> list[Doc]:
+    try:
+        docs = list(DocBin().from_disk(path).get_docs(vocab))
+    except (ValueError, KeyError, TypeError) as error:
+        raise FormatError("This is not a whole DocBin file.", path) from error
+    for number, doc in enumerate(docs, 1):
+        if EVENTS not in doc.spans:
+            raise FormatError(f'Document {number} has no doc.spans["{EVENTS}"].', path)
+        try:
+            EventIndex(doc)
+        except AnnotationError as error:
+            raise FormatError(f"Document {number}: {error}", path) from error
+        if get_name(doc) is None:
+            set_name(doc, path.stem if len(docs) == 1 else f"{path.stem}-{number}")
+    return docs
+
+
+def render(docs: list[Doc]) -> bytes:
+    return DocBin(docs=docs, store_user_data=any(doc.user_data for doc in docs)).to_bytes()

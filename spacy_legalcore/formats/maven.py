@@ -1,0 +1,162 @@
+"""MAVEN-ERE's JSONL: a document to a line, with mentions at token offsets in their sentence.
+
+In the flat variant, `tokens` is one list and offsets count from the start of the document.
+"""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..annotations import EVENT_LABEL
+from ..errors import FormatError
+from .files import read_text
+from .ledger import Ledger
+from .standoff import Mention, Offsets, Standoff, join_words, locate_words, squeeze, trim
+
+_TEMPORAL = ("BEFORE", "OVERLAP", "CONTAINS", "SIMULTANEOUS", "ENDS-ON", "BEGINS-ON")
+_UNUSED = ("TIMEX", "temporal_relations", "causal_relations", "subevent_relations")
+
+
+def read(path: Path, ledger: Ledger) -> Iterator[Standoff]:
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            yield _read_document(json.loads(line), f"{path.stem}-{number}", number, ledger)
+        except json.JSONDecodeError as error:
+            message = f"Expected a whole JSON object on this line ({error.msg})."
+            raise FormatError(message, path, number) from error
+        except FormatError as error:
+            raise FormatError(error.message, path, number) from error
+
+
+def render(standoff: Standoff, ledger: Ledger) -> str:
+    text = standoff.text
+    sentences = _join_crossed_sentences(standoff)
+    firsts, lasts = {}, {}
+    for sent_id, sentence in enumerate(sentences):
+        for i, (start, end) in enumerate(sentence):
+            firsts[start], lasts[end] = (sent_id, i), i + 1
+    events = []
+    for cluster in standoff.clusters:
+        label = cluster[0].label
+        ledger.count("mention types left out", sum(m.label != label for m in cluster))
+        mentions = [
+            {
+                "id": f"{standoff.name}-{mention.start}",
+                "trigger_word": standoff.wording(mention),
+                "sent_id": firsts[mention.start][0],
+                "offset": [firsts[mention.start][1], lasts[mention.end]],
+            }
+            for mention in cluster
+        ]
+        event_id = f"EVENT_{standoff.name}-{cluster[0].cluster}"
+        events.append({"id": event_id, "type": label, "mention": mentions})
+    record = {
+        "id": standoff.name,
+        "title": standoff.name,
+        # Not in MAVEN-ERE: it keeps the spacing between sentences.
+        "text": text,
+        "sentences": [text[sentence[0][0] : sentence[-1][1]] for sentence in sentences],
+        "tokens": [[text[start:end] for start, end in sentence] for sentence in sentences],
+        "events": events,
+        "TIMEX": [],
+        "temporal_relations": {relation: [] for relation in _TEMPORAL},
+        "causal_relations": {"CAUSE": [], "PRECONDITION": []},
+        "subevent_relations": [],
+    }
+    return json.dumps(record) + "\n"
+
+
+def _join_crossed_sentences(standoff: Standoff) -> list[list[Offsets]]:
+    """A mention has one sentence, so two sentences that share a mention become one."""
+    inside = {i for mention in standoff.mentions for i in range(mention.start + 1, mention.end)}
+    sentences: list[list[Offsets]] = []
+    for sentence in standoff.sentences or []:
+        if sentence[0][0] not in inside:
+            sentences.append([])
+        sentences[-1] += sentence
+    return sentences
+
+
+def _read_document(record: Any, default_name: str, line: int, ledger: Ledger) -> Standoff:
+    tokens = _field(record, "tokens", list)
+    is_flat = bool(tokens) and all(isinstance(token, str) for token in tokens)
+    words = [tokens] if is_flat else tokens
+    if not all(isinstance(s, list) and all(isinstance(w, str) for w in s) for s in words):
+        raise FormatError('"tokens" should be a list of words, or a list of such lists.')
+    words = [[word.strip() for word in sentence] for sentence in words]
+    text, sentences = _find_text(record, words)
+    if "events" not in record and "event_mentions" in record:
+        ledger.count("documents without clusters, read as if nothing coreferred")
+        events = [
+            {"type": _field(mention, "type", str, EVENT_LABEL), "mention": [mention]}
+            for mention in _field(record, "event_mentions", list)
+        ]
+    else:
+        events = _field(record, "events", list)
+    all_tokens = [token for sentence in sentences for token in sentence]
+    mentions = []
+    for cluster, event in enumerate(events):
+        label = _field(event, "type", str, "") or EVENT_LABEL
+        for mention in _field(event, "mention", list):
+            scope = all_tokens
+            if not is_flat and _field(mention, "sent_id", int, -1) != -1:
+                if not 0 <= mention["sent_id"] < len(sentences):
+                    raise FormatError(f"There is no sentence {mention['sent_id']}.")
+                scope = sentences[mention["sent_id"]]
+            if ledger.accepts(label):
+                mentions.append(Mention(*_locate(mention, scope, text), str(cluster), label, line))
+    for key in _UNUSED:
+        value = record.get(key)
+        groups = value.values() if isinstance(value, dict) else [value]
+        ledger.count(f"{key} left out", sum(len(g) for g in groups if isinstance(g, list)))
+    name = str(record.get("id", "")) or default_name
+    try:
+        "".join([name, text, *(mention.label for mention in mentions)]).encode()
+    except UnicodeEncodeError as error:
+        raise FormatError("A \\u escape stands for half a character.") from error
+    if is_flat:
+        return Standoff(name, text, mentions)
+    whole = ([(start, end) for start, end in sentence if start < end] for sentence in sentences)
+    return Standoff(name, text, mentions, [sentence for sentence in whole if sentence])
+
+
+def _field(record: Any, key: str, kind: type, default: Any = None) -> Any:
+    if not isinstance(record, dict):
+        raise FormatError(f'Expected an object with "{key}", not {str(record)[:40]!r}.')
+    value = default if record.get(key) is None else record[key]
+    if not isinstance(value, kind):
+        raise FormatError(f'"{key}" is missing, or is not of type {kind.__name__}.')
+    return value
+
+
+def _find_text(record: dict[str, Any], words: list[list[str]]) -> tuple[str, list[list[Offsets]]]:
+    """The text in its own spacing if the record has that, or else the tokens with spaces."""
+    lines = record.get("sentences")
+    for text in (
+        record.get("text"),
+        "\n".join(map(str, lines)) if isinstance(lines, list) else None,
+    ):
+        if isinstance(text, str) and (located := locate_words(text, words)) is not None:
+            return text, located
+    text = join_words(words)
+    return text, locate_words(text, words) or []
+
+
+def _locate(mention: Any, tokens: list[Offsets], text: str) -> Offsets:
+    offset = _field(mention, "offset", list)
+    if [type(edge) for edge in offset] != [int, int] or not 0 <= offset[0] < offset[1] <= len(
+        tokens
+    ):
+        raise FormatError(f"The offset {offset} is not [start, end] within {len(tokens)} tokens.")
+    start, end = tokens[offset[0]][0], tokens[offset[1] - 1][1]
+    found = text[start:end]
+    trigger = _field(mention, "trigger_word", str, found).strip()
+    if trigger and squeeze(trigger).casefold() == squeeze(found).casefold():
+        return trim(text, start, end)
+    # Tokens that were cut at spaces carry their punctuation.
+    if trigger and trigger in found:
+        return start + found.index(trigger), start + found.index(trigger) + len(trigger)
+    raise FormatError(f"The trigger is {trigger[:60]!r}, but offset {offset} has {found[:60]!r}.")

@@ -1,0 +1,118 @@
+"""A file or a folder in any format, to Docs."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotations import EVENTS, LINKS
+from ..errors import FormatError, LegalCoreError
+from ..span_table import read_rows
+from . import brat, conll, docbin, inline, maven
+from .files import list_files, read_text
+from .ledger import Ledger
+from .names import Format
+from .repair import repair_characters, repair_spacing
+from .standoff import Standoff, get_name
+
+# In the order of guessing: a brat folder has .txt files too, and corpus/ a .jsonl file.
+_ENDINGS = {
+    Format.BRAT: ".ann",
+    Format.SPACY: ".spacy",
+    Format.CONLL: "conll",
+    Format.MAVEN: ".jsonl",
+    Format.INLINE: ".txt",
+}
+_READERS = {
+    Format.INLINE: inline.read,
+    Format.BRAT: brat.read,
+    Format.CONLL: conll.read,
+    Format.MAVEN: maven.read,
+}
+
+
+def read_source(
+    source: Path,
+    format: Format | None,
+    nlp: Language,
+    ledger: Ledger,
+    *,
+    repair: bool = False,
+) -> list[Doc]:
+    """repair (bool): Whether to undo the spacing and garbled characters of LegalCore's files."""
+    paths = list_files(source)
+    format = format or _guess_format(source, paths)
+    if repair and format != Format.INLINE:
+        raise LegalCoreError("--repair is for the inline format only.")
+    if ledger.types and format not in (Format.BRAT, Format.MAVEN):
+        raise LegalCoreError("--type is for the brat and maven formats only.")
+    if source.is_dir():
+        paths = _select(source, paths, format, ledger)
+    if format == Format.BRAT and not ledger.types:
+        ledger.types = brat.trigger_types(paths)
+    if format == Format.SPACY:
+        docs = _without_copies([docbin.read(path, nlp.vocab) for path in paths], ledger)
+    else:
+        docs = []
+        for path in paths:
+            for standoff in _read_file(path, format, ledger, repair):
+                if format in (Format.INLINE, Format.BRAT) and source.is_dir():
+                    standoff.name = path.relative_to(source).with_suffix("").as_posix()
+                standoff.mentions = ledger.separate(standoff.mentions, standoff.text, path)
+                docs.append(standoff.to_doc(nlp))
+    if not docs:
+        raise FormatError("There are no documents in it.", source)
+    ledger.count("documents without a mention", sum(not doc.spans[EVENTS] for doc in docs))
+    labels = Counter(span.label_ for doc in docs for span in doc.spans[EVENTS])
+    if format == Format.BRAT and not ledger.types and len(labels) > 1:
+        for label, number in labels.most_common():
+            ledger.count(f"annotations of type {label!r} read as events (see --type)", number)
+    return docs
+
+
+def read_repaired(path: Path, ledger: Ledger) -> Standoff:
+    """One of LegalCore's files, with its characters and spacing repaired."""
+    return repair_spacing(inline.parse(repair_characters(read_text(path)), path, ledger))
+
+
+def _read_file(path: Path, format: Format, ledger: Ledger, repair: bool) -> Iterator[Standoff]:
+    return iter([read_repaired(path, ledger)]) if repair else _READERS[format](path, ledger)
+
+
+def _has_format(path: Path, format: Format) -> bool:
+    return path.name.lower().endswith(_ENDINGS[format])
+
+
+def _guess_format(source: Path, paths: list[Path]) -> Format:
+    if source.suffix.lower() == ".txt" and source.with_suffix(".ann").is_file():
+        return Format.BRAT
+    for format in _ENDINGS:
+        if any(_has_format(path, format) for path in paths):
+            return format
+    raise FormatError("No file here has the extension of a known format. Give --from.", source)
+
+
+def _select(source: Path, paths: list[Path], format: Format, ledger: Ledger) -> list[Path]:
+    selected = [path for path in paths if _has_format(path, format)]
+    if not selected:
+        raise FormatError(f"It has no {format} files (*{_ENDINGS[format]}).", source)
+    others = set(paths) - set(selected)
+    if format == Format.BRAT:
+        stems = {path.with_suffix("") for path in selected}
+        others = {p for p in others if p.with_suffix("") not in stems and p.suffix != ".conf"}
+    ledger.count(f"files skipped, as not {format} documents", len(others))
+    return selected
+
+
+def _without_copies(files: list[list[Doc]], ledger: Ledger) -> list[Doc]:
+    """corpus/ holds each document twice: in its fold, and in the train, dev or test file."""
+    docs: list[Doc] = []
+    seen: set[tuple[object, ...]] = set()
+    for file in files:
+        keys = [(get_name(d), d.text, *read_rows(d, EVENTS), *read_rows(d, LINKS)) for d in file]
+        docs += [doc for doc, key in zip(file, keys, strict=True) if key not in seen]
+        seen.update(keys)
+    ledger.count("documents skipped, as copies from another file", sum(map(len, files)) - len(docs))
+    return docs

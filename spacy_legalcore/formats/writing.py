@@ -1,0 +1,78 @@
+"""Docs, to a file or a folder in any format."""
+
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from ..annotations import EVENTS, LINKS, SECTION_TITLES, SECTIONS
+from ..errors import AnnotationError, FormatError
+from . import brat, conll, docbin, inline, maven
+from .files import file_stems, write_files
+from .ledger import Ledger
+from .names import Format
+from .standoff import SOURCE, Standoff, get_name, trim
+
+# Sections are no loss: contract_sections finds them again in the text.
+_KEPT_GROUPS = (EVENTS, LINKS, SOURCE, SECTIONS, SECTION_TITLES)
+_TOKEN_ANNOTATIONS = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_IOB")
+
+
+def write_target(
+    docs: list[Doc], target: Path, format: Format, ledger: Ledger, *, overwrite: bool = False
+) -> None:
+    """Nothing is written unless all of it can be."""
+    is_folder = format in (Format.INLINE, Format.BRAT)
+    if target.exists() and target.is_dir() != is_folder:
+        kinds = ("a folder", "a file") if is_folder else ("one file", "a folder")
+        raise FormatError(
+            f"The {format} format is written as {' and this is '.join(kinds)}.", target
+        )
+    for number, doc in enumerate(docs, 1):
+        if EVENTS not in doc.spans:
+            raise AnnotationError(f'Document {number} has no doc.spans["{EVENTS}"].')
+    if format == Format.SPACY:
+        write_files({target: docbin.render(docs)}, overwrite=overwrite)
+        return
+    names = [get_name(doc) or f"document-{number}" for number, doc in enumerate(docs, 1)]
+    stems = file_stems(names)
+    if is_folder or len(set(names)) < len(names):
+        ledger.count("documents renamed", sum(a != b for a, b in zip(names, stems, strict=True)))
+        names = stems
+    standoffs = [_to_standoff(doc, name, ledger) for doc, name in zip(docs, names, strict=True)]
+    if is_folder:
+        render_files = brat.render if format == Format.BRAT else inline.render
+        files = {
+            target / f"{standoff.name}{suffix}": text
+            for standoff in standoffs
+            for suffix, text in render_files(standoff, ledger).items()
+        }
+        configuration = target / "annotation.conf"
+        if format == Format.BRAT and not configuration.exists():
+            files[configuration] = brat.render_configuration(standoffs)
+    else:
+        render = conll.render if format == Format.CONLL else maven.render
+        files = {target: "".join(render(standoff, ledger) for standoff in standoffs)}
+    write_files({path: text.encode() for path, text in files.items()}, overwrite=overwrite)
+
+
+def _to_standoff(doc: Doc, name: str, ledger: Ledger) -> Standoff:
+    standoff = Standoff.from_doc(doc, name)
+    for i, mention in enumerate(standoff.mentions):
+        start, end = trim(standoff.text, mention.start, mention.end)
+        if start == end:
+            raise AnnotationError(
+                f"In {name!r}, the mention at character {mention.start} is blank."
+            )
+        standoff.mentions[i] = mention._replace(start=start, end=end)
+    scored = (span.kb_id != 0 for key in (EVENTS, LINKS) for span in doc.spans.get(key, ()))
+    ledger.count("scores left out", sum(scored))
+    for key, group in doc.spans.items():
+        if key not in _KEPT_GROUPS:
+            ledger.count(f"spans of the group {key!r} left out", len(group))
+    for category, value in doc.cats.items():
+        ledger.count(f"document categories {category!r} left out", bool(value))
+    ledger.count(
+        "documents whose tags, parses, entities or user data are left out",
+        bool(doc.user_data) or (len(doc) > 0 and any(map(doc.has_annotation, _TOKEN_ANNOTATIONS))),
+    )
+    return standoff
