@@ -1,0 +1,1 @@
+"""Many contracts: finding them, running them in processes or on Ray, and writing the results."""

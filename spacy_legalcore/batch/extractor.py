@@ -1,0 +1,89 @@
+"""One process's model, and the way from a contract to its record."""
+
+from dataclasses import dataclass
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotations import EVENTS
+from ..duty_annotations import DUTIES
+from ..errors import FormatError, LegalCoreError
+from ..readers import Contract
+from ..records import Record, to_record
+
+DEFAULT_MODEL = "en_legalcore"
+# A vocab keeps every word that it has seen. Loading the model afresh is what frees them.
+_NEW_STRINGS_LIMIT = 500_000
+
+
+class SetupError(LegalCoreError):
+    """A fault in the model or the settings, which would fail every contract alike."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str = DEFAULT_MODEL
+    gpu: bool = False
+    max_length: int | None = None
+    encoding: str | None = None
+    duties_only: bool = False
+
+
+class Extractor:
+    """Loads its model on first use, so that an unreadable file is reported at once."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._nlp: Language | None = None
+        self._string_limit = 0
+
+    @property
+    def nlp(self) -> Language:
+        if self._nlp is None or len(self._nlp.vocab.strings) > self._string_limit:
+            self._nlp = None
+            self._nlp = _load(self.settings)
+            self._string_limit = len(self._nlp.vocab.strings) + _NEW_STRINGS_LIMIT
+        return self._nlp
+
+    def __call__(self, contract: Contract, source: str) -> tuple[Doc, Record]:
+        nlp = self.nlp
+        if (length := len(contract.text)) > nlp.max_length:
+            raise LegalCoreError(
+                f"{length:,} characters is over the limit of {nlp.max_length:,}; "
+                f"raise it with --max-length {length}"
+            )
+        doc = nlp(contract.to_doc(nlp))
+        if EVENTS not in doc.spans:
+            raise SetupError(f"the model {self.settings.model} has no event_tagger")
+        if self.settings.duties_only and DUTIES not in doc.spans:
+            raise SetupError(f"the model {self.settings.model} has no event_duties for --duties")
+        model = "{lang}_{name}-{version}".format_map(nlp.meta)
+        return doc, to_record(doc, source, model, duties_only=self.settings.duties_only)
+
+
+def describe_failure(source: str, error: Exception) -> str:
+    """A message that names the contract once."""
+    if isinstance(error, FormatError) and error.path is not None:
+        return str(FormatError(error.message, source, error.line))
+    return f"{source}: {_cause(error)}"
+
+
+def _cause(error: Exception) -> str:
+    message = " ".join(str(error).split())
+    return message if isinstance(error, LegalCoreError) else f"{type(error).__name__}: {message}"
+
+
+def _load(settings: Settings) -> Language:
+    if settings.gpu:
+        try:
+            spacy.require_gpu()
+        except ValueError as error:
+            raise SetupError(f"--gpu: {error}") from None
+    try:
+        nlp = spacy.load(settings.model)
+    except Exception as error:
+        raise SetupError(f"cannot load the model {settings.model}: {_cause(error)}") from error
+    if settings.max_length is not None:
+        nlp.max_length = settings.max_length
+    return nlp

@@ -1,0 +1,99 @@
+"""Run contracts in order, in this process or in several, whatever happens to one of them."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ..readers import read_contract
+from .extractor import Extractor, Settings, SetupError, describe_failure
+from .outputs import Extracted, Format, render
+from .sources import source_name
+
+# Enough waiting work that one long contract does not leave the other processes idle.
+_AHEAD_PER_JOB = 16
+
+
+class Failure(NamedTuple):
+    message: str
+
+
+def extract_files(
+    paths: Iterable[Path], settings: Settings, format: Format, jobs: int = 1
+) -> Generator[Extracted | Failure, None, None]:
+    """Yield one result for each path, in the order given."""
+    if jobs == 1:
+        extractor = Extractor(settings)
+        yield from (_extract(extractor, path, format) for path in paths)
+        return
+    waiting = deque(paths)
+    while waiting:
+        yield from _until_a_crash(waiting, settings, format, jobs)
+        # Any contract in hand may have ended its process. One at a time, the culprit shows.
+        suspects = deque(waiting.popleft() for _ in range(min(len(waiting), jobs * _AHEAD_PER_JOB)))
+        while suspects:
+            yield from _until_a_crash(suspects, settings, format, 1)
+            if suspects:
+                source = source_name(suspects.popleft())
+                yield Failure(f"{source}: its process died, perhaps for lack of memory")
+
+
+def _until_a_crash(
+    waiting: deque[Path], settings: Settings, format: Format, jobs: int
+) -> Generator[Extracted | Failure, None, None]:
+    """Take paths off `waiting` as their results are yielded. Stop early if a process dies."""
+    # Spawned, since forking a process that has threads can leave the child stuck.
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker)
+    running: deque[Future[Extracted | Failure]] = deque()
+    ahead = 1 if jobs == 1 else jobs * _AHEAD_PER_JOB
+    try:
+        while waiting:
+            while len(running) < min(ahead, len(waiting)):
+                path = waiting[len(running)]
+                running.append(pool.submit(_extract_in_worker, settings, path, format))
+            result = running.popleft().result()
+            waiting.popleft()
+            yield result
+    except BrokenProcessPool:
+        return
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _extract(extractor: Extractor, path: Path, format: Format) -> Extracted | Failure:
+    source = source_name(path)
+    try:
+        contract = read_contract(path, encoding=extractor.settings.encoding)
+        return render(*extractor(contract, source), format)
+    except SetupError:
+        raise
+    except Exception as error:
+        return Failure(describe_failure(source, error))
+
+
+_worker_extractor = cache(Extractor)
+
+
+def _extract_in_worker(settings: Settings, path: Path, format: Format) -> Extracted | Failure:
+    return _extract(_worker_extractor(settings), path, format)
+
+
+def _prepare_worker() -> None:
+    os.environ["OMP_NUM_THREADS"] = "1"
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    # A killed parent cannot stop its workers, which would wait for ever with their models.
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)

@@ -1,0 +1,122 @@
+"""`legalcore extract`: contracts to a summary, JSONL, CSV, a review page or a DocBin."""
+
+import signal
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+from tqdm import tqdm
+
+from ..batch.extractor import DEFAULT_MODEL, Settings
+from ..batch.outputs import Format, Output
+from ..batch.pool import Failure, extract_files
+from ..batch.resume import Resumed
+from ..batch.resume import resume as resume_output
+from ..batch.sources import find_contracts
+from ..errors import FormatError, LegalCoreError
+from . import batch_options as options
+from .app import app
+
+T = TypeVar("T")
+
+_FORMAT_BY_SUFFIX = {f".{format}": format for format in Format} | {
+    "": Format.TEXT,
+    ".txt": Format.TEXT,
+    ".htm": Format.HTML,
+}
+_LOG_SECONDS = 10
+
+
+@app.command()
+def extract(
+    paths: options.Paths,
+    format: Annotated[
+        Format | None,
+        typer.Option("--format", "-f", help="Default: by the output's extension, or else text."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Default: standard output."),
+    ] = None,
+    duties: options.Duties = False,
+    encoding: options.Encoding = None,
+    jobs: Annotated[
+        int, typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes, a model to each.")
+    ] = 1,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Finish a stopped run's JSONL or CSV file.")
+    ] = False,
+    model: options.Model = DEFAULT_MODEL,
+    gpu: options.Gpu = False,
+    max_length: options.MaxLength = None,
+) -> None:
+    """Find the events, duties and clusters of contracts."""
+    output = None if output == Path("-") else output
+    format = format or _format_of(output)
+    if resume and (output is None or format not in (Format.JSONL, Format.CSV)):
+        raise LegalCoreError("--resume needs -o with a JSONL or CSV file")
+    if format is Format.SPACY and output is None:
+        raise LegalCoreError("--format spacy is binary and needs -o")
+    if format is Format.SPACY and duties:
+        raise LegalCoreError("--format spacy keeps whole Docs; leave out --duties")
+
+    sources = find_contracts(paths, output=output)
+    options.tell_about_sources(sources)
+    todo = Resumed(sources.contracts)
+    if resume and output is not None and sources.contracts:
+        todo = resume_output(output, format, sources.contracts, duties_only=duties)
+        finished = len(sources.contracts) - len(todo.remaining)
+        options.tell(f"resuming: {finished:,} done already, {len(todo.remaining):,} to go")
+
+    # Left to its default, this signal could end the process in the middle of a write.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    settings = Settings(model, gpu, max_length, encoding, duties)
+    done, events, failures = 0, 0, len(sources.errors)
+    with (
+        closing(Output(output, format, append=todo.append)) as writer,
+        closing(extract_files(todo.remaining, settings, format, jobs)) as results,
+    ):
+        for result in _with_progress(results, len(todo.remaining)):
+            if isinstance(result, Failure):
+                options.tell(result.message)
+                failures += 1
+                continue
+            if todo.model not in (None, result.model):
+                message = f"cannot resume: it was written by {todo.model}, not {result.model}"
+                raise FormatError(message, output)
+            writer.add(result)
+            done += 1
+            events += result.events
+        writer.finish()
+    if len(sources.contracts) > 1:
+        options.tell_totals(done, events, failures)
+    if failures:
+        raise typer.Exit(1)
+
+
+def _format_of(output: Path | None) -> Format:
+    suffix = "" if output is None else output.suffix.lower()
+    if suffix not in _FORMAT_BY_SUFFIX:
+        raise FormatError(f"no format goes by {suffix}; give --format {'|'.join(Format)}", output)
+    return _FORMAT_BY_SUFFIX[suffix]
+
+
+def _with_progress(results: Iterable[T], total: int) -> Iterator[T]:
+    """A bar on a terminal, and now and then a line in a log."""
+    on_terminal = sys.stderr.isatty()
+    logged = time.monotonic()
+    with tqdm(
+        total=total, unit="contract", leave=False, disable=total < 2 or not on_terminal
+    ) as bar:
+        for number, result in enumerate(results, 1):
+            bar.clear()  # The caller may print now.
+            yield result
+            bar.update()
+            bar.refresh()
+            if not on_terminal and number < total and time.monotonic() - logged > _LOG_SECONDS:
+                options.tell(f"{number:,} of {total:,} contracts")
+                logged = time.monotonic()
