@@ -7,6 +7,8 @@ from spacy.attrs import IDX
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from ..annotations import PAGES
+
 
 @dataclass(frozen=True)
 class Contract:
@@ -21,7 +23,7 @@ class Contract:
         if self.page_starts:
             starts = numpy.searchsorted(doc.to_array(IDX), self.page_starts).tolist()
             bounds = zip(starts, [*starts[1:], len(doc)], strict=True)
-            doc.spans["pages"] = [
+            doc.spans[PAGES] = [
                 Span(doc, start, end, label=str(number))
                 for number, (start, end) in enumerate(bounds, 1)
                 if start < end

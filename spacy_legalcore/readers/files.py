@@ -25,7 +25,7 @@ def read_contract(path: str | PathLike[str], *, encoding: str | None = None) -> 
     except OSError as error:
         raise FormatError(error.strerror or str(error), path) from None
     except FormatError as error:
-        raise FormatError(error.message, path) from None
+        raise FormatError(error.message, path, error.line) from None
     if not contract.text.strip():
         raise FormatError("empty: the file holds no text", path)
     return contract

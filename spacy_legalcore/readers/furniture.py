@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
-from .paragraphs import is_label
+from .paragraphs import ends_clause, is_label
 
 Place = tuple[int, int]
 """A page's index, and a line's index on that page."""
@@ -22,16 +22,21 @@ _HEADING = re.compile(
     r"(?:article|section|clause|part|exhibit|schedule|annex|appendix|attachment) \d|\d+\.",
     re.IGNORECASE,
 )
+_PROSE = re.compile(r"\b[a-z]+,? [a-z]+\b|[A-Z,]{3,}(?: [A-Z,]+){6}")
 _SIGNATURE_FIELD = re.compile(r"(?:by|name|title|its|date|signature) ?:", re.IGNORECASE)
 
 
 def find_furniture(
-    pages: Sequence[Sequence[str]], centred: frozenset[Place] = frozenset()
+    pages: Sequence[Sequence[str]],
+    *,
+    centred: Set[Place] = frozenset(),
+    body: Set[Place] = frozenset(),
 ) -> set[Place]:
     """Find the lines to leave out, given each page's lines from top to bottom.
 
     centred: Lines in the middle of the page's width. A filing that was printed onto pages of
         another length has its old page numbers there, at any height.
+    body: Lines that the layout shows to be no header or footer, however often they recur.
     """
     found = {
         (p, i)
@@ -47,20 +52,21 @@ def find_furniture(
             outermost.add((p, i))
             if _EDGE_NUMBER.fullmatch(pages[p][i]):
                 found.add((p, i))
-            for pattern in _patterns(pages[p][i], p):
+            for pattern in () if (p, i) in body else _patterns(pages[p][i], p):
                 seen[edge, pattern].add((p, i))
         for places in seen.values():
             if _is_running(sorted({p for p, _ in places}), len(pages)):
                 found |= places
-        found |= _page_numbers(pages, sorted(outermost | centred), outermost)
-    # A running header often repeats the title.
-    titles = {
-        place
-        for (edge, pattern), places in seen.items()
-        for place in places
-        if edge == "top" and place[0] == 0 and pattern == pages[0][place[1]]
-    }
-    return found - titles
+        found |= _page_numbers(pages, sorted(outermost.union(centred)), outermost)
+    # A running header often repeats a title, so its first copy stays if it breaks no sentence.
+    ends = {p: pages[p][i] for edge, (p, i) in _outermost(pages, found) if edge == "bottom"}
+    for (edge, pattern), places in seen.items():
+        p, i = min(places)
+        is_title = edge == "top" and pattern == pages[p][i] and not _EDGE_NUMBER.fullmatch(pattern)
+        before = ends.get(p - 1, "")
+        if is_title and (ends_clause(before) or not _PROSE.search(before[-80:])):
+            found.discard((p, i))
+    return found
 
 
 def _outermost(pages: Sequence[Sequence[str]], found: set[Place]) -> Iterator[tuple[str, Place]]:

@@ -43,24 +43,26 @@ def ends_clause(text: str) -> bool:
 def runs_on(before: str, after: str) -> bool:
     """Whether the wording alone shows that one sentence spans the two."""
     if ends_clause(before):
-        return False
+        listing = before.endswith((", and", ", or"))
+        return listing and after[0].islower() and not starts_with_label(after)
     if starts_with_label(after):
         # "thirty" / "(30) days", or "under Section" / "3.2 of this Agreement".
         return bool(
-            re.match(r"\(\d+\) [a-z]", after) or re.search(r"\b(?:Section|Article)s?$", before)
+            re.match(r"\(\d+\) [a-z]", after)
+            or re.search(r"\b(?:Section|Article)s?$", before[-12:])
         )
     return after[0].islower() or _OPEN_END.search(before[-12:]) is not None
 
 
 def attach_labels(paragraphs: Iterable[str]) -> list[str]:
     """Put a number that stands alone, as in a layout table, in front of its clause."""
-    joined: list[str] = []
+    groups: list[list[str]] = []
     for paragraph in paragraphs:
-        if joined and is_label(joined[-1]):
-            joined[-1] += f" {paragraph}"
+        if groups and is_label(groups[-1][-1]):
+            groups[-1].append(paragraph)
         else:
-            joined.append(paragraph)
-    return joined
+            groups.append([paragraph])
+    return [" ".join(group) for group in groups]
 
 
 def join_row(cells: Iterable[Sequence[str]]) -> list[str]:

@@ -1,5 +1,6 @@
 """A Word document's text as it reads with every tracked change accepted."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from .word_styles import Styles
 
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 _NOT_CONTENT = {W + name for name in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt")}
+_DEEPEST_FIELD = 100
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Wingdings and Symbol characters that carry meaning in a contract.
 _SYMBOLS = {"A8": "☐", "6F": "☐", "FE": "☒", "FD": "☒", "78": "☒", "FC": "✓", "B7": BULLET}
@@ -25,7 +27,13 @@ def read_word(data: bytes) -> Contract:
         raise FormatError(
             "part of its text is in an embedded or linked document; merge it in Word and save again"
         )
-    text = "\n\n".join(_Reader(parts).blocks(document))
+    reader = _Reader(parts)
+    try:
+        text = "\n\n".join(reader.blocks(document))
+    except RecursionError:
+        raise FormatError("damaged Word file: its content is nested too deeply") from None
+    if not all(field.has_result for field in reader.fields):
+        raise FormatError("damaged Word file: a field never ends, and hides the text after it")
     if not text and next(document.iter(f"{W}drawing", f"{W}pict"), None) is not None:
         raise FormatError("scanned: it holds pictures and no text; run OCR on it first")
     return Contract(text)
@@ -127,7 +135,7 @@ class _Reader:
                 text = self._field_mark(child)
             elif name == "instrText" and self.fields:
                 self.fields[-1].instruction += child.text or ""
-            if not visible or (self.fields and not all(f.has_result for f in self.fields[-20:])):
+            if not visible or (self.fields and not all(f.has_result for f in self.fields)):
                 continue
             if name == "t":
                 text = (child.text or "").replace("\n", " ")
@@ -144,14 +152,15 @@ class _Reader:
 
     def _field_mark(self, mark: Element) -> str:
         kind = mark.get(f"{W}fldCharType")
+        if len(self.fields) > _DEEPEST_FIELD:
+            raise FormatError("damaged Word file: its fields are nested too deeply")
         if kind == "begin":
             self.fields.append(_Field(mark))
         elif self.fields and kind == "separate":
             self.fields[-1].has_result = True
         elif self.fields:
             field = self.fields.pop()
-            if not field.has_result or find(field.start, "ffData/textInput") is None:
-                return self._unstored_result(field)
+            return self._unstored_result(field)
         return ""
 
     def _unstored_result(self, field: _Field) -> str:
@@ -216,4 +225,4 @@ def _symbol(symbol: Element) -> str:
     code, font = symbol.get(f"{W}char", "").upper(), symbol.get(f"{W}font", "")
     if font.startswith(("Wingdings", "Symbol")):
         return (_SYMBOL_FONT if font == "Symbol" else _SYMBOLS).get(code[-2:], "\ufffd")
-    return "\ufffd"
+    return chr(int(code, 16)) if re.fullmatch("(?!000|001)[0-9A-C][0-9A-F]{3}", code) else "\ufffd"
