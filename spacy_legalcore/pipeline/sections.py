@@ -1,0 +1,149 @@
+"""The `contract_sections` component."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.attrs import IDX, LENGTH, ORTH, SENT_START, SPACY
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.scorer import PRFScore, Scorer
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+
+from ..annotations import SECTION_TITLES, SECTIONS
+from ..structure import Section, find_structure
+
+
+def score_sections(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+    """Precision, recall and F-score of sentences, and of sections by start and label."""
+    examples = list(examples)
+    scores = Scorer.score_spans(
+        examples, "sents", has_annotation=lambda doc: doc.has_annotation("SENT_START")
+    )
+    del scores["sents_per_type"]
+    found = correct = expected = 0
+    annotated = [example for example in examples if SECTIONS in example.reference.spans]
+    for example in annotated:
+        predicted, reference = (
+            {(span.start_char, span.label_) for span in doc.spans.get(SECTIONS, ())}
+            for doc in (example.predicted, example.reference)
+        )
+        found += len(predicted)
+        correct += len(predicted & reference)
+        expected += len(reference)
+    counts = PRFScore(tp=correct, fp=found - correct, fn=expected - correct)
+    for key, value in counts.to_dict().items():
+        scores[f"sections_{key}"] = value if annotated else None
+    return scores
+
+
+@spacy.registry.scorers("spacy-legalcore.sections_scorer.v1")
+def make_sections_scorer() -> Callable[..., dict[str, Any]]:
+    return score_sections
+
+
+@Language.factory(
+    "contract_sections",
+    assigns=["doc.spans", "token.is_sent_start", "doc.sents"],
+    default_config={"scorer": {"@scorers": "spacy-legalcore.sections_scorer.v1"}},
+    # Nothing here is trained, so these scores must not steer the choice of a checkpoint.
+    default_score_weights=dict.fromkeys(
+        f"{name}_{measure}" for name in ("sections", "sents") for measure in "prf"
+    ),
+)
+def make_contract_sections(
+    nlp: Language, name: str, scorer: Callable[..., dict[str, Any]] | None
+) -> "ContractSections":
+    return ContractSections(name, scorer=scorer)
+
+
+class ContractSections(Pipe):
+    """Set sections, their titles and sentence starts, unless the Doc already has them."""
+
+    def __init__(
+        self,
+        name: str = "contract_sections",
+        *,
+        scorer: Callable[..., dict[str, Any]] | None = score_sections,
+    ) -> None:
+        self.name = name
+        self.scorer = scorer
+
+    def __call__(self, doc: Doc) -> Doc:
+        needs_sections = SECTIONS not in doc.spans
+        needs_sentences = not doc.has_annotation("SENT_START", require_complete=True)
+        if needs_sections or needs_sentences:
+            columns = doc.to_array([ORTH, SPACY, IDX, LENGTH, SENT_START]).reshape(-1, 5)
+            orths, spaces, starts, lengths, given = columns.T
+            text = _join_tokens(doc, orths, spaces)
+            starts = starts.astype(np.int64)
+            ends = starts + lengths.astype(np.int64)
+            structure = find_structure(text)
+            if needs_sections:
+                _set_sections(doc, structure.sections, starts, ends)
+            if needs_sentences:
+                _set_sentences(doc, structure.sentence_starts, ends, given.astype(np.int64))
+        if SECTION_TITLES not in doc.spans:
+            doc.spans[SECTION_TITLES] = []
+        return doc
+
+    # The rules have no state: everything there is to save is in the pipeline's config.
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return b""
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "ContractSections":
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        pass
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ContractSections":
+        return self
+
+
+def _join_tokens(doc: Doc, orths: np.ndarray, spaces: np.ndarray) -> str:
+    """`doc.text`, without making an object for each token."""
+    distinct, which = np.unique(orths, return_inverse=True)
+    strings = doc.vocab.strings
+    words = [strings[orth] for orth in distinct.tolist()]
+    forms = np.array(words + [word + " " for word in words], dtype=object)
+    return "".join(forms[which + len(words) * spaces.astype(np.int64)].tolist())
+
+
+def _set_sections(doc: Doc, sections: list[Section], starts: np.ndarray, ends: np.ndarray) -> None:
+    def to_tokens(offsets: list[tuple[int, int]]) -> list[list[int]]:
+        first, last = np.array(offsets, dtype=np.int64).reshape(-1, 2).T
+        return np.column_stack(
+            [np.searchsorted(ends, first, side="right"), np.searchsorted(starts, last)]
+        ).tolist()
+
+    bounds = to_tokens([(section.start, section.end) for section in sections])
+    titles = to_tokens([section.title or (0, 0) for section in sections])
+    # A token that straddles two sections goes to the later one, so that they still nest.
+    opening = {section.start: start for section, (start, _) in zip(sections, bounds, strict=True)}
+    opening_offsets = sorted(opening)
+    spans, title_spans = [], []
+    for section, (start, end), title in zip(sections, bounds, titles, strict=True):
+        following = bisect_left(opening_offsets, section.end)
+        if following < len(opening_offsets):
+            end = min(end, opening[opening_offsets[following]])
+        if start < end:
+            spans.append(Span(doc, start, end, section.label))
+            if section.title and title[0] < end:
+                title_spans.append(Span(doc, title[0], min(title[1], end), section.label))
+    doc.spans[SECTIONS] = spans
+    if SECTION_TITLES not in doc.spans:
+        doc.spans[SECTION_TITLES] = title_spans
+
+
+def _set_sentences(doc: Doc, offsets: list[int], ends: np.ndarray, given: np.ndarray) -> None:
+    flags = np.full(len(doc), -1, dtype=np.int64)
+    # A caller who marked some starts has chosen the sentences; one who only ruled some out has not.
+    if not (given[1:] == 1).any():
+        flags[np.searchsorted(ends, offsets[1:], side="right")] = 1
+    flags[0] = 1
+    doc.from_array([SENT_START], np.where(given == 0, flags, given).astype(np.uint64))

@@ -1,0 +1,72 @@
+"""Telling the lines of a table of contents from the sections that they name."""
+
+import re
+from itertools import groupby
+
+from .markers import Kind, Marker, Place
+
+_PAGE_REFERENCE = re.compile(
+    r"(?:[^\n.]|\.(?![ .])){2,120}?(?: ?(?:\. ?){3,}+|[-_]{4,}+)[ \n]?(?:\d{1,3}|[ivx]{1,4})\b"
+)
+_TITLE_AND_PAGE = re.compile(r"[A-Z][^\s.:]*+(?: [^\s.:]++){0,11}?\.?[ \n]\d{1,3}(?:\n|\s?\Z)")
+_VERB = re.compile(r"\b(?:shall|will|may|must|means?|is|are|has|have|agrees?)\b")
+_FIRST_WORD = re.compile(r"\W{0,3}(\w*)")
+_CONTENTS_HEADING = re.compile(r"(?i:contents|index)\b\W*(?i:page\W*)?\Z")
+_LONGEST_LINE = 130
+_SHORTEST_TABLE = 4
+
+
+def drop_contents(text: str, markers: list[Marker]) -> list[Marker]:
+    """Remove the markers that lead to a page number or, in a run, only announce later ones."""
+    headings = [
+        marker
+        for marker in markers
+        if (marker.kind is not Kind.ITEM or marker.name.isupper() and marker.style == "{}.")
+        and marker.evidence > -1.5
+        and not (marker.style == "{}" and marker.name.isdigit() and marker.evidence < 0.5)
+    ]
+    ends = [marker.start for marker in headings[1:]] + [len(text)]
+    keys = [(marker.name, _first_word(text, marker)) for marker in headings]
+    last_seen = {key: i for i, key in enumerate(keys)}
+    brief = [
+        end - marker.end < _LONGEST_LINE and not _VERB.search(text, marker.end, end)
+        for marker, end in zip(headings, ends, strict=False)
+    ]
+    dropped: set[Marker] = set()
+    for is_brief, group in groupby(range(len(headings)), brief.__getitem__):
+        if not is_brief:
+            continue
+        run = list(group)
+        # The last line of a table runs on into whatever follows it.
+        run += [run[-1] + 1] if run[-1] + 1 < len(headings) else []
+        announcing = [i for i in run if last_seen[keys[i]] > i]
+        paged = [i for i in run if _TITLE_AND_PAGE.match(text, headings[i].end, ends[i])]
+        start = headings[run[0]].start
+        shortest = (
+            1 if _CONTENTS_HEADING.search(text, max(start - 30, 0), start) else _SHORTEST_TABLE
+        )
+        lines = announcing if len(announcing) >= shortest else []
+        if len(paged) >= min(shortest, 2) and 2 * len(paged) >= len(run) - 1:
+            lines = lines + paged
+        dropped.update(headings[i] for i in paged if last_seen[keys[i]] > i)
+        if lines:
+            dropped.update(headings[min(lines) : max(lines) + 1])
+    for marker, end in zip(headings, ends, strict=False):
+        if _has_leader(text, marker, end):
+            dropped.add(marker)
+    return [marker for marker in markers if marker not in dropped]
+
+
+def _first_word(text: str, marker: Marker) -> str:
+    word = _FIRST_WORD.match(text, marker.end)
+    return word[1].lower() if word and marker.kind is not Kind.ATTACHMENT else ""
+
+
+def _has_leader(text: str, marker: Marker, end: int) -> bool:
+    line = text[marker.end : min(end, marker.end + _LONGEST_LINE)]
+    return (
+        marker.place > Place.PROSE
+        and ("..." in line or ". . ." in line or "----" in line or "____" in line)
+        and (match := _PAGE_REFERENCE.match(text, marker.end, end)) is not None
+        and not _VERB.search(match[0])
+    )

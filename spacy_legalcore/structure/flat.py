@@ -1,0 +1,95 @@
+"""A contract's text with its typography taken out, so that no later rule can depend on it."""
+
+import re
+
+import numpy as np
+
+_MARKUP = re.compile(r"</?(?:span|a|b|i|u|em|strong|br|p|sup|PAGE)(?:\s[^<>]{0,200})?/?>")
+_EMPHASIS = re.compile(r"_(?<![^\W_]_)(?<!__)_?(?=[^\W_])|_(?<=[^\s_]_)_?(?!\w)")
+_MARKDOWN_HEADING = re.compile(r"#(?<![^\n\ufeff]#)#{0,5}(?=[^\S\n])[^\n]*")
+# Too short for a wrapped line, and capitalised as a heading is.
+_HEADING_LINE = re.compile(
+    r"(?:(?<=[.:\n][\n\r])|(?<=\.\"\r)|\A)(?=[^\n\r]{3,40}\r(?![a-z]))"
+    r"(?:(?:[A-Z\d(&-][^\s,;]*+|of|and|the|to|for)[ \r]){1,7}?(?<=\r)(?<![a-z] [a-z]{2}\r)"
+)
+
+_SPACE, _LINE, _PARAGRAPH, _DROPPED = map(ord, " \r\n\0")
+# In the table every line ending is "\r" and a paragraph separator is "\n".
+_PLAIN = np.arange(0x10000, dtype=np.uint32)
+for _characters, _plain in {
+    "\t\v\x1c\x1d\x1e\x1f\xa0\u1680\u202f\u205f\u3000": " ",
+    "".join(map(chr, range(0x2000, 0x200B))): " ",
+    "\n\f\x85\u2028": "\r",
+    "\u2029": "\n",
+    "“”„": '"',
+    "‘’": "'",
+    "‐‑–—": "-",
+    "*\\\ufeff\u200b\xad": "\0",
+}.items():
+    _PLAIN[list(map(ord, _characters))] = ord(_plain)
+
+
+class FlatText:
+    """Words parted by one space, paragraphs by one "\\n", with straight quotes and no markup.
+
+    A lone line break counts as a space, except around a line that is plainly a heading.
+    """
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        original = np.frombuffer(source.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
+        codes = _PLAIN.take(original, mode="clip")
+        codes[:-1][(original[:-1] == ord("\r")) & (original[1:] == ord("\n"))] = _DROPPED
+        _drop_markup(source, codes)
+        kept = np.flatnonzero(codes)
+        codes, kept = _collapse_spaces(codes[kept], kept)
+        self.offsets = kept
+        """Where each character of `text` stands in the source."""
+        for line in _HEADING_LINE.finditer(_decode(codes)):
+            codes[line.end() - 1] = _PARAGRAPH
+            if line.start():
+                codes[line.start() - 1] = _PARAGRAPH
+        self._line_ends = codes == _LINE
+        codes[self._line_ends] = _SPACE
+        self.text = _decode(codes)
+
+    def indent(self, position: int) -> int | None:
+        """How far the word at `position` is indented, or None if it does not begin a line."""
+        if position == 0:
+            return 0
+        if self.text[position - 1] != "\n" and not self._line_ends[position - 1]:
+            return None
+        gap = self.source[self.offsets[position - 1] : self.offsets[position]]
+        margin = gap.rpartition("\n")[2].expandtabs(4)
+        return len(margin) - len(margin.lstrip())
+
+
+def _drop_markup(source: str, codes: np.ndarray) -> None:
+    for pattern in (_MARKUP, _EMPHASIS):
+        for match in pattern.finditer(source):
+            codes[match.start() : match.end()] = _DROPPED
+    for match in _MARKDOWN_HEADING.finditer(source):
+        start, end = match.span()
+        codes[start : end - len(match[0].lstrip("#"))] = _PARAGRAPH
+        codes[end : end + 1] = _PARAGRAPH
+
+
+def _collapse_spaces(codes: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Keep one character for each run of white space, and none at either end."""
+    blank = (codes == _SPACE) | (codes == _LINE) | (codes == _PARAGRAPH)
+    keep = ~blank
+    keep[1:] |= ~blank[:-1]
+    kept = np.flatnonzero(keep)
+    flat = codes[kept]
+    breaks = np.flatnonzero(blank & (codes != _SPACE))
+    runs = np.searchsorted(kept, breaks, side="right") - 1
+    breaks, runs = breaks[runs >= 0], runs[runs >= 0]
+    flat[runs] = _LINE
+    flat[runs[1:][runs[1:] == runs[:-1]]] = _PARAGRAPH
+    flat[runs[codes[breaks] == _PARAGRAPH]] = _PARAGRAPH
+    length = len(kept) - int(len(kept) > 0 and blank[-1])
+    return flat[:length], offsets[kept[:length]]
+
+
+def _decode(codes: np.ndarray) -> str:
+    return codes.tobytes().decode("utf-32-le", "surrogatepass")

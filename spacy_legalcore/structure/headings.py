@@ -1,0 +1,111 @@
+"""The main headings of a contract: attachments, articles and numbered sections."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+from itertools import pairwise
+
+from .markers import ROMAN, Kind, Marker, Place
+from .numbering import choose_sequence, drop_inner_lists, follows
+
+_FILING_LABEL = re.compile(r"Exhibit (?:\d+\.\d|[1-9]\d)")
+_PAGE_SUFFIX = re.compile(r"-\d+\Z")
+_SHORTEST_BODY = 300
+_LONGEST_LIST_LINE = 120
+_LONGEST_LEAD_IN = 400
+
+
+def choose_headings(text: str, markers: list[Marker]) -> list[Marker]:
+    """The markers that open an attachment, a division or a numbered section, in order."""
+    numbers = [marker for marker in markers if marker.kind is Kind.NUMBER]
+    attachments = _plausible_attachments(text, markers)
+    restarts = [marker.start for marker in attachments]
+    divisions = choose_sequence([m for m in markers if m.kind is Kind.DIVISION], restarts)
+    divisions = [m for m in divisions if len(divisions) > 1 or m.evidence >= 1.5]
+    if not divisions or (restarts and divisions[0].start > restarts[-1]):
+        divisions = _bare_divisions(markers, numbers, restarts) + divisions
+    restarts = sorted(restarts + [marker.start for marker in divisions])
+    chosen = choose_sequence(numbers, restarts)
+    sections = []
+    for start, end in pairwise([-1, *restarts, len(text)]):
+        first, last = (bisect_left(chosen, edge, key=_start) for edge in (start, end))
+        sections += drop_inner_lists(chosen[first:last])
+    attachments = [
+        marker
+        for marker in attachments
+        if not _interrupts(marker, sections) and not _interrupts(marker, divisions)
+    ]
+    return sorted(_drop_running_headers(attachments) + divisions + sections, key=_start)
+
+
+def _start(marker: Marker) -> int:
+    return marker.start
+
+
+def _plausible_attachments(text: str, markers: list[Marker]) -> list[Marker]:
+    first_heading = next((m.start for m in markers if m.kind is not Kind.ATTACHMENT), len(text))
+    named = [
+        marker
+        for marker in markers
+        if marker.kind is Kind.ATTACHMENT
+        and marker.start > min(first_heading, _SHORTEST_BODY)
+        and not _FILING_LABEL.match(marker.name)
+        and marker.evidence + (1.5 if marker.style.isupper() else 0) >= 1.0
+    ]
+    # A list of the attachments names several in a row, and they come again later.
+    last_seen = {marker.name: marker for marker in named}
+    listed: set[Marker] = set()
+    for pair in pairwise(named):
+        if pair[1].start - pair[0].end < _LONGEST_LIST_LINE and pair[0].name != pair[1].name:
+            listed.update(marker for marker in pair if last_seen[marker.name] is not marker)
+    return [marker for marker in named if marker not in listed]
+
+
+def _interrupts(attachment: Marker, sequence: list[Marker]) -> bool:
+    """Whether the numbering carries on across the marker, which is then only a mention."""
+    i = bisect_right(sequence, attachment.start, key=_start)
+    return 0 < i < len(sequence) and follows(sequence[i - 1], sequence[i])
+
+
+def _drop_running_headers(attachments: list[Marker]) -> list[Marker]:
+    kept: list[Marker] = []
+    for marker in attachments:
+        is_footer = (
+            marker.style.istitle() and kept and _PAGE_SUFFIX.sub("", marker.name) == kept[-1].name
+        )
+        if not kept or (marker.name != kept[-1].name and not (is_footer and marker.evidence < 2.5)):
+            kept.append(marker)
+    return kept
+
+
+def _bare_divisions(
+    markers: list[Marker], numbers: list[Marker], restarts: list[int]
+) -> list[Marker]:
+    """Headings "I.", "II." or "A.", "B." that stand above the numbered sections."""
+    openings = [m.start for m in numbers if m.evidence >= 1.5 and m.number[-1] == 1]
+    capitals = [m for m in markers if m.kind is Kind.ITEM and m.style == "{}." and m.name.isupper()]
+    romans = {name.upper(): value for name, value in ROMAN.items()}
+    letters = {chr(64 + value): value for value in range(1, 27)}
+    for values in (romans, letters):
+        candidates = [
+            replace(marker, kind=Kind.DIVISION, number=(values[marker.name],))
+            for marker in capitals
+            if marker.name in values and marker.place > Place.PROSE
+        ]
+        chosen = choose_sequence(candidates, restarts)
+        run = chosen[:1]
+        for earlier, later in pairwise(chosen):
+            if not 0 < later.number[0] - earlier.number[0] <= 2:
+                break
+            run.append(later)
+        if len(run) < 2 or run[0].number > (2,) or (openings and openings[0] < run[0].start):
+            continue
+        leading = {
+            i
+            for marker in run
+            if (i := bisect_left(openings, marker.start)) < len(openings)
+            and openings[i] - marker.start < _LONGEST_LEAD_IN
+        }
+        if values is romans or len(leading) > 1:
+            return run
+    return []

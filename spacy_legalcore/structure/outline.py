@@ -1,0 +1,253 @@
+"""Putting headings and lists together into nested, labelled sections."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .contents import drop_contents
+from .flat import FlatText
+from .headings import choose_headings
+from .lists import ItemList, find_lists
+from .markers import Kind, Marker, Place, find_markers
+from .numbering import number_indented_lists
+from .sentences import find_sentence_starts
+from .titles import find_title
+
+PREAMBLE, RECITALS, SIGNATURES = "Preamble", "Recitals", "Signatures"
+
+_RECITALS = re.compile(
+    r"(?<![^ \n])(?:(?P<title>R ?E ?C ?I ?T ?A ?L ?S?|W ?I ?T ?N ?E ?S ?S ?E ?T ?H|BACKGROUND"
+    r"|PRELIMINARY STATEMENTS?|(?<![a-z,] )(?:Recitals?|Background|Witnesseth)(?=[:.\n]| [A-Z(]))\b"
+    r"|(?:\(?[A1][.)] )?(?:WHEREAS|Whereas)\b)"
+)
+_AGREEMENT = re.compile(r"N(?:OW|ow),? (?i:therefore)")
+_SIGNATURES = re.compile(r"I(?:N WITNESS (?:WHERE|THERE)OF|n [Ww]itness [Ww]hereof)")
+_AFTER_TITLE = re.compile(r" ?[.:]?[ \n]?(?:--? )?")
+_JOINS_NEXT_ITEM = re.compile(r"[;,](?: and| or)?\s\Z")
+
+
+class Section(NamedTuple):
+    """A section's label and character offsets, and those of its heading if it has one."""
+
+    label: str
+    start: int
+    end: int
+    title: tuple[int, int] | None
+
+
+class Structure(NamedTuple):
+    sections: list[Section]
+    sentence_starts: list[int]
+
+
+@dataclass(slots=True)
+class _Node:
+    label: str
+    start: int
+    end: int
+    body: int
+    """Where the text after the number begins."""
+    starts_sentence: bool = True
+    may_have_title: bool = True
+    title: tuple[int, int] | None = None
+
+
+def find_structure(source: str) -> Structure:
+    """Find the sections, outer before inner, and the sentence starts of a contract."""
+    flat = FlatText(source)
+    text = flat.text
+    if not text:
+        return Structure([], [])
+    markers = drop_contents(text, find_markers(text))
+    number_indented_lists(flat, markers)
+    headings = choose_headings(text, markers)
+    nodes = _nest_headings(text, headings)
+    nodes = _opening_parts(text, nodes[0].start if nodes else len(text)) + nodes
+    sentence_starts = sorted({*find_sentence_starts(text), *(node.start for node in nodes)})
+    nodes += _list_items(text, nodes, markers, sentence_starts)
+    nodes.sort(key=lambda node: (node.start, -node.end))
+    _find_titles(text, nodes)
+
+    def locate(start: int, end: int) -> tuple[int, int]:
+        last = end - 1 - (text[end - 1] in " \n")
+        return int(flat.offsets[start]), int(flat.offsets[last]) + 1
+
+    sections = [
+        Section(node.label, *locate(node.start, node.end), node.title and locate(*node.title))
+        for node in nodes
+    ]
+    starts = _fit_sentences(text, sentence_starts, nodes)
+    return Structure(sections, flat.offsets[starts].tolist())
+
+
+def _nest_headings(text: str, headings: list[Marker]) -> list[_Node]:
+    nodes: list[_Node] = []
+    stack: list[tuple[Marker, _Node]] = []
+    restarting = _restart_in_divisions(headings)
+    for i, marker in enumerate(headings):
+        while stack and not _contains(stack[-1][0], marker, restarting):
+            stack.pop()[1].end = marker.start
+        label = marker.name
+        division = next((m for m, _ in reversed(stack) if m.kind is Kind.DIVISION), None)
+        if division and marker in restarting:
+            label = f"{division.name}{', ' if ' ' in division.name else '.'}{label}"
+        if stack and stack[0][0].kind is Kind.ATTACHMENT:
+            label = f"{stack[0][0].name}, {label}"
+        node = _Node(label, marker.start, len(text), marker.end)
+        nodes.append(node)
+        stack.append((marker, node))
+        following = headings[i + 1] if i + 1 < len(headings) else None
+        end = following.start if following else len(text)
+        if stack[0][0].kind is not Kind.ATTACHMENT and (
+            signatures := _SIGNATURES.search(text, marker.end, end)
+        ):
+            while stack:
+                stack.pop()[1].end = signatures.start()
+            start = signatures.start()
+            nodes.append(_Node(SIGNATURES, start, end, start, may_have_title=False))
+    return nodes
+
+
+def _restart_in_divisions(headings: list[Marker]) -> set[Marker]:
+    """The sections whose number is ambiguous without that of their division."""
+    restarting: set[Marker] = set()
+    numbered: list[Marker] = []
+    repeats, division = False, None
+    for marker in [*headings, None]:
+        if marker is None or marker.kind is Kind.ATTACHMENT:
+            restarting.update(numbered if repeats else ())
+            numbered, repeats, division = [], False, None
+        elif marker.kind is Kind.DIVISION:
+            division = marker
+        elif division and (len(marker.number) == 1 or marker.number[:1] != division.number):
+            repeats |= bool(numbered) and marker.number <= numbered[-1].number
+            numbered.append(marker)
+        elif division and numbered and numbered[-1].number == marker.number[:1]:
+            numbered.append(marker)
+    return restarting
+
+
+def _contains(outer: Marker, inner: Marker, restarting: set[Marker]) -> bool:
+    if outer.kind is Kind.ATTACHMENT or inner.kind is Kind.ATTACHMENT:
+        return inner.kind is not Kind.ATTACHMENT
+    if inner.kind is Kind.DIVISION:
+        return outer.style in ("part", "chapter") and inner.style == "article"
+    if outer.kind is Kind.DIVISION:
+        # "5.1" after "Article 4" means that the heading of Article 5 is missing.
+        return inner in restarting or not outer.name.isdigit() or inner.number[:1] == outer.number
+    depth = len(outer.number)
+    return len(inner.number) > depth and inner.number[:depth] == outer.number
+
+
+def _opening_parts(text: str, end: int) -> list[_Node]:
+    """The preamble and the recitals, which precede the first heading at `end`."""
+    recitals = _RECITALS.search(text, 0, end)
+    nodes = []
+    if recitals:
+        if end == len(text) and (agreement := _AGREEMENT.search(text, recitals.end())):
+            end = agreement.start()
+        title = recitals.span("title") if recitals["title"] else None
+        body = recitals.end() if title else recitals.start()
+        nodes.append(_Node(RECITALS, recitals.start(), end, body, True, False, title))
+        end = recitals.start()
+    if 0 < end < len(text):
+        nodes.insert(0, _Node(PREAMBLE, 0, end, 0, may_have_title=False))
+    return nodes
+
+
+def _list_items(
+    text: str, nodes: list[_Node], markers: list[Marker], sentence_starts: list[int]
+) -> list[_Node]:
+    """The items in the text that each section has before its first subsection."""
+    candidates = [
+        marker
+        for marker in markers
+        if marker.kind is Kind.ITEM
+        or (marker.name.isdigit() and marker.style in ("{}.", "{})") and marker.place > Place.PROSE)
+    ]
+    starts = [marker.start for marker in candidates]
+    owners = [*nodes]
+    if (covered := max((node.end for node in nodes), default=0)) < len(text):
+        owners.append(_Node("", covered, len(text), covered))
+    items: list[_Node] = []
+
+    def add(lists: list[ItemList], parent: str, end: int) -> None:
+        # Only one list of a kind can be cited through its section: a set-out one, or the first.
+        taken = {found.items[0].marker.name for found in lists if not found.run_in}
+        for n, found in enumerate(lists, 1):
+            first = found.items[0].marker
+            if found.run_in and (len(found.items) == 1 or first.name in taken):
+                add(found.items[0].lists if len(found.items) == 1 else [], parent, end)
+                continue
+            taken.add(first.name)
+            limit = lists[n].items[0].marker.start if n < len(lists) else end
+            ends = [item.marker.start for item in found.items[1:]]
+            ends.append(min(limit, _end_of_list(text, found, sentence_starts)))
+            for item, item_end in zip(found.items, ends, strict=True):
+                marker = item.marker
+                label = _item_label(parent, marker)
+                is_set_out = marker.place >= Place.SENTENCE
+                items.append(_Node(label, marker.start, item_end, marker.end, is_set_out))
+                add(item.lists, label, item_end)
+
+    for i, owner in enumerate(owners, 1):
+        end = min(owner.end, owners[i].start) if i < len(owners) else owner.end
+        inside = candidates[bisect_left(starts, owner.body) : bisect_left(starts, end)]
+        if inside and owner.label != SIGNATURES:
+            add(find_lists(inside, sentence_starts), owner.label, end)
+    return items
+
+
+def _end_of_list(text: str, found: ItemList, sentence_starts: list[int]) -> int:
+    """A list that is one sentence ends with it. Any other runs to the end of its section."""
+    last = found.items[-1]
+    start = last.marker.start
+    if not found.run_in and not _JOINS_NEXT_ITEM.search(text, max(start - 7, 0), start):
+        return len(text)
+    while last.lists:
+        last = last.lists[-1].items[-1]
+    i = bisect_right(sentence_starts, last.marker.end)
+    if text[last.marker.end : last.marker.end + 1].isupper() and not found.run_in:
+        paragraph_end = text.find("\n", last.marker.end, last.marker.end + 3000)
+        return paragraph_end + 1 or len(text)
+    return sentence_starts[i] if i < len(sentence_starts) else len(text)
+
+
+def _item_label(parent: str, marker: Marker) -> str:
+    if parent == RECITALS:
+        return f"Recital {marker.name}"
+    if not parent:
+        return marker.name if marker.style == "{}." else f"({marker.name})"
+    if parent == PREAMBLE or (
+        " " in parent and parent.count(" ") == 1 and "(" not in parent and parent[0] != "R"
+    ):
+        return f"{parent}, {_item_label('', marker)}"
+    return f"{parent}({marker.name})"
+
+
+def _find_titles(text: str, nodes: list[_Node]) -> None:
+    for i, node in enumerate(nodes, 1):
+        if not node.may_have_title or not text[node.body : node.body + 1].isupper():
+            continue
+        limit = min(node.end, nodes[i].start) if i < len(nodes) else node.end
+        limit -= text[limit - 1] in " \n"
+        end = find_title(text, node.body, limit)
+        # An item that is only a name or a phrase has nothing for it to be the title of.
+        if end is not None and (node.end - end > 3 or not node.label.endswith(")")):
+            node.title = (node.body, end)
+
+
+def _fit_sentences(text: str, starts: list[int], nodes: list[_Node]) -> list[int]:
+    """Make each heading, with its number, a sentence of its own."""
+    fitted = set(starts)
+    for node in nodes:
+        heading_end = node.title[1] if node.title else node.body
+        fitted.difference_update(
+            starts[bisect_right(starts, node.start) : bisect_right(starts, heading_end)]
+        )
+        if node.starts_sentence or node.title:
+            fitted.add(node.start)
+        if node.title and (gap := _AFTER_TITLE.match(text, heading_end)):
+            fitted.add(gap.end())
+    return sorted(start for start in fitted if start < len(text))

@@ -1,0 +1,68 @@
+"""Where sentences start in flat text, going by punctuation and paragraphs."""
+
+import re
+
+PAGE_FURNITURE = (
+    r"(?:(?:Page |PAGE )?-? ?(?:[A-Z]-)?\d{1,3}(?: of \d{1,3})? ?-?|<PAGE>|[-_=]{3,200}+"
+    r"|Source: [^\n]{1,90}?\d/\d\d?/\d{4})"
+)
+
+# These stand before a name or a number, so they never end a sentence.
+_LEADING_ABBREVIATIONS = re.compile(
+    r"(?i:mr|mrs|ms|messrs|dr|prof|hon|st|ste|mt|ft|pte|pty|pvt|sdn|v|vs|e\.g|i\.e|cf|viz|attn"
+    r"|approx|incl|tel|fax|ext|dept|reg|fed|treas|rev|proc|civ|gen|stat|ann|cal|del|u\.s\.c|c\.f\.r)"
+)
+# These end a sentence only if what follows plainly begins one.
+_ABBREVIATIONS = re.compile(
+    r"(?i:inc|corp|co|ltd|bhd|bros|jr|sr|esq|etc|al|seq|nos?|secs?|arts?|para|par|ch|cl|vol|pp|ex"
+    r"|exh|sch|app|fig|ave|blvd|rd|hwy|bldg|fl|apt|assn|mfg|intl|int'l|ph\.d|ref|sq|lbs?|oz|pat|ser"
+    r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|(?:[a-z]\.)*[a-z])"
+)
+OPENING_WORD = (
+    r"(?:The|This|These|Those|That|Each|Either|Neither|Any|All|No|None|Nothing|If|In|It|Its|As|At"
+    r"|An?(?= )|For|On|Upon|Unless|Except|Subject|Notwithstanding|During|Within|Without|When|Where"
+    r"|While|Such|Both|We|You|They|There|To|After|Before|Prior|However|Further|Accordingly|Should"
+    r"|WHEREAS|Whereas|NOW|Now|THE|THIS|EACH|NEITHER|EXCEPT|IN)\b"
+)
+_OPENING_WORD = re.compile(OPENING_WORD)
+_GAP = re.compile(r"""[.?!\n](?:(?<=\n)|["')\]]{0,3}+[ \n])""")
+_LAST_WORD = re.compile(r"[A-Za-z.']*\Z")
+_CONTINUATION = re.compile(rf"(?:{PAGE_FURNITURE}[ \n]){{0,3}}[a-z]")
+_FURNITURE = re.compile(rf"(?:{PAGE_FURNITURE}\n){{1,3}}")
+_UNFINISHED = re.compile(r"(?:,| (?:the|an?|of|to|in|by|for|with|any|such|this|that|its))\n")
+
+
+def find_sentence_starts(text: str) -> list[int]:
+    starts = [0]
+    resume = 0
+    for gap in _GAP.finditer(text):
+        stop, start = gap.span()
+        if start <= resume:
+            continue
+        if text[start - 1] == " ":
+            if _ends_sentence(text, stop, start):
+                starts.append(start)
+        elif not _CONTINUATION.match(text, start):
+            # A page break may fall in the middle of a sentence.
+            furniture = _FURNITURE.match(text, start)
+            if furniture and _UNFINISHED.search(text, max(start - 6, 0), start):
+                resume = furniture.end()
+            else:
+                starts.append(start)
+    return starts
+
+
+def _ends_sentence(text: str, stop: int, start: int) -> bool:
+    if text[start].islower() or text[start] in ",;:.&)":
+        return False
+    if text[stop] != ".":
+        return True
+    last = _LAST_WORD.search(text, max(text.rfind(" ", max(stop - 9, 0), stop), stop - 9, 0), stop)
+    word = last[0] if last else ""
+    if _LEADING_ABBREVIATIONS.fullmatch(word):
+        return word == "V" and _OPENING_WORD.match(text, start) is not None
+    if _ABBREVIATIONS.fullmatch(word):
+        if start - stop > 2 or text.endswith(("Exhibit ", "Schedule ", "Annex "), 0, stop - 1):
+            return text[start].isupper()
+        return _OPENING_WORD.match(text, start) is not None
+    return True
