@@ -172,7 +172,6 @@ def _read_number(
         number = (ord(name) - ord("A") + 1,)
     if number[1:] == (0,):
         number = number[:1]
-        name = name.partition(".")[0]
         keyword = keyword or "{}.0"
     if number[0] == 0 or number[0] > 99:
         return None
@@ -187,7 +186,9 @@ def _read_number(
         # A bare figure is far more often a page number, an amount or an address.
         if place is Place.PROSE or not match["gap"] or not text[end : end + 1].isupper():
             return None
-        marker.evidence = -2.5
+        if text.startswith("Source:", end):
+            return None
+        marker.evidence = -2.5 if match["gap"] != "\n" else -5.2
     elif not match["gap"] and not text[end : end + 2].istitle():
         marker.evidence = -1.0
     elif match["keyword"] and match["keyword"].isupper() and place < Place.CLAUSE:
@@ -240,5 +241,6 @@ def _weigh(text: str, marker: Marker, following: Marker | None) -> float:
     limit = following.start - 1 if following and following.place > Place.PROSE else len(text)
     title_end = find_title(text, marker.end, limit)
     if title_end is None:
-        return evidence + 0.5
+        is_bare = marker.style == "{}" and len(marker.number) == 1
+        return evidence + (-1.0 if is_bare and marker.place < Place.PARAGRAPH else 0.5)
     return evidence + (2.0 if text[marker.end : title_end].isupper() else 1.5)
