@@ -2,6 +2,7 @@
 
 import re
 import threading
+import zlib
 from contextlib import closing
 
 import pypdfium2
@@ -9,7 +10,7 @@ from pypdfium2 import raw
 
 from ..errors import FormatError
 from .contract import Contract
-from .limits import MAX_PAGES, MAX_PDF_CHARACTERS
+from .limits import MAX_PAGES, MAX_PDF_CHARACTERS, MAX_UNZIPPED_BYTES, MEGABYTE
 from .paragraphs import BULLET
 from .reflow import Line, reflow
 
@@ -24,6 +25,9 @@ _CHARACTERS = str.maketrans(
 )
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
+_STREAM_START = re.compile(rb">>\s*stream\r?\n")
+_ZIPPED = re.compile(rb"/Filter\s*\[?\s*/FlateDecode")
+
 # A scan may carry a stamp as text, in this share of the page's height at either end.
 _STAMP_MARGIN = 0.12
 _SCAN_COVER = 0.4
@@ -36,6 +40,8 @@ def read_pdf(data: bytes) -> Contract:
     # PDFium would open what is left of a cut file, without a word about the rest.
     if b"%%EOF" not in data.rstrip(b"\0 \r\n")[-2048:]:
         raise FormatError("damaged PDF: its end is missing")
+    if b"/Encrypt" not in data:
+        _check_streams(data)
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
             pages = _read_pages(pdf)
@@ -44,6 +50,25 @@ def read_pdf(data: bytes) -> Contract:
             raise FormatError("encrypted PDF; save a copy without a password") from None
         raise FormatError("damaged PDF: its pages cannot be read") from None
     return reflow(pages)
+
+
+def _check_streams(data: bytes) -> None:
+    """PDFium shows a corrupt stream as a blank page, and unzips one of any size."""
+    room, position = MAX_UNZIPPED_BYTES, 0
+    while start := _STREAM_START.search(data, position):
+        header = data[position : start.start()].rpartition(b"endobj")[2]
+        if (position := data.find(b"endstream", start.end())) < 0:
+            raise FormatError("damaged PDF: part of its data is missing")
+        stream = data[start.end() : position]
+        if _ZIPPED.search(header) and not re.search(rb"/Image\b", header) and stream.strip():
+            try:
+                # Some programs omit the checksum, and the line end must not pass for one.
+                room -= len(zlib.decompressobj().decompress(stream.rstrip(b"\r\n"), room + 1))
+            except zlib.error:
+                raise FormatError("damaged PDF: part of its data is corrupt") from None
+            if room < 0:
+                limit = MAX_UNZIPPED_BYTES // MEGABYTE
+                raise FormatError(f"too large once unzipped: over {limit} MB")
 
 
 def _read_pages(pdf: pypdfium2.PdfDocument) -> list[list[Line]]:

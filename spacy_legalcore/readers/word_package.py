@@ -4,13 +4,14 @@ import posixpath
 import zipfile
 import zlib
 from io import BytesIO
+from typing import TypeAlias
 
 from lxml import etree
 
 from ..errors import FormatError
 from .limits import MAX_MARKUP_BYTES, MAX_UNZIPPED_BYTES, MEGABYTE
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _STRICT_NAMESPACE = "http://purl.oclc.org/ooxml/wordprocessingml/main"

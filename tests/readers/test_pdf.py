@@ -168,6 +168,18 @@ def test_limits(monkeypatch, limit):
         read_pdf(pdf(TEXT, TEXT))
 
 
+def test_zipped_data_is_checked(monkeypatch):
+    monkeypatch.setattr("reportlab.rl_config.useA85", 0)
+    data = pdf(TEXT, column(wrap(GOODS, 78)))
+    assert read_pdf(data).text == f"{FEES}\n\n{GOODS}"
+    middle = data.rindex(b"endstream") - 60
+    with pytest.raises(FormatError, match="damaged PDF"):
+        read_pdf(data[:middle] + bytes(8) + data[middle + 8 :])
+    monkeypatch.setattr("spacy_legalcore.readers.pdf.MAX_UNZIPPED_BYTES", 400)
+    with pytest.raises(FormatError, match="too large once unzipped"):
+        read_pdf(data)
+
+
 def test_threads():
     with ThreadPoolExecutor(4) as pool:
         assert {contract.text for contract in pool.map(read_pdf, [pdf(TEXT)] * 20)} == {FEES}
