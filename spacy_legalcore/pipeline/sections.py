@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import spacy
-from spacy.attrs import IDX, LENGTH, ORTH, SENT_START, SPACY
+from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.scorer import PRFScore, Scorer
@@ -77,11 +77,8 @@ class ContractSections(Pipe):
         needs_sections = SECTIONS not in doc.spans
         needs_sentences = not doc.has_annotation("SENT_START", require_complete=True)
         if needs_sections or needs_sentences:
-            columns = doc.to_array([ORTH, SPACY, IDX, LENGTH, SENT_START]).reshape(-1, 5)
-            orths, spaces, starts, lengths, given = columns.T
-            text = _join_tokens(doc, orths, spaces)
-            starts = starts.astype(np.int64)
-            ends = starts + lengths.astype(np.int64)
+            orths, spaces, given = doc.to_array([ORTH, SPACY, SENT_START]).reshape(-1, 3).T
+            text, starts, ends = _join_tokens(doc, orths, spaces.astype(np.int64))
             structure = find_structure(text)
             if needs_sections:
                 _set_sections(doc, structure.sections, starts, ends)
@@ -105,13 +102,17 @@ class ContractSections(Pipe):
         return self
 
 
-def _join_tokens(doc: Doc, orths: np.ndarray, spaces: np.ndarray) -> str:
-    """`doc.text`, without making an object for each token."""
+def _join_tokens(
+    doc: Doc, orths: np.ndarray, spaces: np.ndarray
+) -> tuple[str, np.ndarray, np.ndarray]:
+    """`doc.text` and where each token starts and ends, without making an object for each."""
     distinct, which = np.unique(orths, return_inverse=True)
     strings = doc.vocab.strings
     words = [strings[orth] for orth in distinct.tolist()]
     forms = np.array(words + [word + " " for word in words], dtype=object)
-    return "".join(forms[which + len(words) * spaces.astype(np.int64)].tolist())
+    lengths = np.array(list(map(len, words)), dtype=np.int64)[which]
+    ends = np.cumsum(lengths + spaces) - spaces
+    return "".join(forms[which + len(words) * spaces].tolist()), ends - lengths, ends
 
 
 def _set_sections(doc: Doc, sections: list[Section], starts: np.ndarray, ends: np.ndarray) -> None:

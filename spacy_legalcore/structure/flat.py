@@ -5,12 +5,12 @@ import re
 import numpy as np
 
 _MARKUP = re.compile(r"</?(?:span|a|b|i|u|em|strong|br|p|sup|PAGE)(?:\s[^<>]{0,200})?/?>")
-_EMPHASIS = re.compile(r"_(?<![^\W_]_)(?<!__)_?(?=[^\W_])|_(?<=[^\s_]_)_?(?!\w)")
+_EMPHASIS = re.compile(r"_(?:(?<!\w_)_?(?=[^\W_])|(?<=[^\s_]_)_?(?!\w))")
 _MARKDOWN_HEADING = re.compile(r"#(?<![^\n\ufeff]#)#{0,5}(?=[^\S\n])[^\n]*")
 # Too short for a wrapped line, and capitalised as a heading is.
 _HEADING_LINE = re.compile(
-    r"(?:(?<=[.:\n][\n\r])|(?<=\.\"\r)|\A)(?=[^\n\r]{3,40}\r(?![a-z]))"
-    r"(?:(?:[A-Z\d(&-][^\s,;]*+|of|and|the|to|for)[ \r]){1,7}?(?<=\r)(?<![a-z] [a-z]{2}\r)"
+    r"[\n\r](?:(?<=\n)|(?<=[.:]\r)|(?<=\.\"\r))(?=[^\n\r]{3,40}\r(?![a-z]))"
+    r"(?:(?:[A-Z\d(&-][^\s,;]*+|of|and|the|to|for) ){0,6}[A-Z\d(][^\s,;]*+(?=\r)"
 )
 
 _SPACE, _LINE, _PARAGRAPH, _DROPPED = map(ord, " \r\n\0")
@@ -45,7 +45,7 @@ class FlatText:
         codes, kept = _collapse_spaces(codes[kept], kept)
         self.offsets = kept
         """Where each character of `text` stands in the source."""
-        for line in _HEADING_LINE.finditer(_decode(codes)):
+        for line in _HEADING_LINE.finditer("\n" + _decode(codes)):
             codes[line.end() - 1] = _PARAGRAPH
             if line.start():
                 codes[line.start() - 1] = _PARAGRAPH
@@ -55,12 +55,10 @@ class FlatText:
 
     def indent(self, position: int) -> int | None:
         """How far the word at `position` is indented, or None if it does not begin a line."""
-        if position == 0:
-            return 0
-        if self.text[position - 1] != "\n" and not self._line_ends[position - 1]:
+        if position and self.text[position - 1] != "\n" and not self._line_ends[position - 1]:
             return None
-        gap = self.source[self.offsets[position - 1] : self.offsets[position]]
-        margin = gap.rpartition("\n")[2].expandtabs(4)
+        gap = self.source[self.offsets[position - 1] if position else 0 : self.offsets[position]]
+        margin = gap.rpartition("\n")[2].lstrip("\ufeff").expandtabs(4)
         return len(margin) - len(margin.lstrip())
 
 

@@ -10,6 +10,8 @@ from .numbering import choose_sequence, drop_inner_lists, follows
 
 _FILING_LABEL = re.compile(r"Exhibit (?:\d+\.\d|[1-9]\d)")
 _PAGE_SUFFIX = re.compile(r"-\d+\Z")
+_SIGNATURE = re.compile(r"IN WITNESS|/s/|By:")
+_LONGEST_LIST = 12
 _SHORTEST_BODY = 300
 _LONGEST_LIST_LINE = 120
 _LONGEST_LEAD_IN = 400
@@ -21,15 +23,21 @@ def choose_headings(text: str, markers: list[Marker]) -> list[Marker]:
     attachments = _plausible_attachments(text, markers)
     restarts = [marker.start for marker in attachments]
     divisions = choose_sequence([m for m in markers if m.kind is Kind.DIVISION], restarts)
-    divisions = [m for m in divisions if len(divisions) > 1 or m.evidence >= 1.5]
-    if not divisions or (restarts and divisions[0].start > restarts[-1]):
-        divisions = _bare_divisions(markers, numbers, restarts) + divisions
-    restarts = sorted(restarts + [marker.start for marker in divisions])
+    if all(marker.evidence < 1.5 for marker in divisions):
+        divisions = []
+    if not divisions or (restarts and divisions[0].start > restarts[0]):
+        end = restarts[0] if divisions else len(text)
+        opening = [marker for marker in markers if marker.start < end]
+        divisions = _bare_divisions(opening, numbers, restarts) + divisions
+    signatures = [match.start() for match in _SIGNATURE.finditer(text)]
+    restarts = sorted(restarts + signatures + [marker.start for marker in divisions])
     chosen = choose_sequence(numbers, restarts)
+    division_starts = {marker.start for marker in divisions}
     sections = []
     for start, end in pairwise([-1, *restarts, len(text)]):
-        first, last = (bisect_left(chosen, edge, key=_start) for edge in (start, end))
-        sections += drop_inner_lists(chosen[first:last])
+        part = drop_inner_lists(_between(chosen, start, end))
+        if part and not (start in division_starts and _is_under_letters(part, markers, start)):
+            sections += part
     attachments = [
         marker
         for marker in attachments
@@ -40,6 +48,23 @@ def choose_headings(text: str, markers: list[Marker]) -> list[Marker]:
 
 def _start(marker: Marker) -> int:
     return marker.start
+
+
+def _between(markers: list[Marker], start: int, end: int) -> list[Marker]:
+    return markers[bisect_left(markers, start, key=_start) : bisect_left(markers, end, key=_start)]
+
+
+def _is_under_letters(part: list[Marker], markers: list[Marker], division_start: int) -> bool:
+    """Whether a division goes "A.", "1.", "2.", "B.", which makes the numbers items of a list."""
+    is_plain_list = len(part) <= _LONGEST_LIST and all(len(marker.number) == 1 for marker in part)
+    return (
+        is_plain_list
+        and part[0].number == (1,)
+        and any(
+            marker.name in ("A", "a") and marker.place > Place.PROSE
+            for marker in _between(markers, division_start + 1, part[0].start)
+        )
+    )
 
 
 def _plausible_attachments(text: str, markers: list[Marker]) -> list[Marker]:
@@ -106,6 +131,8 @@ def _bare_divisions(
             if (i := bisect_left(openings, marker.start)) < len(openings)
             and openings[i] - marker.start < _LONGEST_LEAD_IN
         }
-        if values is romans or len(leading) > 1:
+        is_titled = 2 * sum(marker.evidence > 2 for marker in run) > len(run)
+        is_only_numbering = not openings or (bool(restarts) and openings[0] > restarts[0])
+        if values is romans or len(leading) > 1 or (is_titled and is_only_numbering):
             return run
     return []

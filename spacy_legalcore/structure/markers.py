@@ -65,7 +65,7 @@ _MARKER = re.compile(
     r'"?(?![\w(]|\.\d)[.:]?'
     rf"|(?:(?P<keyword>{_keywords('article section clause part chapter')}|§) ?)"
     rf"(?P<cited>{_DIGITS}|[IVXL]{{1,7}}\b|[A-H]\b|(?i:{'|'.join(_SPELLED)})\b)(?:[.:]| \.)?"
-    rf"|(?P<digits>{_DIGITS})(?P<stop>[.)]| \.(?= )|)"
+    rf"|(?P<digits>{_DIGITS})(?P<stop>\.\.?|\)| \.(?= )|)"
     r"|\((?P<bracketed>[a-z]{1,6}|[A-Z]{1,5}|\d{1,2})\)\.?"
     r"|(?P<letters>[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})(?P<close>[.)])(?![A-Za-z]\.)"
     r""")(?=(?P<gap>[ \n]?[-:]{1,2}[ \n]?(?=[A-Z"])|[ \n]|(?=[A-Z"(\[])|(?<=[.)])(?=[a-z])|\Z))"""
@@ -90,11 +90,14 @@ _CITED_AFTER = re.compile(
     r"(?:above|below|here(?:of|in|to|under)|thereof|through|of (?:this|the (?:Agreement|Act)))\b"
     r"|(?:and|or|and/or|to|-) \(\w{1,4}\)"
 )
-_PROSE_AFTER_NUMBER = re.compile(
-    r"(?i:percent|per cent|million|billion|times|(?:business |calendar )?days?|months?|years?"
-    r"|hours?|above|below|here(?:of|in|to)|shall|of (?:the|this)|is|are|and|or|will|attached)"
-    r"\b(?![ .][A-Z][a-z]|\.)|%"
+_UNIT = re.compile(
+    r"(?:percent|per cent|million|billion|times|(?:business |calendar )?days?|months?|years?|hours?"
+    r"|above|below|here(?:of|in|to)|of (?:the|this)|attached)\b|%"
 )
+_PROSE_AFTER_NUMBER = re.compile(
+    r"(?i:shall|will|is|are|and|or|hereof|of th(?:e|is)|percent)\b(?!\.)"
+)
+_BRACKETED_TITLE = re.compile(r"""\("?[A-Z][A-Za-z]{3}""")
 _TRAILING_FURNITURE = re.compile(rf"""(?<=[.:;)"\n])[ \n]?(?:{PAGE_FURNITURE}[ \n]){{1,2}}\Z""")
 _PLACE_EVIDENCE = {
     Place.PROSE: -2.5,
@@ -133,6 +136,8 @@ def _read_marker(text: str, match: re.Match[str], previous: Marker | None) -> Ma
         place = Place.SENTENCE
     if place < Place.PARAGRAPH and _CITING_WORD.fullmatch(before.lstrip("(")):
         return None
+    if place is Place.UNCLEAR and _follows_title(text, start, previous, match):
+        place = Place.SENTENCE
     if lead in '["':
         if place < Place.CLAUSE:
             return None
@@ -148,13 +153,28 @@ def _read_marker(text: str, match: re.Match[str], previous: Marker | None) -> Ma
         _LINKING_WORD.fullmatch(before) or _CITED_BEFORE.search(text, max(start - 16, 0), start)
     ):
         return None
-    if match["stop"] not in (".", ")") and _PROSE_AFTER_NUMBER.match(text, end):
-        return None
+    if match["stop"] not in (".", ")"):
+        in_list = match["digits"] is not None and (
+            place is Place.PARAGRAPH or place is Place.CLAUSE
+        )
+        if _UNIT.match(text, end) or (not in_list and _PROSE_AFTER_NUMBER.match(text, end)):
+            return None
     if match["attachment"]:
         name = f"{match['attachment'].title()} {match['id']}"
         return Marker(Kind.ATTACHMENT, start, end, name, match["attachment"], (), place)
-    if match["keyword"] and text[end - 1 : end + 1].endswith("(") and not match["gap"]:
+    if match["keyword"] and (
+        (text.startswith("(", end) and not match["gap"])
+        or _BRACKETED_TITLE.match(text, end)
+        or (
+            stacked
+            and previous is not None
+            and previous.kind is Kind.NUMBER
+            and previous.style != "{}"
+        )
+    ):
         return None
+    if match["digits"] and text.startswith("Source: ", end):
+        return None  # The page number above an EDGAR footer.
     return _read_number(text, match, start, end, place)
 
 
@@ -170,7 +190,7 @@ def _read_number(
         name = str(value) if name.lower() in _SPELLED else name
     else:
         number = (ord(name) - ord("A") + 1,)
-    if number[1:] == (0,):
+    if name.partition(".")[2] == "0":
         number = number[:1]
         keyword = keyword or "{}.0"
     if number[0] == 0 or number[0] > 99:
@@ -180,13 +200,11 @@ def _read_number(
         kind = Kind.DIVISION
     if keyword in ("part", "chapter"):
         name = f"{keyword.title()} {name}"
-    style = keyword or "{}" + match["stop"].strip()
+    style = keyword or "{}" + match["stop"].strip()[:1]
     marker = Marker(kind, start, end, name, style, number, place)
     if style == "{}" and len(number) == 1:
         # A bare figure is far more often a page number, an amount or an address.
         if place is Place.PROSE or not match["gap"] or not text[end : end + 1].isupper():
-            return None
-        if text.startswith("Source:", end):
             return None
         marker.evidence = -2.5 if match["gap"] != "\n" else -5.2
     elif not match["gap"] and not text[end : end + 2].istitle():
@@ -214,6 +232,20 @@ def _find_place(text: str, start: int, before: str) -> Place:
         ):
             return Place.SENTENCE
     return Place.PROSE if before.islower() or last == "," else Place.UNCLEAR
+
+
+def _follows_title(text: str, start: int, previous: Marker | None, match: re.Match[str]) -> bool:
+    """Whether the marker is the "(a)" or the "1.1" of "1. DEFINITIONS (a)"."""
+    return (
+        previous is not None
+        and previous.place >= Place.CLAUSE
+        and (
+            match["bracketed"] in ("a", "i", "A")
+            or "." in (match["digits"] or match["cited"] or "")
+        )
+        and not _LINKING_WORD.fullmatch(text[max(start - 25, 0) : start].split()[-1])
+        and find_title(text, previous.end, start - 1) == start - 1
+    )
 
 
 def _is_cited_item(

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .flat import FlatText
-from .markers import Kind, Marker
+from .markers import Kind, Marker, Place
 
 # What a step adds to the evidence of the marker that it leads to.
 _NEXT = 1.5
 _SKIP = -0.5
 _JUMP = -1.9
 _OTHER_STYLE = -2.0
-_RESTART = -5.0
-_JUMP_BACK = -8.0
+# Dearer than a short numbered list inside a section can pay for.
+_RESTART = -22.0
+_JUMP_BACK = -25.0
 
 _LONGEST_LEAD_IN = 1000
 
@@ -82,6 +83,7 @@ def _successors(number: Number) -> Iterator[tuple[Number, float]]:
         yield (*stem, value + 1), _NEXT
         yield (*stem, value + 1, 1), _NEXT - 1
         yield (*stem, value + 2), _SKIP
+    yield (number[0] + 1, 0), _NEXT
 
 
 def follows(earlier: Marker, later: Marker) -> bool:
@@ -105,33 +107,36 @@ def drop_inner_lists(chosen: list[Marker]) -> list[Marker]:
 
 def number_indented_lists(flat: FlatText, markers: Sequence[Marker]) -> None:
     """Read a Markdown "1." that is indented under "3." as 3.1."""
-    stack: list[tuple[int, Number, int]] = []
-    nested: list[tuple[Marker, Number]] = []
-    returns_to_outer_list = False
+    # The open lists, each with its indent and its last marker. The first is at the margin.
+    stack: list[tuple[int, Marker]] = []
+    under_item = False
     for marker in markers:
-        if marker.kind is not Kind.NUMBER or (indent := flat.indent(marker.start)) is None:
+        if (indent := flat.indent(marker.start)) is None:
+            continue
+        if marker.kind is not Kind.NUMBER:
+            under_item |= marker.kind is Kind.ITEM and marker.place >= Place.CLAUSE
             continue
         if marker.style != "{}." or len(marker.number) > 1:
             if marker.evidence > 1:
                 stack.clear()
             continue
+        if indent == 0:
+            stack, under_item = [(0, marker)], False
+            continue
         (value,) = marker.number
-        depth = len(stack)
-        while stack and stack[-1][0] > indent + 1:
-            stack.pop()
-        number: Number = (value,)
-        if stack and stack[-1][0] >= indent - 1:
-            sibling = stack.pop()[1]
-            if value == sibling[-1] + 1:
-                number = (*sibling[:-1], value)
-                returns_to_outer_list |= len(stack) + 1 < depth
-        elif stack and value == 1 and marker.start - stack[-1][2] < _LONGEST_LEAD_IN:
-            number = (*stack[-1][1], 1)
-        if len(number) > 1:
-            nested.append((marker, number))
-        else:
-            stack.clear()
-        stack.append((indent, number, marker.start))
-    if returns_to_outer_list or (stack and stack[0][0] == 0):
-        for marker, number in nested:
-            marker.number, marker.name = number, ".".join(map(str, number))
+        continued = [d for d in range(1, len(stack)) if stack[d][1].number[-1] == value - 1]
+        if continued:
+            del stack[min(continued, key=lambda d: abs(stack[d][0] - indent)) :]
+        elif not (
+            value == 1
+            and stack
+            and not under_item
+            and indent > stack[-1][0]
+            and marker.start - stack[-1][1].start < _LONGEST_LEAD_IN
+            and (len(stack) > 1 or stack[0][1].evidence > 2 or stack[0][1].number == (1,))
+        ):
+            continue
+        marker.number = (*stack[-1][1].number, value)
+        marker.name = ".".join(map(str, marker.number))
+        stack.append((indent, marker))
+        under_item = False

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from .contents import drop_contents
@@ -12,7 +13,7 @@ from .lists import ItemList, find_lists
 from .markers import Kind, Marker, Place, find_markers
 from .numbering import number_indented_lists
 from .sentences import find_sentence_starts
-from .titles import find_title
+from .titles import find_title, find_unnumbered_titles
 
 PREAMBLE, RECITALS, SIGNATURES = "Preamble", "Recitals", "Signatures"
 
@@ -24,6 +25,8 @@ _RECITALS = re.compile(
 _AGREEMENT = re.compile(r"N(?:OW|ow),? (?i:therefore)")
 _SIGNATURES = re.compile(r"I(?:N WITNESS (?:WHERE|THERE)OF|n [Ww]itness [Ww]hereof)")
 _AFTER_TITLE = re.compile(r" ?[.:]?[ \n]?(?:--? )?")
+# "3.2(b)" and "Exhibit A, 3(b)", but "Exhibit A, (b)" and "Preamble, (b)".
+_TAKES_BRACKETS = re.compile(r"(?:.+, |Recital )?(?:[\dIVXL.]+|[A-Z](?:\.[\d.]+)?|.*\))")
 _JOINS_NEXT_ITEM = re.compile(r"[;,](?: and| or)?\s\Z")
 
 
@@ -63,7 +66,11 @@ def find_structure(source: str) -> Structure:
     number_indented_lists(flat, markers)
     headings = choose_headings(text, markers)
     nodes = _nest_headings(text, headings)
-    nodes = _opening_parts(text, nodes[0].start if nodes else len(text)) + nodes
+    body_start = nodes[0].start if nodes else len(text)
+    if headings and headings[0].kind is not Kind.ATTACHMENT:
+        nodes = _opening_parts(text, body_start, body_follows=True) + nodes
+    else:
+        nodes = _unnumbered_body(text, body_start) + nodes
     sentence_starts = sorted({*find_sentence_starts(text), *(node.start for node in nodes)})
     nodes += _list_items(text, nodes, markers, sentence_starts)
     nodes.sort(key=lambda node: (node.start, -node.end))
@@ -140,18 +147,34 @@ def _contains(outer: Marker, inner: Marker, restarting: set[Marker]) -> bool:
     return len(inner.number) > depth and inner.number[:depth] == outer.number
 
 
-def _opening_parts(text: str, end: int) -> list[_Node]:
-    """The preamble and the recitals, which precede the first heading at `end`."""
+def _unnumbered_body(text: str, end: int) -> list[_Node]:
+    """The parts of a contract with no numbering. Its headings, if any, are cited by their words."""
+    signatures = _SIGNATURES.search(text, 0, end)
+    body_end = signatures.start() if signatures else end
+    recitals = _RECITALS.search(text, 0, body_end)
+    titles = find_unnumbered_titles(text, recitals.end() if recitals else 0, body_end)
+    if len(titles) < 2:
+        return _opening_parts(text, body_end, body_follows=False)
+    nodes = _opening_parts(text, titles[0][0], body_follows=True)
+    for title, (following, _) in pairwise([*titles, (body_end, body_end)]):
+        nodes.append(_Node(text[slice(*title)], title[0], following, title[1], True, False, title))
+    if signatures:
+        nodes.append(_Node(SIGNATURES, body_end, end, body_end, may_have_title=False))
+    return nodes
+
+
+def _opening_parts(text: str, end: int, *, body_follows: bool) -> list[_Node]:
+    """The preamble and the recitals, which lie before `end`."""
     recitals = _RECITALS.search(text, 0, end)
     nodes = []
     if recitals:
-        if end == len(text) and (agreement := _AGREEMENT.search(text, recitals.end())):
+        if not body_follows and (agreement := _AGREEMENT.search(text, recitals.end(), end)):
             end = agreement.start()
         title = recitals.span("title") if recitals["title"] else None
         body = recitals.end() if title else recitals.start()
         nodes.append(_Node(RECITALS, recitals.start(), end, body, True, False, title))
         end = recitals.start()
-    if 0 < end < len(text):
+    if end > 0 and (recitals or body_follows):
         nodes.insert(0, _Node(PREAMBLE, 0, end, 0, may_have_title=False))
     return nodes
 
@@ -167,9 +190,13 @@ def _list_items(
         or (marker.name.isdigit() and marker.style in ("{}.", "{})") and marker.place > Place.PROSE)
     ]
     starts = [marker.start for marker in candidates]
-    owners = [*nodes]
-    if (covered := max((node.end for node in nodes), default=0)) < len(text):
-        owners.append(_Node("", covered, len(text), covered))
+    owners: list[_Node] = []
+    covered = 0
+    for node in [*nodes, _Node("", len(text), len(text), len(text))]:
+        if covered < node.start:
+            owners.append(_Node("", covered, node.start, covered))
+        owners.append(node)
+        covered = max(covered, node.end)
     items: list[_Node] = []
 
     def add(lists: list[ItemList], parent: str, end: int) -> None:
@@ -218,10 +245,12 @@ def _item_label(parent: str, marker: Marker) -> str:
     if parent == RECITALS:
         return f"Recital {marker.name}"
     if not parent:
-        return marker.name if marker.style == "{}." else f"({marker.name})"
-    if parent == PREAMBLE or (
-        " " in parent and parent.count(" ") == 1 and "(" not in parent and parent[0] != "R"
-    ):
+        return (
+            marker.name
+            if marker.style == "{}." and not marker.name.islower()
+            else f"({marker.name})"
+        )
+    if not _TAKES_BRACKETS.fullmatch(parent):
         return f"{parent}, {_item_label('', marker)}"
     return f"{parent}({marker.name})"
 

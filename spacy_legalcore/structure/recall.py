@@ -1,0 +1,62 @@
+"""How many of the sections that a contract cites and contains are found.
+
+What a contract cites and contains is decided here, by plain patterns over the raw text that share
+nothing with the parser. They know nothing of sequences or tables of contents.
+"""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_KEYWORD = r"(?i:sections?|articles?|clauses?|paragraphs?)"
+_NUMBER = r"\d{1,2}(?:\.\d{1,3}){0,4}|[IVX]{1,6}"
+# A citation follows a lower-case word, and is not "of" a statute or another agreement.
+_CITATION = re.compile(
+    rf"\b[a-z]+,?\s+{_KEYWORD}\s+(?P<number>{_NUMBER})(?!\w|[.-]\d)(?P<item>\([a-z]\))?+"
+    r"(?!(?:\(\w+\))*\s+of\s+(?!this\b))"
+)
+# A heading's number follows a blank line or the end of a sentence, and precedes a capital.
+_HEADING = re.compile(
+    r"""(?:\A|\n[^\S\n]*\n|[a-z)A-Z]{2}[.:;]["”]?\s)\s*+"""
+    rf"(?P<heading>(?P<keyword>{_KEYWORD}\s+)?(?P<number>{_NUMBER})(?P<stop>\.?))"
+    r"""(?=\s+(?:[-–—:]\s+)?["“]?[A-Z]|\s+\(a\))"""
+)
+_ITEM = re.compile(r"(?<!\S)\([a-z]\)(?!\S)")
+
+
+class CitedSection(NamedTuple):
+    label: str
+    is_item: bool
+    found: bool
+
+
+def check_citations(text: str, sections: Iterable[tuple[str, int]]) -> list[CitedSection]:
+    """Look up each section that the text cites and contains among (label, start) pairs.
+
+    It is found if a section with its label starts at one of the places where the text has it.
+    """
+    headings = [
+        heading
+        for heading in _HEADING.finditer(text)
+        if heading["keyword"] or heading["stop"] or "." in heading["number"]
+    ]
+    places = defaultdict(set)
+    for heading in headings:
+        places[heading["number"]].add(heading.start("heading"))
+    starts = [heading.start("heading") for heading in headings]
+    for item in _ITEM.finditer(text):
+        if i := bisect_right(starts, item.start()):
+            places[headings[i - 1]["number"] + item[0]].add(item.start())
+    found = defaultdict(set)
+    for label, start in sections:
+        # Inside an exhibit, "Exhibit A, 3.2" is cited as 3.2.
+        found[label.rpartition(", ")[2]].add(start)
+    cited = set()
+    for citation in _CITATION.finditer(text):
+        cited.update([citation["number"], citation["number"] + (citation["item"] or "")])
+    return [
+        CitedSection(label, label.endswith(")"), bool(places[label] & found[label]))
+        for label in sorted(cited & places.keys())
+    ]
