@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy
 from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup
 
@@ -79,9 +80,9 @@ class Standoff:
             doc = _given_tokens(nlp, self.text, self.sentences)
         doc = _split_tokens(doc, {edge for m in self.mentions for edge in (m.start, m.end)})
         if self.sentences:
-            starts = {0, *(sentence[0][0] for sentence in self.sentences[1:])}
-            for token in doc:
-                token.is_sent_start = token.idx in starts
+            starts = [0, *(sentence[0][0] for sentence in self.sentences[1:])]
+            flags = numpy.where(numpy.isin(doc.to_array("IDX"), starts), 1, -1)
+            doc.from_array(["SENT_START"], flags.astype(numpy.uint64))  # type: ignore[arg-type]
         spans = [doc.char_span(m.start, m.end, m.label) for m in self.mentions]
         mentions = [span for span in spans if span is not None]
         assert len(mentions) == len(spans)  # the tokens were split to fit
