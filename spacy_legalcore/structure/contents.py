@@ -48,7 +48,7 @@ def drop_contents(text: str, markers: list[Marker]) -> list[Marker]:
         lines = announcing if len(announcing) >= shortest else []
         if len(paged) >= min(shortest, 2) and 2 * len(paged) >= len(run) - 1:
             lines = lines + paged
-        dropped.update(headings[i] for i in paged if last_seen[keys[i]] > i)
+        dropped.update(headings[i] for i in paged if last_seen[keys[i]] > i or _opens_text(text, headings[i]))
         if lines:
             dropped.update(headings[min(lines) : max(lines) + 1])
     for marker, end in zip(headings, ends, strict=False):
@@ -60,6 +60,10 @@ def drop_contents(text: str, markers: list[Marker]) -> list[Marker]:
 def _first_word(text: str, marker: Marker) -> str:
     word = _FIRST_WORD.match(text, marker.end)
     return word[1].lower() if word and marker.kind is not Kind.ATTACHMENT else ""
+
+
+def _opens_text(text: str, marker: Marker) -> bool:
+    return marker.start < _LONGEST_LINE and not _VERB.search(text, 0, marker.start)
 
 
 def _has_leader(text: str, marker: Marker, end: int) -> bool:

@@ -7,10 +7,12 @@ import numpy as np
 _MARKUP = re.compile(r"</?(?:span|a|b|i|u|em|strong|br|p|sup|PAGE)(?:\s[^<>]{0,200})?/?>")
 _EMPHASIS = re.compile(r"_(?:(?<!\w_)_?(?=[^\W_])|(?<=[^\s_]_)_?(?!\w))")
 _MARKDOWN_HEADING = re.compile(r"#(?<![^\n\ufeff]#)#{0,5}(?=[^\S\n])[^\n]*")
-# Too short for a wrapped line, and capitalised as a heading is.
+_BULLET = re.compile(r"\n[^\S\n]*+([-+•])(?=[^\S\n]++\**\(?\w{1,4}[.)])")
+# Too short for a wrapped line, and either numbered or capitalised as a heading is.
 _HEADING_LINE = re.compile(
-    r"[\n\r](?:(?<=\n)|(?<=[.:]\r)|(?<=\.\"\r))(?=[^\n\r]{3,40}\r(?![a-z]))"
-    r"(?:(?:[A-Z\d(&-][^\s,;]*+|of|and|the|to|for) ){0,6}[A-Z\d(][^\s,;]*+(?=\r)"
+    r"[\n\r](?=[^\n\r]{3,40}\r(?![a-z]))(?:\d{1,2}\.[\d.]* [A-Z][A-Za-z ,&'/-]*[A-Za-z]"
+    r'|(?:(?<=\n)|(?<=[.:]\r)|(?<=\."\r))'
+    r"(?:(?:[A-Z\d(&-][^\s,;]*+|of|and|the|to|for) ){0,6}[A-Z\d(][^\s,;]*+)(?=\r)"
 )
 
 _SPACE, _LINE, _PARAGRAPH, _DROPPED = map(ord, " \r\n\0")
@@ -53,6 +55,21 @@ class FlatText:
         codes[self._line_ends] = _SPACE
         self.text = _decode(codes)
 
+    def locate_start(self, position: int) -> int:
+        """Where the word at `position` starts in the source, with the markup that opens it."""
+        offset = int(self.offsets[position])
+        gap_start = int(self.offsets[position - 1]) if position else 0
+        if offset - gap_start < 2 or (position and self.text[position - 1] not in " \n"):
+            return offset
+        return offset - len(self.source[gap_start:offset].lstrip("\ufeff").lstrip())
+
+    def locate_end(self, position: int) -> int:
+        """Where the last word before `position` ends in the source, with its closing markup."""
+        position -= self.text[position - 1] in " \n"
+        if position < len(self.text) and self.text[position] in " \n":
+            return int(self.offsets[position])
+        return int(self.offsets[position - 1]) + 1
+
     def indent(self, position: int) -> int | None:
         """How far the word at `position` is indented, or None if it does not begin a line."""
         if position and self.text[position - 1] != "\n" and not self._line_ends[position - 1]:
@@ -66,6 +83,8 @@ def _drop_markup(source: str, codes: np.ndarray) -> None:
     for pattern in (_MARKUP, _EMPHASIS):
         for match in pattern.finditer(source):
             codes[match.start() : match.end()] = _DROPPED
+    for match in _BULLET.finditer(source):
+        codes[match.start(1)] = _SPACE
     for match in _MARKDOWN_HEADING.finditer(source):
         start, end = match.span()
         codes[start : end - len(match[0].lstrip("#"))] = _PARAGRAPH

@@ -76,16 +76,17 @@ def find_structure(source: str) -> Structure:
     nodes.sort(key=lambda node: (node.start, -node.end))
     _find_titles(text, nodes)
 
-    def locate(start: int, end: int) -> tuple[int, int]:
-        last = end - 1 - (text[end - 1] in " \n")
-        return int(flat.offsets[start]), int(flat.offsets[last]) + 1
-
     sections = [
-        Section(node.label, *locate(node.start, node.end), node.title and locate(*node.title))
+        Section(
+            node.label,
+            flat.locate_start(node.start),
+            flat.locate_end(node.end),
+            node.title and (int(flat.offsets[node.title[0]]), int(flat.offsets[node.title[1] - 1]) + 1),
+        )
         for node in nodes
     ]
     starts = _fit_sentences(text, sentence_starts, nodes)
-    return Structure(sections, flat.offsets[starts].tolist())
+    return Structure(sections, [flat.locate_start(start) for start in starts])
 
 
 def _nest_headings(text: str, headings: list[Marker]) -> list[_Node]:

@@ -40,7 +40,8 @@ def find_sentence_starts(text: str) -> list[int]:
         if start <= resume:
             continue
         if text[start - 1] == " ":
-            if _ends_sentence(text, stop, start):
+            is_only_a_number = start - starts[-1] < 7 and text[starts[-1]].isdigit()
+            if not is_only_a_number and _ends_sentence(text, stop, start):
                 starts.append(start)
         elif not _CONTINUATION.match(text, start):
             # A page break may fall in the middle of a sentence.
