@@ -15,7 +15,7 @@ from spacy.tokenizer import Tokenizer
 
 TOKENIZER_NAME = "spacy-legalcore.Tokenizer.v1"
 
-# Distinct unbroken strings remembered: 450 contracts hold about 90,000.
+# How many distinct unbroken strings are remembered. spaCy's 10,000 fill within a few contracts.
 _CACHE_SIZE = 200_000
 
 _LETTER = r"[^\W\d_]"

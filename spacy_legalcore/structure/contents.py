@@ -48,7 +48,9 @@ def drop_contents(text: str, markers: list[Marker]) -> list[Marker]:
         lines = announcing if len(announcing) >= shortest else []
         if len(paged) >= min(shortest, 2) and 2 * len(paged) >= len(run) - 1:
             lines = lines + paged
-        dropped.update(headings[i] for i in paged if last_seen[keys[i]] > i or _opens_text(text, headings[i]))
+        dropped.update(
+            headings[i] for i in paged if last_seen[keys[i]] > i or _opens_text(text, headings[i])
+        )
         if lines:
             dropped.update(headings[min(lines) : max(lines) + 1])
     for marker, end in zip(headings, ends, strict=False):

@@ -59,13 +59,13 @@ def _keywords(words: str) -> str:
 
 _DIGITS = r"\d{1,3}+(?:\.\d{1,3}+){0,5}+"
 _MARKER = re.compile(
-    r"""[ \n:;.\["](?=[\d(§A-Z]|[a-z]{1,5}[.)] )(?:"""
+    r"""[ \n:;.\["](?=[\d(§]|[A-Za-z][.)]|[ivxIVX]{2}|[ACEPS][a-zA-Z]{3,9}+ ["\dA-Z])(?:"""
     rf"(?P<attachment>{_keywords('exhibit schedule annex annexure appendix attachment addendum')})"
     r' "?(?P<id>(?:[IVX]{1,5}|[A-Z]{1,2}|\d{1,2})(?:[.-]\d{1,2}){0,2}[A-Za-z]??(?:\([a-z]\))?)'
     r'"?(?![\w(]|\.\d)[.:]?'
     rf"|(?:(?P<keyword>{_keywords('article section clause part chapter')}|§) ?)"
-    rf"(?P<cited>{_DIGITS}|[IVXL]{{1,7}}\b|[A-H]\b|(?i:{'|'.join(_SPELLED)})\b)(?:[.:]| \.)?"
-    rf"|(?P<digits>{_DIGITS})(?P<stop>\.\.?|\)| \.(?= )|)"
+    rf"(?P<cited>{_DIGITS}|[IVXL]{{1,7}}\b|[A-H]\b|(?ai:{'|'.join(_SPELLED)})\b)(?:[.:]| \.)?"
+    rf"|(?P<digits>{_DIGITS})(?P<stop>\.\.?|\)| \.(?= )|(?<=\.\d)|(?<=\.\d\d)|(?![ \n][a-z\d]))"
     r"|\((?P<bracketed>[a-z]{1,6}|[A-Z]{1,5}|\d{1,2})\)\.?"
     r"|(?P<letters>[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})(?P<close>[.)])(?![A-Za-z]\.)"
     r""")(?=(?P<gap>[ \n]?[-:]{1,2}[ \n]?(?=[A-Z"])|[ \n]|(?=[A-Z"(\[])|(?<=[.)])(?=[a-z])|\Z))"""
@@ -98,7 +98,7 @@ _PROSE_AFTER_NUMBER = re.compile(
     r"(?i:shall|will|is|are|and|or|hereof|of th(?:e|is)|percent)\b(?!\.)"
 )
 _BRACKETED_TITLE = re.compile(r"""\("?[A-Z][A-Za-z]{3}""")
-_TRAILING_FURNITURE = re.compile(rf"""(?<=[.:;)"\n])[ \n]?(?:{PAGE_FURNITURE}[ \n]){{1,2}}\Z""")
+_TRAILING_FURNITURE = re.compile(rf"""[.:;)"\n](?!\d)[ \n]?(?:{PAGE_FURNITURE}[ \n]){{1,2}}\Z""")
 _PLACE_EVIDENCE = {
     Place.PROSE: -2.5,
     Place.UNCLEAR: -0.5,
@@ -127,15 +127,14 @@ def _read_marker(text: str, match: re.Match[str], previous: Marker | None) -> Ma
     lead = match[0][0]
     if lead == "." and not text[max(start - 3, 0) : start - 1].isalpha():
         return None
-    word = text[max(start - 25, 0) : start].rstrip('["').rsplit(None, 1)[-1:] or [""]
-    before = word[0]
+    words = text[max(start - 25, 0) : start].rstrip('["').split()
+    before = words[-1] if words else ""
+    if lead != "\n" and _CITING_WORD.fullmatch(before.lstrip("(")):
+        return None
     place = _find_place(text, start, before)
     # "3.2 (a) The": the item begins wherever its section does.
-    stacked = previous is not None and previous.end == start and previous.place >= Place.CLAUSE
-    if stacked and place < Place.SENTENCE:
-        place = Place.SENTENCE
-    if place < Place.PARAGRAPH and _CITING_WORD.fullmatch(before.lstrip("(")):
-        return None
+    if previous and previous.end == start and previous.place >= Place.CLAUSE:
+        place = max(place, Place.SENTENCE)
     if place is Place.UNCLEAR and _follows_title(text, start, previous, match):
         place = Place.SENTENCE
     if lead in '["':
@@ -162,16 +161,7 @@ def _read_marker(text: str, match: re.Match[str], previous: Marker | None) -> Ma
     if match["attachment"]:
         name = f"{match['attachment'].title()} {match['id']}"
         return Marker(Kind.ATTACHMENT, start, end, name, match["attachment"], (), place)
-    if match["keyword"] and (
-        (text.startswith("(", end) and not match["gap"])
-        or _BRACKETED_TITLE.match(text, end)
-        or (
-            stacked
-            and previous is not None
-            and previous.kind is Kind.NUMBER
-            and previous.style != "{}"
-        )
-    ):
+    if match["keyword"] and _is_cited_section(text, start, end, match["gap"], previous):
         return None
     if match["digits"] and text.startswith("Source: ", end):
         return None  # The page number above an EDGAR footer.
@@ -224,13 +214,10 @@ def _find_place(text: str, start: int, before: str) -> Place:
         return Place.CLAUSE
     if before in ("and", "or", "and/or", "plus", "but"):
         return Place.CLAUSE if text.endswith(";", 0, start - len(before) - 2) else Place.PROSE
-    if last.isdigit() or last == "-":
-        furniture = _TRAILING_FURNITURE.search(text, max(start - 110, 0), start)
-        if (
-            furniture
-            and not text[furniture.start() - 2 : furniture.start() + 1].replace(".", "").isdigit()
-        ):
-            return Place.SENTENCE
+    if (last.isdigit() or last == "-") and _TRAILING_FURNITURE.search(
+        text, max(start - 24, 0), start
+    ):
+        return Place.SENTENCE
     return Place.PROSE if before.islower() or last == "," else Place.UNCLEAR
 
 
@@ -246,6 +233,13 @@ def _follows_title(text: str, start: int, previous: Marker | None, match: re.Mat
         and not _LINKING_WORD.fullmatch(text[max(start - 25, 0) : start].split()[-1])
         and find_title(text, previous.end, start - 1) == start - 1
     )
+
+
+def _is_cited_section(text: str, start: int, end: int, gap: str, previous: Marker | None) -> bool:
+    """Recognise "Section 3(a)", "Section 3 (Fees)" and an amendment's "2. Section 7"."""
+    if previous and previous.end == start and previous.kind is Kind.NUMBER:
+        return previous.style != "{}" and previous.place >= Place.CLAUSE
+    return (not gap and text.startswith("(", end)) or _BRACKETED_TITLE.match(text, end) is not None
 
 
 def _is_cited_item(

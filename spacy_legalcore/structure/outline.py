@@ -81,7 +81,8 @@ def find_structure(source: str) -> Structure:
             node.label,
             flat.locate_start(node.start),
             flat.locate_end(node.end),
-            node.title and (int(flat.offsets[node.title[0]]), int(flat.offsets[node.title[1] - 1]) + 1),
+            node.title
+            and (int(flat.offsets[node.title[0]]), int(flat.offsets[node.title[1] - 1]) + 1),
         )
         for node in nodes
     ]

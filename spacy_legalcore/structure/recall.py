@@ -7,8 +7,10 @@ nothing with the parser. They know nothing of sequences or tables of contents.
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 _KEYWORD = r"(?i:sections?|articles?|clauses?|paragraphs?)"
 _NUMBER = r"\d{1,2}(?:\.\d{1,3}){0,4}|[IVX]{1,6}"
@@ -24,6 +26,16 @@ _HEADING = re.compile(
     r"""(?=\s+(?:[-–—:]\s+)?["“]?[A-Z]|\s+\(a\))"""
 )
 _ITEM = re.compile(r"(?<!\S)\([a-z]\)(?!\S)")
+
+
+_RESAMPLES = 2000
+
+
+class Recall(NamedTuple):
+    found: int
+    cited: int
+    low: float
+    high: float
 
 
 class CitedSection(NamedTuple):
@@ -60,3 +72,12 @@ def check_citations(text: str, sections: Iterable[tuple[str, int]]) -> list[Cite
         CitedSection(label, label.endswith(")"), bool(places[label] & found[label]))
         for label in sorted(cited & places.keys())
     ]
+
+
+def pool_recall(contracts: Sequence[Sequence[CitedSection]]) -> Recall:
+    """Sum over contracts, with a 95% bootstrap interval. At least one must cite a section."""
+    counts = np.array([(sum(s.found for s in cited), len(cited)) for cited in contracts if cited])
+    draws = np.random.default_rng(0).integers(len(counts), size=(_RESAMPLES, len(counts)))
+    found, cited = counts[draws].sum(axis=1).T
+    low, high = np.percentile(found / cited, [2.5, 97.5])
+    return Recall(int(counts[:, 0].sum()), int(counts[:, 1].sum()), float(low), float(high))

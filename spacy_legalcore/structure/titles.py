@@ -20,7 +20,8 @@ _TITLE = re.compile(
         [
             # DEFINITIONS In this Agreement
             rf"(?=[A-Z]{{3}}){_CAPITALS}(?: (?:{_CAPITALS}|[&-])){{0,11}}?"
-            rf"(?= (?:{OPENING_WORD}(?<=[a-z])|A [a-z]|[A-Z][a-z]+ (?:[A-Z][a-z]+ )?[a-z]|\"[A-Z]))",
+            rf"(?= (?:{OPENING_WORD}(?<=[a-z])|A [a-z]"
+            r"|[A-Z][a-z]+ (?:[A-Z][a-z]+ )?[a-z]|\"[A-Z]))",
             # Fees and Payment.
             rf"{_WORD}{_NEXT_WORD}{{0,15}}?(?= ?[.:](?!\d)|\n|\Z| --? (?:{OPENING_WORD}))",
             # Governing law.
@@ -41,7 +42,8 @@ _UNNUMBERED = re.compile(
     r"(?:[.:] |[.:]?\n)(?=[A-Z][^\n]{0,80}? [a-z]+ [a-z]+ )"
 )
 _NOT_A_SECTION = re.compile(
-    r"(?i:\A(?:by|name|title|dated?|source|attn|dear|between|whereas)\b| agreement\Z(?<!entire agreement))"
+    r"(?i:\A(?:by|name|title|dated?|source|attn|dear|between|whereas)\b"
+    r"| agreement\Z(?<!entire agreement))"
 )
 _LONGEST_TITLE = 160
 
