@@ -178,8 +178,10 @@ def _read_number(
     elif value := ROMAN.get(name.lower()) or _SPELLED.get(name.lower()):
         number = (value,)
         name = str(value) if name.lower() in _SPELLED else name
-    else:
+    elif len(name) == 1:
         number = (ord(name) - ord("A") + 1,)
+    else:
+        return None
     if name.partition(".")[2] == "0":
         number = number[:1]
         keyword = keyword or "{}.0"

@@ -152,6 +152,7 @@ def test_i_is_a_letter_or_a_numeral(tail, expected):
         "The fee is due.\n\n2.5 percent is added.",
         "Bo shall pay one (1) fee and two (2) fines under clauses (a) and (b).",
         "Bo shall pay. Ann shall dig.",
+        "ARTICLE IIII. Bo shall pay.",
     ],
 )
 def test_opens_no_section(text):
