@@ -61,7 +61,8 @@ _DIGITS = r"\d{1,3}+(?:\.\d{1,3}+){0,5}+"
 _MARKER = re.compile(
     r"""[ \n:;.\["](?=[\d(§]|[A-Za-z][.)]|[ivxIVX]{2}|[ACEPS][a-zA-Z]{3,9}+ ["\dA-Z])(?:"""
     rf"(?P<attachment>{_keywords('exhibit schedule annex annexure appendix attachment addendum')})"
-    r' "?(?P<id>(?:[IVX]{1,5}|[A-Z]{1,2}|\d{1,2})(?:[.-]\d{1,2}){0,2}[A-Za-z]??(?:\([a-z]\))?)'
+    rf' "?(?P<id>(?:[IVX]{{1,5}}|(?P<letter>[A-Z])(?P=letter)?|{_keywords(_SPELLED_NUMBERS)}'
+    r"|\d{1,2}[A-Za-z]?)(?:[.-]\d{1,2}[A-Za-z]?){0,2}(?:\([a-z]\))?)"
     r'"?(?![\w(]|\.\d)[.:]?'
     rf"|(?:(?P<keyword>{_keywords('article section clause part chapter')}|§) ?)"
     rf"(?P<cited>{_DIGITS}|[IVXL]{{1,7}}\b|[A-H]\b|(?ai:{'|'.join(_SPELLED)})\b)(?:[.:]| \.)?"
@@ -90,6 +91,8 @@ _CITED_AFTER = re.compile(
     r"(?:above|below|here(?:of|in|to|under)|thereof|through|of (?:this|the (?:Agreement|Act)))\b"
     r"|(?:and|or|and/or|to|-) \(\w{1,4}\)"
 )
+# Filings repeat on every page that omitted text "(i) is not material and (ii) would" do harm.
+_REDACTION_NOTICE = re.compile(r"(?i:(?:is )?not material,? and \(ii\))")
 _UNIT = re.compile(
     r"(?:percent|per cent|million|billion|times|(?:business |calendar )?days?|months?|years?|hours?"
     r"|above|below|here(?:of|in|to)|of (?:the|this)|attached)\b|%"
@@ -247,7 +250,7 @@ def _is_cited_section(text: str, start: int, end: int, gap: str, previous: Marke
 def _is_cited_item(
     text: str, start: int, end: int, place: Place, before: str, name: str, style: str
 ) -> bool:
-    if _CITED_AFTER.match(text, end):
+    if _CITED_AFTER.match(text, end) or _REDACTION_NOTICE.match(text, end):
         return True
     if place >= Place.CLAUSE:
         return False

@@ -112,6 +112,7 @@ def test_a_list_inside_a_sentence_ends_with_it():
         ),
         ("I. WORK\n\nA. Ann digs.\n\nB. Ann rests.\n\nII. FEES\n\nBo pays.", "I|I(A)|I(B)|II"),
         ("1. Work. See the list.\n\nExhibit A Tools\n\n2. Fees. Bo pays.", "1|2"),
+        ("1. Work. Ann digs.\n\nSCHEDULE OF TOOLS\n\nSchedule Two\n\nA rope.", "1|Schedule Two"),
         ("Exhibit 10.4\n\n1. Work. Ann shall dig.", "Preamble|1"),
         (
             "Ann and Bo agree.\n\nWHEREAS, Ann digs.\n\nNOW, THEREFORE, Bo pays.",
@@ -152,6 +153,7 @@ def test_i_is_a_letter_or_a_numeral(tail, expected):
         "The fee is due.\n\n2.5 percent is added.",
         "Bo shall pay one (1) fee and two (2) fines under clauses (a) and (b).",
         "Bo shall pay. Ann shall dig.",
+        "TEXT IS LEFT OUT WHERE IT (I) IS NOT MATERIAL AND (II) IS PRIVATE.",
         "ARTICLE IIII. Bo shall pay.",
     ],
 )
