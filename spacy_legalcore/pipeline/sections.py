@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import spacy
@@ -13,6 +13,7 @@ from spacy.pipeline import Pipe
 from spacy.scorer import PRFScore, Scorer
 from spacy.tokens import Doc, Span
 from spacy.training import Example
+from thinc.types import Ints2d
 
 from ..annotations import SECTION_TITLES, SECTIONS
 from ..structure import Section, find_structure
@@ -41,7 +42,7 @@ def score_sections(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]
     return scores
 
 
-@spacy.registry.scorers("spacy-legalcore.sections_scorer.v1")
+@spacy.registry.scorers("spacy-legalcore.SectionScorer.v1")
 def make_sections_scorer() -> Callable[..., dict[str, Any]]:
     return score_sections
 
@@ -49,7 +50,7 @@ def make_sections_scorer() -> Callable[..., dict[str, Any]]:
 @Language.factory(
     "contract_sections",
     assigns=["doc.spans", "token.is_sent_start", "doc.sents"],
-    default_config={"scorer": {"@scorers": "spacy-legalcore.sections_scorer.v1"}},
+    default_config={"scorer": {"@scorers": "spacy-legalcore.SectionScorer.v1"}},
     # Nothing here is trained, so these scores must not steer the choice of a checkpoint.
     default_score_weights=dict.fromkeys(
         f"{name}_{measure}" for name in ("sections", "sents") for measure in "prf"
@@ -147,4 +148,5 @@ def _set_sentences(doc: Doc, offsets: list[int], ends: np.ndarray, given: np.nda
     if not (given[1:] == 1).any():
         flags[np.searchsorted(ends, offsets[1:], side="right")] = 1
     flags[0] = 1
-    doc.from_array([SENT_START], np.where(given == 0, flags, given).astype(np.uint64))
+    values = np.where(given == 0, flags, given).astype(np.uint64)
+    doc.from_array([SENT_START], cast(Ints2d, values.reshape(-1, 1)))

@@ -15,10 +15,39 @@ _LONGEST_LIST = 12
 _SHORTEST_BODY = 300
 _LONGEST_LIST_LINE = 120
 _LONGEST_LEAD_IN = 400
+_STRAY_NUMBERS = 2
+_FEWEST_IN_BODY = 8
 
 
 def choose_headings(text: str, markers: list[Marker]) -> list[Marker]:
     """The markers that open an attachment, a division or a numbered section, in order."""
+    headings = _choose(text, markers)
+    if listed := _attachment_over_body(text, headings, markers):
+        others = [m for m in markers if m.kind is not Kind.ATTACHMENT or m.start > listed.start]
+        return _choose(text, others)
+    return headings
+
+
+def _attachment_over_body(
+    text: str, headings: list[Marker], markers: list[Marker]
+) -> Marker | None:
+    """An attachment that the opening pages only list, and that would swallow the contract."""
+    attachments = [marker for marker in headings if marker.kind is Kind.ATTACHMENT]
+    ends = [marker.start for marker in attachments[1:]] + [len(text)]
+    for i, (marker, end) in enumerate(zip(attachments, ends, strict=False)):
+        if 2 * (end - marker.start) < len(text):
+            continue
+        if len(_between(headings, marker.end, end)) < _FEWEST_IN_BODY:
+            return None
+        if headings.index(marker) - i > _STRAY_NUMBERS or _SIGNATURE.search(text, 0, marker.start):
+            return None
+        near = _between(markers, marker.start - _LONGEST_LIST_LINE, marker.end + _LONGEST_LIST_LINE)
+        in_list = any(m.kind is Kind.ATTACHMENT and m.name != marker.name for m in near)
+        return marker if in_list or marker.place < Place.PARAGRAPH else None
+    return None
+
+
+def _choose(text: str, markers: list[Marker]) -> list[Marker]:
     numbers = [marker for marker in markers if marker.kind is Kind.NUMBER]
     attachments = _plausible_attachments(text, markers)
     restarts = [marker.start for marker in attachments]

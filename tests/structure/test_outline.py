@@ -171,6 +171,23 @@ def test_contents_lines_are_not_the_sections(line):
     assert preamble.end >= len(contents.rstrip())
 
 
+OPENING = "Ann and Bo make this agreement about a well. " * 8
+CLAUSES = "".join(f"{n}. Work. Ann shall dig the well a little deeper.\n\n" for n in range(1, 13))
+
+
+@pytest.mark.parametrize(
+    "listing",
+    ["\n\nExhibit A Tools\n\nExhibit B Prices\n\n", "Attached: Exhibit B - Prices\n\n"],
+)
+def test_an_attachment_that_is_only_listed_does_not_hold_the_contract(listing):
+    assert labels(OPENING + listing + CLAUSES) == ["Preamble", *map(str, range(1, 13))]
+
+
+@pytest.mark.parametrize("heading", ["\n\nEXHIBIT B\n\n", "By: Ann. EXHIBIT B Terms\n\n"])
+def test_the_terms_may_stand_in_an_attachment(heading):
+    assert labels(OPENING + heading + CLAUSES)[:2] == ["Exhibit B", "Exhibit B, 1"]
+
+
 @pytest.mark.parametrize(
     ("text", "title"),
     [
