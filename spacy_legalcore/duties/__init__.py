@@ -1,0 +1,1 @@
+"""Rules that read modality, party and deadline off a contract's words."""

@@ -1,0 +1,208 @@
+"""Recognise a time limit, and read its amount, unit and starting point."""
+
+import re
+from typing import NamedTuple
+
+from .lexicon import NUMBERS, word_set
+from .words import Words
+
+_UNITS = {
+    unit + plural: unit
+    for unit in ("minute", "hour", "day", "week", "month", "quarter", "year")
+    for plural in ("", "s", "(s)")
+}
+UNIT_WORDS = frozenset(_UNITS)
+_DAY_TYPES = {"business": "business", "working": "business", "calendar": "calendar"}
+_PERIOD_FILLERS = word_set("""
+    a an the of period full consecutive additional further next first maximum and banking trading
+    work contract such said that this
+""")
+_DATE_WORDS = UNIT_WORDS | word_set("""
+    january february march april may june july august september october november december monday
+    tuesday wednesday thursday friday date dates deadline deadlines anniversary end close closing
+    expiration expiry noon midnight
+""")
+_TIME_WORDS = word_set("period periods time times timeframe timeframes timeline timelines term")
+_VAGUE_WORDS = word_set("reasonable reasonably preceding past last previous prior")
+_NOTICE_FILLERS = word_set("' ’ 's ’s prior advance advanced written of previous")
+_COMPARATIVES = word_set("later less fewer more")
+_FIGURE = re.compile(r"\d{1,4}(?:\.\d{1,2})?")
+# What ends the phrase that names a date or a starting point.
+_PHRASE_END = re.compile(
+    r"[.;:,()EMThw]|&a*[VMBSEnLt]|&a*v[dXC]|&?d?[XCo]+M|ta?V|ta?v[dXC]|ia?[drXo]|&p"
+)
+_PHRASE_END_WORDS = word_set("""
+    unless if provided which by at in with via for pursuant as except without within subject upon
+    together regarding and/or but using so
+""")
+_MAX_PERIOD_WORDS = 12
+_MAX_PHRASE_WORDS = 30
+
+
+class Limit(NamedTuple):
+    """A time limit, in word positions. The words from `rest` on may be a clause of their own."""
+
+    start: int
+    rest: int
+    end: int
+    amount: int | float | None = None
+    unit: str | None = None
+    day_type: str | None = None
+    origin: int | None = None
+    obligations_only: bool = False
+
+
+class _Period(NamedTuple):
+    end: int
+    amount: int | float | None
+    unit: str
+    day_type: str | None
+
+
+def limit_at_cue(words: Words, i: int) -> Limit | None:
+    """The limit that the word "within", "by", "on", "before", "prior" or "later" opens."""
+    texts = words.texts
+    cue, following = texts[i], texts[i + 1]
+    if cue == "within":
+        period = _read_period(words, i + 1)
+        if period is not None:
+            return _count_from(words, i, period)
+        return _date_limit(words, i, i + 1, _TIME_WORDS - {"term"})
+    if cue == "later":
+        start = _negation_before(words, i)
+        if following != "than" or start is None:
+            return None
+        period = _read_period(words, i + 2)
+        if period is not None and words.tags[i + 2] != "d":
+            return _count_from(words, start, period)
+        return Limit(start, i + 2, _phrase_end(words, i + 2))
+    if cue in ("on", "by") and following == "or" and texts[i + 2] in ("before", "prior"):
+        rest = i + 3 + (texts[i + 3] == "to")
+        return Limit(i, rest, _phrase_end(words, rest))
+    if cue == "by":
+        return _date_limit(words, i, i + 1, _DATE_WORDS)
+    if cue == "on":
+        limit = _date_limit(words, i, i + 1, _DATE_WORDS)
+        return limit and limit._replace(obligations_only=True)
+    if cue == "before" or (cue, following) == ("prior", "to"):
+        rest = i + 1 + (cue == "prior")
+        end = _phrase_end(words, rest)
+        if end > rest and words.tags[i - 1] != "&":
+            dated = words.tags[rest + 1] == "#" and texts[rest] in _DATE_WORDS
+            return Limit(i, rest, end, obligations_only=not dated)
+    return None
+
+
+def limit_at_number(words: Words, i: int) -> Limit | None:
+    """A limit that starts with its amount: "10 days before ...", "at least 30 days' notice"."""
+    texts = words.texts
+    period = _read_period(words, i)
+    if period is None:
+        return None
+    start = i
+    if texts[i - 1] == "least":
+        start = i - 2
+    elif texts[i - 1] == "than" and texts[i - 2] in _COMPARATIVES:
+        start = _negation_before(words, i - 2) or i
+    end = period.end
+    while texts[end] in _NOTICE_FILLERS and end < period.end + 5:
+        end += 1
+    if texts[end] in ("notice", "notification"):
+        limit = _count_from(words, start, period._replace(end=end + 1), backwards_only=True)
+        return limit._replace(rest=period.end)
+    limit = _count_from(words, start, period)
+    if limit.end == period.end or texts[start - 1] in ("for", "of", "than", "the", "until"):
+        return None
+    if texts[period.end] in ("prior", "before", "in"):
+        return limit
+    is_due = texts[start - 1] in ("due", "payable", "net", "paid") or texts[i - 2] == "more"
+    return limit if is_due else None
+
+
+def _negation_before(words: Words, i: int) -> int | None:
+    """Where "no", "not" or "in no event" starts, if it ends just before word `i`."""
+    if words.texts[i - 1] in ("no", "not"):
+        return i - 1
+    return i - 3 if words.texts[i - 3 : i - 1] == ["in", "no"] else None
+
+
+def _read_period(words: Words, start: int) -> _Period | None:
+    """Read "thirty (30) business days". The amount is None if redacted or stated two ways."""
+    texts, tags = words.texts, words.tags
+    spelled, figures, day_type, redacted = 0, set(), None, False
+    for i in range(start, start + _MAX_PERIOD_WORDS):
+        for part in texts[i].split("-"):
+            if part in _UNITS:
+                amounts = figures | ({spelled} if spelled else set())
+                if not amounts and not redacted:
+                    if texts[start] not in ("a", "an") or part.endswith("s"):
+                        return None
+                    amounts = {1}
+                amount = amounts.pop() if len(amounts) == 1 and not redacted else None
+                return _Period(i + 1, amount, _UNITS[part], day_type)
+            if part in NUMBERS:
+                spelled = (spelled or 1) * 100 if part == "hundred" else spelled + NUMBERS[part]
+            elif _FIGURE.fullmatch(part):
+                figures.add(float(part) if "." in part else int(part))
+            elif part in _DAY_TYPES:
+                day_type = _DAY_TYPES[part]
+            elif tags[i] not in ".,;:" and not part.strip("*_x●•…[]") and part:
+                redacted = True
+            elif part and tags[i] not in "()" and part not in _PERIOD_FILLERS:
+                return None
+    return None
+
+
+def _count_from(words: Words, start: int, period: _Period, backwards_only: bool = False) -> Limit:
+    texts = words.texts
+    i = period.end + (texts[period.end] == "period")
+    end, origin = i, None
+    i += texts[i] == "immediately"
+    if texts[i : i + 2] == ["in", "advance"]:
+        end = i + 2
+        origin = i + 3 if texts[i + 2] == "of" else None
+    elif texts[i : i + 2] == ["prior", "to"]:
+        origin = i + 2
+    elif texts[i] == "before":
+        origin = i + 1
+    elif not backwards_only:
+        if texts[i] in ("after", "of", "from", "following", "upon"):
+            origin = i + 1
+        elif texts[i] in ("thereafter", "thereof", "hereof"):
+            end = i + 1
+    if origin is not None:
+        phrase_end = _phrase_end(words, origin)
+        end, origin = (phrase_end, origin) if phrase_end > origin else (end, None)
+    return Limit(start, origin or end, end, period.amount, period.unit, period.day_type, origin)
+
+
+def _date_limit(words: Words, start: int, rest: int, heads: frozenset[str]) -> Limit | None:
+    """A limit whose phrase opens with a noun phrase that one of `heads` ends or dates."""
+    texts, tags = words.texts, words.tags
+    for i in range(rest, rest + 7):
+        if texts[i] in _VAGUE_WORDS or tags[i] not in "dC#N()PvG":
+            return None
+        if texts[i] in heads and (tags[i + 1] not in "CNv" or texts[i + 1] in heads):
+            return Limit(start, rest, max(_phrase_end(words, rest), i + 1))
+    return None
+
+
+def _phrase_end(words: Words, start: int) -> int:
+    texts, tags = words.texts, words.tags
+    end = start
+    while end < start + _MAX_PHRASE_WORDS:
+        if tags[end - 1 : end + 2] == "#,#":  # "May 1, 2030"
+            end += 2
+        elif tags[end : end + 3] == "(#)":
+            end += 3
+        elif texts[end] == "by" and tags[end + 1] == "X" or texts[end] == "in" == texts[end - 2]:
+            end += 1
+        elif texts[end + 1] == "which" and tags[end] in "pL":
+            end += 2
+        elif texts[end] in _PHRASE_END_WORDS or (end > start and _PHRASE_END.match(tags, end)) or tags[end] in ".;:,Eh":
+            break
+        else:
+            end += 1
+    while end > start and tags[end - 1] in "&pdtLr":
+        end -= 1
+    return end
