@@ -57,7 +57,7 @@ class EventIndex:
                 )
             if mention in self.links:
                 raise AnnotationError(f"The mention ending at {row.end_char} has two antecedents.")
-            self.links[mention] = Link(antecedent, mention, _read_score(doc, row))
+            self.links[mention] = Link(antecedent, mention, read_score(doc, row.kb_id))
         self.cluster_of: list[list[int]] = []
         for i in range(len(self.rows)):
             cluster = self.cluster_of[self.links[i].antecedent] if i in self.links else []
@@ -241,9 +241,9 @@ def _reject_overlaps(doc: Doc, ordered: Sequence[Row] | Sequence[Span]) -> None:
         reached = end
 
 
-def _read_score(doc: Doc, row: Row) -> float | None:
+def read_score(doc: Doc, kb_id: int) -> float | None:
     try:
-        score = float(doc.vocab.strings[row.kb_id])
+        score = float(doc.vocab.strings[kb_id])
     except (KeyError, ValueError):
         return None
     # The caller's own mentions may carry a real knowledge-base id.
@@ -294,7 +294,7 @@ def get_cluster(span: Span) -> list[Span] | None:
 def get_event_score(span: Span) -> float | None:
     index = event_index(span.doc)
     i = index.find(span)
-    return None if i is None else _read_score(span.doc, index.rows[i])
+    return None if i is None else read_score(span.doc, index.rows[i].kb_id)
 
 
 def _get_link(span: Span) -> Link | None:

@@ -1,0 +1,199 @@
+"""The registered Thinc models."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy
+import torch
+from spacy.tokens import Doc
+from spacy.util import SimpleFrozenDict, registry
+from spacy_transformers.layers import TransformerListener
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from ..errors import LegalCoreError
+from .encoder import WindowEncoder
+from .pairs import PairScorer
+from .shims import EncoderShim, HeadShim, limit_worker_threads, to_array, to_tensor
+from .tagger import WordTagger
+from .words import Words
+
+# Where a Doc carries its token vectors between event_encoder and event_cleaner.
+VECTORS = "spacy_legalcore.vectors"
+
+Tok2Vec = Model[list[Doc], list[Floats2d]]
+# For each Doc: its words, and the arrays that the head's module takes after their vectors.
+HeadInput = tuple[list[Doc], list[Words], list[tuple]]
+Head = Model[HeadInput, list[Floats2d]]
+
+
+@registry.architectures("spacy-legalcore.WindowEncoder.v1")
+def build_window_encoder(
+    name: str,
+    max_pieces: int = 160,
+    follow_sections: bool = True,
+    max_batch_pieces: int = 4096,
+    keep_layers: Sequence[int] | None = None,
+    int8: bool = False,
+    transformer_config: dict[str, Any] = SimpleFrozenDict(),  # noqa: B008
+) -> Tok2Vec:
+    """A transformer that reads a whole document in windows, and gives each token a vector.
+
+    name (str): A Hugging Face encoder with a fast tokenizer, by name or path.
+    max_pieces (int): The largest window, in wordpieces.
+    follow_sections (bool): Cut windows between sections or sentences, not wherever they fill up.
+    max_batch_pieces (int): The most wordpieces that torch encodes at once.
+    keep_layers (Optional[Sequence[int]]): The pretrained layers to start from; by default, all.
+    int8 (bool): Save matrices in 8 bits, and use the fast path when predicting on a CPU.
+    transformer_config (dict): Overrides for the Hugging Face configuration.
+    """
+    encoder = WindowEncoder(
+        name,
+        max_pieces=max_pieces,
+        follow_sections=follow_sections,
+        max_batch_pieces=max_batch_pieces,
+        keep_layers=keep_layers,
+        int8=int8,
+        transformer_config=transformer_config,
+    )
+    return Model(
+        "window_encoder",
+        _encode,
+        init=_init_encoder,
+        shims=[EncoderShim(encoder)],
+        dims={"nO": None},
+    )
+
+
+def get_module(model: Model) -> Any:
+    """The torch module inside one of these models."""
+    shim: Any = model.shims[0]
+    return shim.module
+
+
+def _init_encoder(model: Model, X: Any = None, Y: Any = None) -> None:
+    encoder = get_module(model)
+    if encoder.transformer is None:
+        encoder.load_pretrained()
+    model.set_dim("nO", encoder.width)
+
+
+def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
+    limit_worker_threads()
+    encoder = get_module(model).train(is_train)
+    outputs = []
+    with torch.set_grad_enabled(is_train):
+        for doc in docs:
+            words = Words(doc)
+            vectors = encoder(encoder.cut(*encoder.prepare(words)))
+            if len(words) < len(doc):
+                rows = torch.from_numpy(words.tokens).to(vectors.device)
+                vectors = vectors.new_zeros((len(doc), encoder.width)).index_copy_(0, rows, vectors)
+            outputs.append(vectors)
+
+    def backprop(gradients: list[Floats2d]) -> list[Doc]:
+        _backward(outputs, gradients)
+        return docs
+
+    return [to_array(model, vectors) for vectors in outputs], backprop
+
+
+def _backward(outputs: list[torch.Tensor], gradients: list[Floats2d]) -> None:
+    for output, gradient in zip(outputs, gradients, strict=True):
+        if output.requires_grad and output.numel():
+            output.backward(to_tensor(gradient, output.device))
+
+
+class EncoderListener(TransformerListener):
+    """Hands a component the vectors of event_encoder. It never makes up zeros for missing ones."""
+
+    name = "event-encoder-listener"
+
+    def __init__(self, upstream_name: str) -> None:
+        super().__init__(upstream_name)
+        self._func = _listen
+
+
+@registry.architectures("spacy-legalcore.EncoderListener.v1")
+def build_encoder_listener(upstream: str = "event_encoder") -> Tok2Vec:
+    return EncoderListener(upstream)
+
+
+def _listen(model: EncoderListener, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
+    if is_train and model._batch_id is not None:
+        model.verify_inputs(docs)
+        return model._outputs, model.backprop_and_clear
+    outputs: list[Any] = [doc.user_data.get(VECTORS) for doc in docs]
+    if any(rows is None or len(rows) != len(doc) for rows, doc in zip(outputs, docs, strict=True)):
+        raise LegalCoreError(
+            f"The Doc has no vectors from '{model.upstream_name}' for its tokens. Run that "
+            "component first, with no retokenising or event_cleaner in between; when training "
+            "with it frozen, list it in annotating_components."
+        )
+    return outputs, lambda gradients: docs
+
+
+@registry.architectures("spacy-legalcore.WordTagger.v1")
+def build_word_tagger(tok2vec: Tok2Vec, hidden_width: int = 64, dropout: float = 0.1) -> Head:
+    """Scores each word as outside a mention, its beginning or its inside."""
+    build = partial(WordTagger, hidden_width=hidden_width, dropout=dropout)
+    return _build_head("word_tagger", tok2vec, build)
+
+
+@registry.architectures("spacy-legalcore.PairScorer.v1")
+def build_pair_scorer(
+    tok2vec: Tok2Vec, hidden_width: int = 64, dropout: float = 0.2, features: bool = True
+) -> Head:
+    """Scores each mention's candidate antecedents.
+
+    features (bool): Whether to see spelling, distance and sections, or only the two vectors.
+    """
+    build = partial(PairScorer, hidden_width=hidden_width, dropout=dropout, features=features)
+    return _build_head("pair_scorer", tok2vec, build)
+
+
+def _build_head(name: str, tok2vec: Tok2Vec, build: Callable[[int], torch.nn.Module]) -> Head:
+    return Model(
+        name,
+        _run_head,
+        init=_init_head,
+        layers=[tok2vec],
+        refs={"tok2vec": tok2vec},
+        shims=[HeadShim(build)],
+    )
+
+
+def _init_head(model: Model, X: Any = None, Y: Any = None) -> None:
+    tok2vec = model.get_ref("tok2vec")
+    tok2vec.initialize(X=X[0] if X else None)
+    if not tok2vec.has_dim("nO"):
+        raise LegalCoreError(f"The {model.name} model needs an event_encoder before its component.")
+    shim: Any = model.shims[0]
+    shim.build(tok2vec.get_dim("nO"))
+
+
+def _run_head(model: Model, X: HeadInput, is_train: bool) -> tuple[list[Floats2d], Callable]:
+    limit_worker_threads()
+    docs, all_words, features = X
+    if (module := get_module(model)) is None:
+        raise LegalCoreError(f"The {model.name} has no weights: initialize it, or load a pipeline.")
+    module.train(is_train)
+    device = next(module.parameters()).device
+    arrays, backprop_tok2vec = model.get_ref("tok2vec")(docs, is_train)
+    inputs = [to_tensor(array, device).requires_grad_(is_train) for array in arrays]
+    outputs = []
+    with torch.set_grad_enabled(is_train):
+        for vectors, words, extra in zip(inputs, all_words, features, strict=True):
+            if len(words) < len(vectors):
+                vectors = vectors.index_select(0, torch.from_numpy(words.tokens).to(device))
+            tensors = (torch.from_numpy(numpy.asarray(array)).to(device) for array in extra)
+            outputs.append(module(vectors, *tensors))
+
+    def backprop(gradients: list[Floats2d]) -> HeadInput:
+        _backward(outputs, gradients)
+        d_inputs = [torch.zeros_like(rows) if rows.grad is None else rows.grad for rows in inputs]
+        backprop_tok2vec([to_array(model, gradient) for gradient in d_inputs])
+        return X
+
+    return [to_array(model, scores) for scores in outputs], backprop

@@ -1,0 +1,152 @@
+"""A Doc's visible tokens as arrays. The models see only these, so spacing cannot matter."""
+
+from functools import cached_property
+
+import numpy
+from numpy.typing import NDArray
+from spacy.attrs import IDX, ORTH, SENT_START
+from spacy.tokens import Doc
+
+from ..annotations import SECTION_TITLES, SECTIONS
+from ..span_table import read_rows
+from .lexicon import CONTENT, LOWER, N_DETERMINERS, QUOTE, SYMBOL, Entry, look_up, normalize
+
+Ints = NDArray[numpy.int64]
+
+# How far repetition is looked for, in words. The training documents are no longer than twice
+# this, so a whole contract gives the same traits as they do.
+_REACH = 1200
+_GAPS = (4, 12, 30, 80, 250, _REACH)
+_COUNTS = (2, 3, 5, 9, 17, 33)
+_PER_WORD = ("tokens", "sentence", "outer_depth", "opens_section", "traits")
+TRAIT_SIZES = (8, 4, 4, 2, 3, 7, 7, 7, N_DETERMINERS, N_DETERMINERS + 1, 3)
+
+
+def shifted(values: NDArray, by: int, fill: int = 0) -> NDArray:
+    """For each position, the value `by` places later."""
+    padding = numpy.full(abs(by), fill, dtype=values.dtype)
+    if by > 0:
+        return numpy.concatenate([values, padding])[by:]
+    return numpy.concatenate([padding, values])[: len(values)]
+
+
+def one_table(columns: list[NDArray], sizes: tuple[int, ...]) -> Ints:
+    """Categorical columns as rows of one embedding table."""
+    return numpy.stack(columns, axis=1).astype(numpy.int64) + numpy.cumsum((0, *sizes[:-1]))
+
+
+class Words:
+    """Every array has one value for each word, and positions count words, not tokens."""
+
+    def __init__(self, doc: Doc) -> None:
+        orths, offsets, sentence_starts = doc.to_array([ORTH, IDX, SENT_START]).reshape(-1, 3).T
+        distinct, form_ids = numpy.unique(orths, return_inverse=True)
+        strings = doc.vocab.strings
+        self.forms = [normalize(strings[orth]) for orth in distinct.tolist()]
+        self.tokens = numpy.flatnonzero(numpy.array([*map(bool, self.forms)])[form_ids])
+        self.form_ids = form_ids[self.tokens]
+        self._offsets = offsets[self.tokens].astype(numpy.int64)
+        self.sentence = numpy.cumsum(sentence_starts == 1)[self.tokens]
+        sections = self._locate(doc, SECTIONS)
+        opened, closed = (numpy.bincount(edge, minlength=len(self) + 1) for edge in sections)
+        # For a word that opens sections, how many others it is nested in.
+        self.outer_depth = numpy.cumsum(opened - closed)[:-1] - opened[:-1]
+        self.opens_section = opened[:-1] > 0
+        self._titles = self._locate(doc, SECTION_TITLES)
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def _locate(self, doc: Doc, key: str) -> Ints:
+        edges = numpy.array([row[:2] for row in read_rows(doc, key)], dtype=numpy.int64)
+        return numpy.searchsorted(self._offsets, edges.reshape(-1, 2).T)
+
+    def excerpt(self, start: int, end: int) -> "Words":
+        """Some of the words, with the traits that they have in the whole document."""
+        part = Words.__new__(Words)
+        for name in _PER_WORD:
+            setattr(part, name, getattr(self, name)[start:end])
+        used, part.form_ids = numpy.unique(self.form_ids[start:end], return_inverse=True)
+        part.forms = [self.forms[i] for i in used.tolist()]
+        return part
+
+    def from_tokens(self, bounds: Ints) -> Ints:
+        """Token ranges as word ranges."""
+        return numpy.searchsorted(self.tokens, bounds)
+
+    def to_tokens(self, bounds: Ints) -> Ints:
+        """Word ranges as token ranges."""
+        return numpy.stack([self.tokens[bounds[:, 0]], self.tokens[bounds[:, 1] - 1] + 1], axis=1)
+
+    @cached_property
+    def _entries(self) -> Ints:
+        table = numpy.array([look_up(form) for form in self.forms], dtype=numpy.int64)
+        return table.reshape(-1, len(Entry._fields)).T[:, self.form_ids]
+
+    def column(self, field: str) -> Ints:
+        """One field of `lexicon.Entry`."""
+        return self._entries[Entry._fields.index(field)]
+
+    @cached_property
+    def opens_sentence(self) -> NDArray[numpy.bool_]:
+        return self.sentence != shifted(self.sentence, -1, fill=-1)
+
+    @cached_property
+    def section(self) -> Ints:
+        return numpy.cumsum(self.opens_section)
+
+    @cached_property
+    def top_section(self) -> Ints:
+        return numpy.cumsum(self.opens_section & (self.outer_depth == 0))
+
+    @cached_property
+    def _by_root(self) -> tuple[Ints, Ints, Ints]:
+        """Roots numbered from 0; keys on which they lie far apart; and those keys' order."""
+        roots = numpy.unique(self.column("root"), return_inverse=True)[1]
+        keys = roots * (len(self) + 2 * _REACH) + numpy.arange(len(self))
+        return roots, keys, numpy.argsort(keys)
+
+    @cached_property
+    def root_rank(self) -> Ints:
+        """Rises by one from a word to the next with the same root."""
+        rank = numpy.empty(len(self), dtype=numpy.int64)
+        rank[self._by_root[2]] = numpy.arange(len(self))
+        return rank
+
+    @cached_property
+    def traits(self) -> Ints:
+        """What an uncased encoder cannot see from inside its window: case, terms, repetition."""
+        case, role, lower = self.column("case"), self.column("role"), self.column("lower")
+        roots, keys, order = self._by_root
+        rank, ordered = self.root_rank, keys[order]
+        steps = numpy.diff(ordered, prepend=-_REACH, append=ordered[-1:].sum() + _REACH)
+        is_content = role == CONTENT
+        gap_before, gap_after = (
+            numpy.where(is_content, gaps[rank], _REACH) for gaps in (steps[:-1], steps[1:])
+        )
+        repeats = numpy.searchsorted(ordered, ordered + _REACH)
+        repeats -= numpy.searchsorted(ordered, ordered - _REACH)
+        own = self.column("determiner")
+        determiner = numpy.zeros_like(own)
+        for back in (3, 2, 1):
+            determiner = numpy.where(shifted(own, -back) > 0, shifted(own, -back), determiner)
+        following = shifted(order, 1)[rank]
+        is_near = gap_after < _GAPS[-2]
+        capitalized = (case != LOWER) & (case != SYMBOL)
+        defines = capitalized & (shifted(role, 1) == QUOTE)
+        is_defined = numpy.bincount(roots, defines, minlength=1)[roots] > 0
+        begun, ended = (numpy.bincount(edge, minlength=len(self) + 1) for edge in self._titles)
+        columns = [
+            case + 4 * self.opens_sentence,
+            shifted(case, -1, SYMBOL),
+            shifted(case, 1, SYMBOL),
+            numpy.cumsum(begun - ended)[:-1] > 0,
+            (is_defined & capitalized) * 1 + defines,
+            numpy.digitize(gap_before, _GAPS),
+            numpy.digitize(gap_after, _GAPS),
+            numpy.digitize(repeats[rank] * is_content, _COUNTS),
+            determiner,
+            is_near * (1 + determiner[following]),
+            is_near * (1 + (lower[following] != lower)),
+        ]
+        return one_table(columns, TRAIT_SIZES)

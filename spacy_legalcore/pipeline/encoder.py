@@ -1,0 +1,91 @@
+"""event_encoder, the transformer that the other components share, and event_cleaner."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from spacy_transformers import Transformer
+from thinc.api import Model, Optimizer
+
+from ..models.architectures import VECTORS, EncoderListener
+from .head import one_at_a_time
+
+DEFAULT_ENCODER_MODEL = {
+    "@architectures": "spacy-legalcore.WindowEncoder.v1",
+    "name": "sentence-transformers/all-MiniLM-L6-v2",
+}
+
+
+@Language.factory("event_encoder", default_config={"model": DEFAULT_ENCODER_MODEL})
+def make_event_encoder(nlp: Language, name: str, model: Model) -> "EventEncoder":
+    return EventEncoder(nlp.vocab, model, name=name)
+
+
+@Language.component("event_cleaner")
+def event_cleaner(doc: Doc) -> Doc:
+    """Drop the encoder's vectors, which are many times the size of the Doc."""
+    doc.user_data.pop(VECTORS, None)
+    return doc
+
+
+class EventEncoder(Transformer):
+    """A spacy-transformers component for whole contracts.
+
+    It keeps one vector for each token instead of `trf_data`, so it can share a pipeline with
+    another transformer, and it encodes one Doc at a time, so results never depend on the batch.
+    """
+
+    def find_listeners(self, component: Any) -> None:
+        if isinstance(getattr(component, "model", None), Model):
+            for node in component.model.walk():
+                if isinstance(node, EncoderListener) and node.upstream_name == self.name:
+                    self.add_listener(node, component.name)
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        return one_at_a_time(self, stream)
+
+    def predict(self, docs: Iterable[Doc]) -> Any:
+        return self.model.predict(list(docs))
+
+    def set_annotations(self, docs: Iterable[Doc], predictions: Any) -> None:
+        for doc, vectors in zip(docs, predictions, strict=True):
+            doc.user_data[VECTORS] = vectors
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Encode the batch for the listeners, and learn once the last has sent its gradient."""
+        examples = list(examples)
+        validate_examples(examples, "EventEncoder.update")
+        totals = {} if losses is None else losses
+        totals.setdefault(self.name, 0.0)
+        docs = [example.predicted for example in examples]
+        outputs: Any
+        outputs, backprop = self.model.begin_update(docs)
+        sums = [self.model.ops.alloc2f(*vectors.shape) for vectors in outputs]
+
+        def accumulate(gradients: list) -> list[Doc]:
+            for total, gradient in zip(sums, gradients, strict=True):
+                total += gradient
+                totals[self.name] += float((gradient**2).sum())
+            return docs
+
+        def finish(gradients: list) -> list[Doc]:
+            accumulate(gradients)
+            backprop(sums)  # type: ignore[arg-type]
+            if sgd is not None:
+                self.finish_update(sgd)
+            return docs
+
+        batch_id = EncoderListener.get_batch_id(docs)
+        for listener in self.listeners:
+            is_last = listener is self.listeners[-1]
+            listener.receive(batch_id, outputs, finish if is_last else accumulate)
+        return totals

@@ -1,0 +1,206 @@
+"""Training systems fold by fold. Every finished step is kept, so a stopped run goes on from there.
+
+`OUTPUT/SYSTEM/fold-K/` holds a model that never saw fold K, and `OUTPUT/SYSTEM/all/` one that saw
+every fold. Their predictions are in `OUTPUT/SYSTEM/`, where `evaluation.folders` reads them.
+"""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotations import EventIndex
+from ..errors import FormatError, LegalCoreError
+from ..evaluation import folders
+from ..models.gold import is_verbs_only
+from ..models.words import Words
+from .adaptation import adapt_encoder
+from .distil import distilled_lessons, weigh_teachers
+from .excerpts import read_excerpts
+from .labels import Labels, read_labels, tags_only, write_labels
+from .network import Lesson, Network
+from .predictions import predict, tagged_copy
+from .system import System
+from .teacher import T5Teacher
+
+Model = Language | T5Teacher
+
+
+class Experiment:
+    """Wherever a method takes a fold, that is the one held out; None holds out nothing."""
+
+    def __init__(
+        self,
+        corpus: Path,
+        systems: Path,
+        output: Path,
+        contracts: Path | None = None,
+        overrides: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.folds = folders.read_folds(corpus)
+        self.systems = systems
+        self.output = output
+        self.contracts = contracts
+        self.overrides = overrides
+
+    def system(self, name: str) -> System:
+        return System.read(self.systems, name, self.overrides)
+
+    def training_docs(self, fold: int | None) -> list[Doc]:
+        if fold is not None and fold not in self.folds:
+            raise LegalCoreError(f"The corpus has no fold {fold}.")
+        return [doc for other, docs in self.folds.items() if other != fold for doc in docs]
+
+    @cached_property
+    def excerpts(self) -> list[Words]:
+        if self.contracts is None:
+            raise LegalCoreError("This system needs a folder of unlabelled contracts.")
+        return read_excerpts(self.contracts, self.training_docs(None))
+
+    def folder(self, system: System, fold: int | None) -> Path:
+        """Refuses one that was filled from other documents, which might include the fold's."""
+        folder = self.output / system.name / ("all" if fold is None else f"fold-{fold}")
+        documents = sorted(map(_fingerprint, self.training_docs(fold)))
+        _claim(folder, {"config": system.config, "documents": documents})
+        return folder
+
+    def model(self, system: System, fold: int | None) -> Model:
+        """Load it, or train it first."""
+        folder = self.folder(system, fold)
+        path = folder / "model"
+        if path.exists():
+            return T5Teacher(str(path)) if system.t5 else spacy.load(path)
+        model = self.train(system, fold, folder / "checkpoint")
+        _save_whole(path, model.to_disk)
+        (folder / "checkpoint").unlink(missing_ok=True)
+        # Loading gives a student the rounded weights that its users will get.
+        return self.model(system, fold)
+
+    def train(self, system: System, fold: int | None, checkpoint: Path | None) -> Model:
+        docs, recipe = self.training_docs(fold), system.recipe
+        title = f"{system.name}, " + ("all folds" if fold is None else f"without fold {fold}")
+        if system.t5:
+            teacher = T5Teacher(system.t5)
+            teacher.train(docs, recipe, title, checkpoint)
+            return teacher
+        nlp = system.build(self.adapted_encoder(system))
+        network = Network(nlp)
+        lessons = network.gold_lessons(docs, recipe) + self._distilled(network, system, fold)
+        network.train(lessons, recipe, title, checkpoint)
+        return nlp
+
+    def adapted_encoder(self, system: System) -> Path | None:
+        """It sees no gold document, so all the folds share it."""
+        if not system.adaptation.epochs:
+            return None
+        folder = self.output / system.name / "adapted"
+        _claim(folder, {"encoder": system.encoder_name, "recipe": system.config["adaptation"]})
+        if not (folder / "model").exists():
+            checkpoint = folder / "checkpoint"
+            save = adapt_encoder(system.encoder_name, self.excerpts, system.adaptation, checkpoint)
+            _save_whole(folder / "model", save)
+            checkpoint.unlink(missing_ok=True)
+        return folder / "model"
+
+    def _distilled(self, student: Network, system: System, fold: int | None) -> list[Lesson]:
+        if not system.teachers:
+            return []
+        teachers = [self.system(name) for name in system.teachers]
+        weights = self.teacher_weights(system, fold)
+        # With nothing held out, the teachers of all the folds teach together.
+        sources = list(self.folds) if fold is None else [fold]
+        labels = [self.excerpt_labels(teacher, k) for k in sources for teacher in teachers]
+        return distilled_lessons(student, self.excerpts, labels, numpy.tile(weights, len(sources)))
+
+    def teacher_weights(self, system: System, fold: int | None) -> numpy.ndarray:
+        """Fitted on folds other than the held-out one."""
+        others = [k for k in self.folds if k != fold][: system.config["system"]["weighing_folds"]]
+        teachers = [self.system(name) for name in system.teachers]
+        return weigh_teachers(
+            [doc for k in others for doc in self.folds[k]],
+            [[own for k in others for own in self.held_out_labels(t, k)] for t in teachers],
+        )
+
+    def held_out_labels(self, system: System, fold: int) -> list[Labels]:
+        return self._labels(system, fold, "held-out", [Words(doc) for doc in self.folds[fold]])
+
+    def excerpt_labels(self, system: System, fold: int) -> list[Labels]:
+        return self._labels(system, fold, "excerpts", self.excerpts)
+
+    def _labels(self, system: System, fold: int, name: str, documents: list[Words]) -> list[Labels]:
+        path = self.folder(system, fold) / f"{name}.npz"
+        if not path.exists():
+            write_labels(path, label(self.model(system, fold), documents))
+        labels = read_labels(path)
+        if [len(own.tags) for own in labels] != [len(words) for words in documents]:
+            raise FormatError("These labels are for other contracts. Delete them.", path)
+        return labels
+
+    def cross_validate(self, system: System, fold: int) -> None:
+        """Write the system's predictions for the fold, training whatever they need."""
+        self.folder(system, fold)
+        folder, gold = self.output / system.name, self.folds[fold]
+        last = folders.predictions_path(folder, fold, folders.END_TO_END)
+        if last.exists():
+            return
+        model, told = self.model(system, fold), system.recipe.tell_convention
+        folders.write_notes(folder, told_convention=told, description=system.description)
+        if isinstance(model, T5Teacher):
+            self._write_teacher_forced(model, system, fold)
+            conventions = [told and is_verbs_only(doc) for doc in gold]
+            docs = list(map(tagged_copy, gold, model.tag([*map(Words, gold)], conventions)))
+        else:
+            linked = predict(model, gold, gold_mentions=True, tell_convention=told)
+            folders.write_docs(folders.predictions_path(folder, fold, folders.GOLD_MENTIONS), linked)
+            docs = list(predict(model, gold, gold_mentions=False, tell_convention=told))
+        folders.write_docs(last, docs)
+
+    def _write_teacher_forced(self, teacher: T5Teacher, system: System, fold: int) -> None:
+        folder = self.output / f"{system.name}-forced"
+        folders.write_notes(
+            folder,
+            told_convention=system.recipe.tell_convention,
+            description="Not a prediction: the decoder is fed the gold output, as in the paper",
+        )
+        docs = (tagged_copy(doc, teacher.tag_forced(doc, system.recipe)) for doc in self.folds[fold])
+        folders.write_docs(folders.predictions_path(folder, fold, folders.END_TO_END), docs)
+
+
+def label(model: Model, documents: list[Words]) -> list[Labels]:
+    if isinstance(model, T5Teacher):
+        return [tags_only(tags) for tags in model.tag(documents)]
+    return list(Network(model).label(documents))
+
+
+def _fingerprint(doc: Doc) -> str:
+    index = EventIndex(doc)
+    content = [doc.text, [row[:2] for row in index.rows], index.clusters]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
+
+
+def _claim(folder: Path, inputs: dict[str, Any]) -> None:
+    record = folder / "inputs.json"
+    text = json.dumps(inputs, indent=1, sort_keys=True)
+    if not record.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        record.write_text(text, encoding="utf-8")
+    elif record.read_text(encoding="utf-8") != text:
+        raise FormatError(
+            f"This was trained with other settings or documents. Move or delete {folder.parent}.",
+            folder,
+        )
+
+
+def _save_whole(path: Path, save: Callable[[Path], None]) -> None:
+    partial = path.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    save(partial)
+    partial.rename(path)

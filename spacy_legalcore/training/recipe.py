@@ -1,0 +1,22 @@
+"""The settings of a training run. configs/pipeline.cfg explains them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    epochs: int
+    batch_size: int
+    encoder_rate: float
+    head_rate: float = 1e-3
+    link_weight: float = 1.0
+    gold_repeats: int = 1
+    full_repeats: int = 1
+    tell_convention: bool = True
+    train_embeddings: bool = False
+    rounded_share: float = 0.0
+    seed: int = 0
+
+    def repeats(self, verbs_only: bool) -> int:
+        """How often an epoch shows a gold document."""
+        return self.gold_repeats * (1 if verbs_only else self.full_repeats)
