@@ -13,12 +13,20 @@ from ..readers import Contract
 from ..records import Record, to_record
 
 DEFAULT_MODEL = "en_legalcore"
+PROCESS_DIED = "its process died, perhaps for lack of memory"
 # A vocab keeps every word that it has seen. Loading the model afresh is what frees them.
 _NEW_STRINGS_LIMIT = 500_000
 
 
 class SetupError(LegalCoreError):
     """A fault in the model or the settings, which would fail every contract alike."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One contract that gave no record. The message names it."""
+
+    message: str
 
 
 @dataclass(frozen=True)
@@ -62,11 +70,10 @@ class Extractor:
         return doc, to_record(doc, source, model, duties_only=self.settings.duties_only)
 
 
-def describe_failure(source: str, error: Exception) -> str:
-    """A message that names the contract once."""
+def describe_failure(source: str, error: Exception) -> Failure:
     if isinstance(error, FormatError) and error.path is not None:
-        return str(FormatError(error.message, source, error.line))
-    return f"{source}: {_cause(error)}"
+        return Failure(str(FormatError(error.message, source, error.line)))
+    return Failure(f"{source}: {_cause(error)}")
 
 
 def _cause(error: Exception) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc, DocBin
 
 from ..errors import FormatError
+from ..formats.standoff import set_name
 from ..records import Record, json_line
 from ..report.page import assemble_page, contract_json
 from ..report.spreadsheet import CSV_HEADER, csv_rows
@@ -44,6 +45,7 @@ def render(doc: Doc, record: Record, format: Format) -> Extracted:
         case Format.HTML:
             piece = contract_json(doc, record["source"], record["events"]).encode()
         case Format.SPACY:
+            set_name(doc, Path(record["source"]).stem)
             piece = DocBin(docs=[doc]).to_bytes()
     return Extracted(record["source"], record["model"], len(record["events"]), piece)
 

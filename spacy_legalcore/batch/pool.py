@@ -10,19 +10,14 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from ..readers import read_contract
-from .extractor import Extractor, Settings, SetupError, describe_failure
+from .extractor import PROCESS_DIED, Extractor, Failure, Settings, SetupError, describe_failure
 from .outputs import Extracted, Format, render
 from .sources import source_name
 
 # Enough waiting work that one long contract does not leave the other processes idle.
 _AHEAD_PER_JOB = 16
-
-
-class Failure(NamedTuple):
-    message: str
 
 
 def extract_files(
@@ -33,6 +28,8 @@ def extract_files(
         extractor = Extractor(settings)
         yield from (_extract(extractor, path, format) for path in paths)
         return
+    # Workers inherit these. By the time their own code runs, torch and NumPy have read them.
+    os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", RAYON_NUM_THREADS="1")
     waiting = deque(paths)
     while waiting:
         yield from _until_a_crash(waiting, settings, format, jobs)
@@ -42,7 +39,7 @@ def extract_files(
             yield from _until_a_crash(suspects, settings, format, 1)
             if suspects:
                 source = source_name(suspects.popleft())
-                yield Failure(f"{source}: its process died, perhaps for lack of memory")
+                yield Failure(f"{source}: {PROCESS_DIED}")
 
 
 def _until_a_crash(
@@ -75,7 +72,7 @@ def _extract(extractor: Extractor, path: Path, format: Format) -> Extracted | Fa
     except SetupError:
         raise
     except Exception as error:
-        return Failure(describe_failure(source, error))
+        return describe_failure(source, error)
 
 
 _worker_extractor = cache(Extractor)
@@ -86,7 +83,6 @@ def _extract_in_worker(settings: Settings, path: Path, format: Format) -> Extrac
 
 
 def _prepare_worker() -> None:
-    os.environ["OMP_NUM_THREADS"] = "1"
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -64,6 +64,6 @@ def _is_barren(folder: Path, sources: Sources) -> bool:
     )
 
 
-def source_name(path: Path) -> str:
+def source_name(path: str | bytes | Path) -> str:
     """The path as records give it: valid Unicode, even if the file's name is not."""
     return os.fsencode(path).decode("utf-8", "backslashreplace")

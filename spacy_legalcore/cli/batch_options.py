@@ -1,16 +1,9 @@
-"""The arguments and messages that `extract` and `ray` share."""
+"""The arguments that `extract` and `ray` share."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
-
-from ..batch.sources import Sources
-from ..report.inert import escape_controls
-from ..report.summary import count
-
-_EXAMPLES = 3
 
 
 def _check_encoding(name: str | None) -> str | None:
@@ -24,7 +17,7 @@ def _check_encoding(name: str | None) -> str | None:
 Paths = Annotated[
     list[Path],
     typer.Argument(
-        metavar="PATH...",
+        metavar="PATH",
         readable=False,  # An unreadable file is one failure among the rest, not a usage error.
         help="Contracts (text, Markdown, PDF, DOCX, HTML), or folders of them.",
     ),
@@ -46,19 +39,3 @@ MaxLength = Annotated[
         min=1, metavar="N", help="The most characters in a contract. Default: the model's limit."
     ),
 ]
-
-
-def tell(message: str) -> None:
-    print(f"legalcore: {escape_controls(message)}", file=sys.stderr, flush=True)
-
-
-def tell_about_sources(sources: Sources) -> None:
-    for message in sources.errors:
-        tell(message)
-    if files := sources.passed_over:
-        names = ", ".join(map(str, files[:_EXAMPLES])) + (", ..." if files[_EXAMPLES:] else "")
-        tell(f"passed over {count(len(files), 'file')} of other kinds: {names}")
-
-
-def tell_totals(contracts: int, events: int, failures: int) -> None:
-    tell(f"{count(contracts, 'contract')} done, {count(events, 'event')}, {failures:,} failed")

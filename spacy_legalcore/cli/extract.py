@@ -2,33 +2,29 @@
 
 import signal
 import sys
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
-from tqdm import tqdm
 
-from ..batch.extractor import DEFAULT_MODEL, Settings
+from ..batch.extractor import DEFAULT_MODEL, Failure, Settings
 from ..batch.outputs import Format, Output
-from ..batch.pool import Failure, extract_files
+from ..batch.pool import extract_files
 from ..batch.resume import Resumed
 from ..batch.resume import resume as resume_output
 from ..batch.sources import find_contracts
 from ..errors import FormatError, LegalCoreError
 from . import batch_options as options
 from .app import app
-
-T = TypeVar("T")
+from .batch_messages import tell, tell_about_sources, tell_totals, with_progress
 
 _FORMAT_BY_SUFFIX = {f".{format}": format for format in Format} | {
     "": Format.TEXT,
     ".txt": Format.TEXT,
     ".htm": Format.HTML,
 }
-_LOG_SECONDS = 10
 
 
 @app.command()
@@ -65,24 +61,23 @@ def extract(
         raise LegalCoreError("--format spacy keeps whole Docs; leave out --duties")
 
     sources = find_contracts(paths, output=output)
-    options.tell_about_sources(sources)
+    tell_about_sources(sources)
     todo = Resumed(sources.contracts)
     if resume and output is not None and sources.contracts:
         todo = resume_output(output, format, sources.contracts, duties_only=duties)
         finished = len(sources.contracts) - len(todo.remaining)
-        options.tell(f"resuming: {finished:,} done already, {len(todo.remaining):,} to go")
+        tell(f"resuming: {finished:,} done already, {len(todo.remaining):,} to go")
 
-    # Left to its default, this signal could end the process in the middle of a write.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     settings = Settings(model, gpu, max_length, encoding, duties)
     done, events, failures = 0, 0, len(sources.errors)
     with (
+        _exit_between_writes(),
         closing(Output(output, format, append=todo.append)) as writer,
         closing(extract_files(todo.remaining, settings, format, jobs)) as results,
     ):
-        for result in _with_progress(results, len(todo.remaining)):
+        for result in with_progress(results, len(todo.remaining)):
             if isinstance(result, Failure):
-                options.tell(result.message)
+                tell(result.message)
                 failures += 1
                 continue
             if todo.model not in (None, result.model):
@@ -93,7 +88,7 @@ def extract(
             events += result.events
         writer.finish()
     if len(sources.contracts) > 1:
-        options.tell_totals(done, events, failures)
+        tell_totals(done, events, failures)
     if failures:
         raise typer.Exit(1)
 
@@ -105,18 +100,11 @@ def _format_of(output: Path | None) -> Format:
     return _FORMAT_BY_SUFFIX[suffix]
 
 
-def _with_progress(results: Iterable[T], total: int) -> Iterator[T]:
-    """A bar on a terminal, and now and then a line in a log."""
-    on_terminal = sys.stderr.isatty()
-    logged = time.monotonic()
-    with tqdm(
-        total=total, unit="contract", leave=False, disable=total < 2 or not on_terminal
-    ) as bar:
-        for number, result in enumerate(results, 1):
-            bar.clear()  # The caller may print now.
-            yield result
-            bar.update()
-            bar.refresh()
-            if not on_terminal and number < total and time.monotonic() - logged > _LOG_SECONDS:
-                options.tell(f"{number:,} of {total:,} contracts")
-                logged = time.monotonic()
+@contextmanager
+def _exit_between_writes() -> Iterator[None]:
+    """Left to its default, SIGTERM could end the process in the middle of a write."""
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)

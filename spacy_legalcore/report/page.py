@@ -15,6 +15,7 @@ from ..annotations import SECTIONS, get_section_title
 from ..errors import LegalCoreError
 from ..records import EventRow, event_rows, quote
 from ..span_table import read_rows
+from .inert import escape_controls
 
 _EVENT_FIELDS = (
     *("start", "end", "page", "cluster", "score", "antecedent_offset", "link_score"),
@@ -101,7 +102,7 @@ def assemble_page(contracts: Sequence[str], titles: Sequence[str]) -> str:
     title = titles[0] if len(titles) == 1 else f"{len(titles)} contracts"
     page = Template(_read("page.html")).substitute(
         policy=policy,
-        title=html.escape(title),
+        title=html.escape(escape_controls(title)),
         style=style,
         script=script,
         data=f"[{','.join(contracts)}]",

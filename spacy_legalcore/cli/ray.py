@@ -1,0 +1,66 @@
+"""`legalcore ray`: a whole archive to Parquet or JSONL, on a Ray cluster."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..batch.extractor import DEFAULT_MODEL, Failure, Settings
+from ..batch.ray_cluster import connect
+from ..batch.sources import find_contracts
+from ..errors import FormatError
+from . import batch_options as options
+from .app import app
+from .batch_messages import tell, tell_about_sources, tell_totals, with_progress
+
+
+class PartFormat(StrEnum):
+    PARQUET = "parquet"
+    JSONL = "jsonl"
+
+
+@app.command("ray")
+def extract_on_ray(
+    paths: options.Paths,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FOLDER", help="A new or empty folder.")
+    ],
+    address: Annotated[
+        str | None,
+        typer.Option(metavar="HOST:PORT", help="The cluster. Default: start one on this machine."),
+    ] = None,
+    format: Annotated[PartFormat, typer.Option("--format", "-f")] = PartFormat.PARQUET,
+    actors: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Models at once. Default: one to each CPU or GPU."),
+    ] = None,
+    duties: options.Duties = False,
+    encoding: options.Encoding = None,
+    model: options.Model = DEFAULT_MODEL,
+    gpu: options.Gpu = False,
+    max_length: options.MaxLength = None,
+) -> None:
+    """Run extract over an archive on a Ray cluster."""
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise FormatError("the output must be a new or empty folder", output)
+    sources = find_contracts(paths, output=output)
+    tell_about_sources(sources)
+    if not sources.contracts:
+        raise typer.Exit(1)
+    settings = Settings(model, gpu, max_length, encoding, duties)
+    done, events, failures = 0, 0, len(sources.errors)
+    with connect(address, actors):
+        from ..batch.ray_job import write_parts
+
+        results = write_parts(sources.contracts, output, format.value, settings, actors)
+        for result in with_progress(results, len(sources.contracts)):
+            if isinstance(result, Failure):
+                tell(result.message)
+                failures += 1
+            else:
+                done += 1
+                events += result
+    tell_totals(done, events, failures)
+    if failures:
+        raise typer.Exit(1)
