@@ -43,8 +43,8 @@ class FlatText:
         codes = _PLAIN.take(original, mode="clip")
         codes[:-1][(original[:-1] == ord("\r")) & (original[1:] == ord("\n"))] = _DROPPED
         _drop_markup(source, codes)
-        kept = np.flatnonzero(codes)
-        codes, kept = _collapse_spaces(codes[kept], kept)
+        kept = np.flatnonzero(codes != _DROPPED)
+        codes, kept = _collapse_spaces(codes.take(kept), kept)
         self.offsets = kept
         """Where each character of `text` stands in the source."""
         for line in _HEADING_LINE.finditer("\n" + _decode(codes)):
@@ -57,8 +57,8 @@ class FlatText:
 
     def locate_start(self, position: int) -> int:
         """Where the word at `position` starts in the source, with the markup that opens it."""
-        offset = int(self.offsets[position])
-        gap_start = int(self.offsets[position - 1]) if position else 0
+        offset = self.offsets.item(position)
+        gap_start = self.offsets.item(position - 1) if position else 0
         if offset - gap_start < 2 or (position and self.text[position - 1] not in " \n"):
             return offset
         return offset - len(self.source[gap_start:offset].lstrip("\ufeff").lstrip())
@@ -67,8 +67,8 @@ class FlatText:
         """Where the last word before `position` ends in the source, with its closing markup."""
         position -= self.text[position - 1] in " \n"
         if position < len(self.text) and self.text[position] in " \n":
-            return int(self.offsets[position])
-        return int(self.offsets[position - 1]) + 1
+            return self.offsets.item(position)
+        return self.offsets.item(position - 1) + 1
 
     def indent(self, position: int) -> int | None:
         """How far the word at `position` is indented, or None if it does not begin a line."""
@@ -97,7 +97,7 @@ def _collapse_spaces(codes: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray
     keep = ~blank
     keep[1:] |= ~blank[:-1]
     kept = np.flatnonzero(keep)
-    flat = codes[kept]
+    flat = codes.take(kept)
     breaks = np.flatnonzero(blank & (codes != _SPACE))
     runs = np.searchsorted(kept, breaks, side="right") - 1
     breaks, runs = breaks[runs >= 0], runs[runs >= 0]
@@ -105,7 +105,7 @@ def _collapse_spaces(codes: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray
     flat[runs[1:][runs[1:] == runs[:-1]]] = _PARAGRAPH
     flat[runs[codes[breaks] == _PARAGRAPH]] = _PARAGRAPH
     length = len(kept) - int(len(kept) > 0 and blank[-1])
-    return flat[:length], offsets[kept[:length]]
+    return flat[:length], offsets.take(kept[:length])
 
 
 def _decode(codes: np.ndarray) -> str:

@@ -10,7 +10,8 @@ from .numbering import choose_sequence, drop_inner_lists, follows
 
 _FILING_LABEL = re.compile(r"Exhibit (?:\d+\.\d|[1-9]\d)")
 _PAGE_SUFFIX = re.compile(r"-\d+\Z")
-_SIGNATURE = re.compile(r"IN WITNESS|/s/|By:")
+# One pattern each: a literal is found ten times as fast as an alternation.
+_SIGNATURES = [re.compile(sign) for sign in ("IN WITNESS", "/s/", "By:")]
 _LONGEST_LIST = 12
 _SHORTEST_BODY = 300
 _LONGEST_LIST_LINE = 120
@@ -37,13 +38,15 @@ def _attachment_over_body(
     for i, (marker, end) in enumerate(zip(attachments, ends, strict=False)):
         if 2 * (end - marker.start) < len(text):
             continue
-        if len(_between(headings, marker.end, end)) < _FEWEST_IN_BODY:
-            return None
-        if headings.index(marker) - i > _STRAY_NUMBERS or _SIGNATURE.search(text, 0, marker.start):
+        held = _between(headings, marker.end, end)
+        if len(held) < _FEWEST_IN_BODY or headings.index(marker) - i > _STRAY_NUMBERS:
             return None
         near = _between(markers, marker.start - _LONGEST_LIST_LINE, marker.end + _LONGEST_LIST_LINE)
-        in_list = any(m.kind is Kind.ATTACHMENT and m.name != marker.name for m in near)
-        return marker if in_list or marker.place < Place.PARAGRAPH else None
+        others = {m.name for m in near if m.kind is Kind.ATTACHMENT} - {marker.name}
+        # After a signed cover page, only a plain list shows that the terms are not attached.
+        if any(sign.search(text, 0, marker.start) for sign in _SIGNATURES):
+            return marker if len(others) > 1 else None
+        return marker if others or marker.place < Place.PARAGRAPH else None
     return None
 
 
@@ -58,7 +61,7 @@ def _choose(text: str, markers: list[Marker]) -> list[Marker]:
         end = restarts[0] if divisions else len(text)
         opening = [marker for marker in markers if marker.start < end]
         divisions = _bare_divisions(opening, numbers, restarts) + divisions
-    signatures = [match.start() for match in _SIGNATURE.finditer(text)]
+    signatures = [match.start() for sign in _SIGNATURES for match in sign.finditer(text)]
     restarts = sorted(restarts + signatures + [marker.start for marker in divisions])
     chosen = choose_sequence(numbers, restarts)
     division_starts = {marker.start for marker in divisions}

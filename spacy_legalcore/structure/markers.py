@@ -1,8 +1,12 @@
 """Everything in flat text that looks like a section's number, with the evidence that it is one."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
+from string import ascii_letters, digits
+
+import numpy as np
 
 from .sentences import PAGE_FURNITURE
 from .titles import find_title
@@ -57,14 +61,18 @@ def _keywords(words: str) -> str:
     return "|".join(f"{word.title()}|{word.upper()}" for word in words.split())
 
 
+_ATTACHMENTS = _keywords("exhibit schedule annex annexure appendix attachment addendum")
+_DIVISIONS = _keywords("article section clause part chapter")
+_LEADS = ' \n:;.["'
 _DIGITS = r"\d{1,3}+(?:\.\d{1,3}+){0,5}+"
 _MARKER = re.compile(
-    r"""[ \n:;.\["](?=[\d(§]|[A-Za-z][.)]|[ivxIVX]{2}|[ACEPS][a-zA-Z]{3,9}+ ["\dA-Z])(?:"""
-    rf"(?P<attachment>{_keywords('exhibit schedule annex annexure appendix attachment addendum')})"
+    rf"[{re.escape(_LEADS)}]"
+    r"""(?=[\d(§]|[A-Za-z][.)]|[ivxIVX]{2}|[ACEPS][a-zA-Z]{3,9}+ ["\dA-Z])(?:"""
+    rf"(?P<attachment>{_ATTACHMENTS})"
     rf' "?(?P<id>(?:[IVX]{{1,5}}|(?P<letter>[A-Z])(?P=letter)?|{_keywords(_SPELLED_NUMBERS)}'
     r"|\d{1,2}[A-Za-z]?)(?:[.-]\d{1,2}[A-Za-z]?){0,2}(?:\([a-z]\))?)"
     r'"?(?![\w(]|\.\d)[.:]?'
-    rf"|(?:(?P<keyword>{_keywords('article section clause part chapter')}|§) ?)"
+    rf"|(?:(?P<keyword>{_DIVISIONS}|§) ?)"
     rf"(?P<cited>{_DIGITS}|[IVXL]{{1,7}}\b|[A-H]\b|(?ai:{'|'.join(_SPELLED)})\b)(?:[.:]| \.)?"
     rf"|(?P<digits>{_DIGITS})(?P<stop>\.\.?|\)| \.(?= )|(?<=\.\d)|(?<=\.\d\d)|(?![ \n][a-z\d]))"
     r"|\((?P<bracketed>[a-z]{1,6}|[A-Z]{1,5}|\d{1,2})\)\.?"
@@ -111,10 +119,41 @@ _PLACE_EVIDENCE = {
 }
 
 
+def _opening_pairs() -> np.ndarray:
+    """Which two Latin-1 characters a marker can begin with. "?" stands for all others."""
+
+    def codes(characters: str) -> list[int]:
+        return list(characters.encode("latin-1"))
+
+    pairs = np.zeros((256, 256), dtype=bool)
+    pairs[codes(digits + "(§?")] = True
+    pairs[np.ix_(codes(ascii_letters), codes(".)"))] = True
+    pairs[np.ix_(codes("ivxIVX"), codes("ivxIVX"))] = True
+    for keyword in f"{_ATTACHMENTS}|{_DIVISIONS}".split("|"):
+        pairs[ord(keyword[0]), ord(keyword[1])] = True
+    return pairs.ravel()
+
+
+_OPENING_PAIRS = _opening_pairs()
+_IS_LEAD = bytes(chr(code) in _LEADS for code in range(256))
+
+
+def _scan(text: str) -> Iterator[re.Match[str]]:
+    """`_MARKER.finditer(text)`, sped up by trying only the few words that could match."""
+    encoded = text.encode("latin-1", "replace") + b"\0\0"
+    leads = np.frombuffer(encoded.translate(_IS_LEAD), dtype=bool).nonzero()[0]
+    pairs = np.ndarray(len(text), dtype=">u2", buffer=encoded, offset=1, strides=1)
+    end = 0
+    for start in leads[_OPENING_PAIRS.take(pairs[leads])].tolist():
+        if start >= end and (match := _MARKER.match(text, start)):
+            end = match.end()
+            yield match
+
+
 def find_markers(text: str) -> list[Marker]:
     markers: list[Marker] = []
     # The pattern takes the character before a marker, so its offsets run one ahead of the text's.
-    for match in _MARKER.finditer("\n" + text):
+    for match in _scan("\n" + text):
         marker = _read_marker(text, match, markers[-1] if markers else None)
         if marker is not None:
             markers.append(marker)

@@ -1,7 +1,8 @@
 """Choosing, among the numbers that might open a section, those that count up together."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from .flat import FlatText
@@ -75,15 +76,15 @@ def choose_sequence(markers: Sequence[Marker], restarts: Sequence[int]) -> list[
     return chosen[::-1]
 
 
-def _successors(number: Number) -> Iterator[tuple[Number, float]]:
-    yield (*number, 1), _NEXT
-    yield (*number, 2), _SKIP
+@lru_cache(maxsize=4096)
+def _successors(number: Number) -> list[tuple[Number, float]]:
+    steps = [((*number, 1), _NEXT), ((*number, 2), _SKIP)]
     for depth, value in enumerate(number):
         stem = number[:depth]
-        yield (*stem, value + 1), _NEXT
-        yield (*stem, value + 1, 1), _NEXT - 1
-        yield (*stem, value + 2), _SKIP
-    yield (number[0] + 1, 0), _NEXT
+        steps.append(((*stem, value + 1), _NEXT))
+        steps.append(((*stem, value + 1, 1), _NEXT - 1))
+        steps.append(((*stem, value + 2), _SKIP))
+    return [*steps, ((number[0] + 1, 0), _NEXT)]
 
 
 def follows(earlier: Marker, later: Marker) -> bool:

@@ -82,7 +82,7 @@ def find_structure(source: str) -> Structure:
             flat.locate_start(node.start),
             flat.locate_end(node.end),
             node.title
-            and (int(flat.offsets[node.title[0]]), int(flat.offsets[node.title[1] - 1]) + 1),
+            and (flat.offsets.item(node.title[0]), flat.offsets.item(node.title[1] - 1) + 1),
         )
         for node in nodes
     ]

@@ -55,6 +55,26 @@ def test_a_clause_after_filler_is_found(rules, filler):
     assert list(doc.sents)[-1].text == "Bo shall pay."
 
 
+def test_only_headings_open_sections(rules):
+    doc = rules(
+        "3.2 Notice .......... 7\n\nAnn and Bo agree. 3.1 Bo shall pay a fee under Section 3.2. "
+        "It rises by 2.5 percent.\n\n7\n\nIt is due in June. 3.2 Notice. Ann shall write."
+    )
+    assert labels(doc) == ["Preamble", "3.1", "3.2"]
+    assert doc.spans["sections"][-1].text == "3.2 Notice. Ann shall write."
+    assert [(s.label_, s.text) for s in doc.spans["section_titles"]] == [("3.2", "Notice")]
+
+
+def test_every_real_contract_goes_through(rules, shared_data):
+    paths = sorted((shared_data / "cuad").glob("*/*.txt"))
+    sectioned = 0
+    for path in paths:
+        doc = rules(path.read_bytes().decode("utf-8"))
+        assert doc.has_annotation("SENT_START", require_complete=True)
+        sectioned += bool(doc.spans["sections"])
+    assert sectioned > 0.95 * len(paths)
+
+
 def test_callers_sections_are_kept(rules):
     doc = rules.make_doc(TEXT)
     doc.spans["sections"] = [Span(doc, 0, 5, "mine")]

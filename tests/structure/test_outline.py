@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_legalcore.structure import find_structure
+from spacy_legalcore.structure.markers import _MARKER, _scan
 
 CONTRACT = """\
 HAULAGE AGREEMENT
@@ -177,7 +178,11 @@ CLAUSES = "".join(f"{n}. Work. Ann shall dig the well a little deeper.\n\n" for 
 
 @pytest.mark.parametrize(
     "listing",
-    ["\n\nExhibit A Tools\n\nExhibit B Prices\n\n", "Attached: Exhibit B - Prices\n\n"],
+    [
+        "\n\nExhibit A Tools\n\nExhibit B Prices\n\n",
+        "Attached: Exhibit B - Prices\n\n",
+        "By: Ann.\n\nEXHIBIT A TOOLS EXHIBIT B PRICES EXHIBIT C MAPS\n\n",
+    ],
 )
 def test_an_attachment_that_is_only_listed_does_not_hold_the_contract(listing):
     assert labels(OPENING + listing + CLAUSES) == ["Preamble", *map(str, range(1, 13))]
@@ -240,6 +245,25 @@ def test_sentences(expected):
     assert sentences(" ".join(expected)) == expected
 
 
+def test_a_reference_a_company_and_dotted_digits_stay_whole():
+    expected = [
+        "1. Fees.",
+        "Orchard Pte. Ltd. shall pay under Section 12.3.1(b)(iv) (in full.",
+        f"The key is {'.'.join('7' * 5000)} for now.",
+        "2. Term.",
+        "It lasts a year.",
+    ]
+    text = " ".join(expected)
+    assert (sentences(text), labels(text)) == (expected, ["1", "2"])
+
+
+@pytest.mark.parametrize("unit", ["_", ".", "7", "7.", "\n", "\r\n", "pay ", "PAY "])
+def test_half_a_million_characters_of_one_thing_finish(unit):
+    # Quadratic work on a run of this length would take hours.
+    run = unit * (500_000 // len(unit))
+    assert labels(f"1. Work. Ann digs {run} now. 2. Fees. Bo pays.") == ["1", "2"]
+
+
 def test_a_page_break_does_not_end_a_sentence():
     assert sentences("Bo shall pay the\n\n- 4 -\n\nFee and\n\n5\n\nleave.") == [
         "Bo shall pay the - 4 - Fee and 5 leave."
@@ -295,3 +319,10 @@ def test_sections_always_nest(pieces):
         assert all(s.end <= section.start or s.end >= section.end for s in sections[:i])
         if section.title:
             assert section.start <= section.title[0] < section.title[1] <= section.end
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([*PIECES, *" .§٣é😀", "iv.", "Annex 2", "Clause 3", "PART B"])))
+def test_the_quick_scan_misses_no_marker(pieces):
+    text = "\n" + " ".join(pieces)
+    assert [m.span() for m in _scan(text)] == [m.span() for m in _MARKER.finditer(text)]
