@@ -5,6 +5,9 @@ const MODALITIES = ["obligation", "prohibition", "permission", "exemption", "con
 const REGISTER_STEP = 200;
 const CLUSTER_REACH = 15;
 const PARAGRAPH_LIMIT = 4000;
+const CONJUNCTION = /,? (?:and|or|nor) |, /i;
+const SHARED_PARTY = /^(?:(?:each|either|neither|both|any|no|all|a) (?:of the )?part(?:y|ies)|parties)(?: hereto)?$/i;
+const SHARED_LABEL = "Each or either party";
 
 const byId = (id) => document.getElementById(id);
 const contracts = JSON.parse(byId("data").textContent);
@@ -36,6 +39,7 @@ function count(number, one, many = `${one}s`) {
 
 const oneLine = (text) => text.replace(/\s+/g, " ").trim();
 const partyName = (event) => oneLine(event.party ?? "").replace(/^the /i, "");
+const partyKey = (name) => `party:${name.toLowerCase().replace(/^(?:the|both|either|neither) /, "")}`;
 const sectionName = (section) => oneLine(`${section.label} ${section.title ?? ""}`);
 
 // ---- The contract's data
@@ -201,7 +205,7 @@ function drawText() {
       write(event.start);
       event.mark = item(mention(event), () => select(event));
       event.mark.setAttribute("role", "button");
-      if (event.modality) event.mark.classList.add("duty");
+      if (event.modality) event.mark.classList.add("duty", event.modality);
       paragraph.append(at >= boldFrom && at < boldTo ? element("b", null, event.mark) : event.mark);
       at = event.end;
     }
@@ -219,8 +223,8 @@ function excerpt(event, before, after) {
   const from = Math.max(event.clause_offset, event.start - before);
   const to = Math.min(event.clause_end, event.end + after);
   let [left, right] = [text.slice(from, event.start), text.slice(event.end, to)];
-  if (from > event.clause_offset) left = before ? `\u2026 ${left.replace(/^\S*/, "")}` : "";
-  if (to < event.clause_end) right = `${right.replace(/\S*$/, "")}\u2026`;
+  if (from > event.clause_offset) left = before ? `\u2026${left.replace(/^\S*/, "")}` : "";
+  if (to < event.clause_end) right = `${right.replace(/\s\S*$/, "")}\u2026`;
   return [left, mention(event), right];
 }
 
@@ -231,9 +235,16 @@ function goToSection(section) {
   if (section.paragraph?.isConnected) reveal(byId("contract"), section.paragraph, 0);
 }
 
+// What a numbered section without a title starts with, after its number.
+function opening({ label, title, start, end }) {
+  if (title || !/^\d|\)$/.test(label)) return null;
+  const words = oneLine(contract.text.slice(start, Math.min(end, start + 120)));
+  return element("span", "note", words.replace(/^(?:section |article |clause )?\S+/i, ""));
+}
+
 function drawOutline() {
   const buttons = contract.sections.map((section) => {
-    const name = element("span", "name", sectionName(section));
+    const name = element("span", "name", sectionName(section), opening(section));
     const duties = section.duties ? element("span", "note", section.duties) : null;
     section.button = element("button", section.depth ? null : "top", name, duties);
     section.button.title = `${sectionName(section)}: ${count(section.duties, "duty", "duties")}`;
@@ -289,9 +300,12 @@ function drawFilters() {
   const parties = new Map();
   for (const event of contract.events) {
     const name = partyName(event);
-    event.partyKey = name ? `party:${name.toLowerCase()}` : "none";
-    if (name && !parties.has(event.partyKey)) parties.set(event.partyKey, { name, events: 0 });
-    if (name) parties.get(event.partyKey).events++;
+    const shared = SHARED_PARTY.test(name);
+    const key = shared ? "shared" : partyKey(name);
+    // A duty of "Buyer and Seller" is among Buyer's, and among Seller's.
+    event.partyKeys = name ? [key, ...name.split(CONJUNCTION).map(partyKey)] : ["none"];
+    if (name && !parties.has(key)) parties.set(key, { name: shared ? SHARED_LABEL : name, events: 0 });
+    if (name) parties.get(key).events++;
   }
   const ranked = [...parties].sort(([, a], [, b]) => b.events - a.events);
   fill(byId("party"), [
@@ -316,7 +330,7 @@ function filterRegister() {
     (event.searchable ??= oneLine(contract.text.slice(event.clause_offset, event.clause_end)).toLowerCase());
   matches = contract.events.filter(
     (event) =>
-      (party === "all" || event.partyKey === party) &&
+      (party === "all" || event.partyKeys.includes(party)) &&
       (modality === "all" || (modality === "duties" ? event.modality : event.modality === modality)) &&
       (!timed || event.deadline) &&
       (!query || searchable(event).includes(query)),
@@ -333,12 +347,14 @@ function filterRegister() {
 function extendRegister(number) {
   for (const event of matches.slice(shownRows.size, shownRows.size + number)) {
     const page = event.page && element("div", "note", `page ${event.page}`);
+    const deadline = event.deadline && element("div", "deadline", event.deadline);
+    // With no party, the words before say what is meant: "The fee shall be paid".
+    const words = excerpt(event, event.party ? 0 : 45, event.party ? 85 : 50);
     const cells = [
       [event.section?.label, page],
       [partyName(event)],
       [badge(event)],
-      excerpt(event, 0, 48),
-      [event.deadline],
+      [...words, deadline],
     ];
     const row = element("tr", null, ...cells.map((cell) => element("td", null, ...cell)));
     shownRows.set(event, item(row, () => select(event)));
@@ -368,7 +384,9 @@ function drawDetail() {
   const detail = byId("detail");
   detail.classList.toggle("picked", Boolean(selected));
   if (!selected) {
-    const hint = "Choose an event to see its clause. Mentions of one colour were predicted to be the same event.";
+    const hint =
+      "Choose an event to see its clause. Mentions that share a highlight were predicted to be the same event. " +
+      "A solid underline marks a duty. Predictions can be wrong or missing: check them against the text.";
     detail.replaceChildren(element("p", "note", hint));
     return;
   }
@@ -439,14 +457,24 @@ function show(stored) {
   select(undefined);
 }
 
+// Go on from the selected event while it is in view, and otherwise from where the reader is.
+function neighbour(step) {
+  const { events } = contract;
+  const frame = byId("contract").getBoundingClientRect();
+  const box = (event) => event.mark.getBoundingClientRect();
+  if (selected && box(selected).bottom > frame.top && box(selected).top < frame.bottom) {
+    return events[selected.index + step];
+  }
+  return events.find((event) => box(event).top >= frame.top) ?? events.at(-1);
+}
+
 function shortcut(press) {
   if (press.ctrlKey || press.metaKey || press.altKey) return;
   if (press.target.matches("select, input[type=search]")) return;
-  const { events } = contract;
   const peer = (step) => selected?.peers.at((selected.position + step) % selected.peers.length);
   const moves = {
-    j: () => events[selected ? selected.index + 1 : 0],
-    k: () => events[selected ? selected.index - 1 : 0],
+    j: () => neighbour(1),
+    k: () => neighbour(-1),
     n: () => peer(1),
     p: () => peer(-1),
   };

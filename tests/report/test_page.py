@@ -125,17 +125,29 @@ def test_a_click_shows_the_other_clauses_with_their_scores(show):
 def test_the_register_filters(show):
     page = show(render_html(annotate(SECTIONS)))
     assert texts(page, "#register mark") == ["pay", "ship", "audit", "pay"]
+    assert texts(page, "#register .deadline") == ["within 30 days"]
     page.select_option("#party", label="Buyer")
     assert texts(page, "#register mark") == ["pay", "audit"]
     page.select_option("#modality", "permission")
-    assert texts(page, "#register td") == ["3", "BUYER", "permission", "audit the books.", ""]
+    assert texts(page, "#register td") == ["3", "BUYER", "permission", "audit the books."]
     page.select_option("#party", label="No party found")
     page.select_option("#modality", label="All events")
     assert texts(page, "#register mark") == ["payment", "payment", "shipment"]
     page.fill("#search", "IS  insured")
-    assert texts(page, "#register mark") == ["shipment"]
+    assert texts(page, "#register td:last-child") == ["Each shipment is insured."]
     page.check("#timed")
     assert texts(page, "#register-count") == ["0 of 7 events"]
+
+
+def test_the_party_filter_keeps_joint_duties_and_groups_mutual_ones(show):
+    names = ["Buyer", "Seller and the Buyer", "Either party", "the Parties", "Seller"]
+    doc = annotate([f"Fee: {name} shall pay." for name in names])
+    pairs = zip(doc.spans["events"], doc.spans["section_titles"], strict=True)
+    set_duties(doc, [Duty(m, "obligation", doc[title.end + 1 : m.start - 1]) for m, title in pairs])
+    page = show(render_html(doc))
+    for label, sections in [("Buyer", "12"), ("Seller", "25"), ("Each or either party", "34")]:
+        page.select_option("#party", label=label)
+        assert texts(page, "#register td:first-child") == list(sections)
 
 
 def test_everything_works_by_keyboard(show):
@@ -164,6 +176,21 @@ def test_everything_works_by_keyboard(show):
     assert focused(page).startswith("3 Records")
     press("Escape")
     assert page.locator("[aria-current]").count() == 0
+
+
+def test_the_next_event_is_taken_from_where_the_reader_has_scrolled(show):
+    page = show(render_html(annotate(SECTIONS * 30)))
+    page.keyboard.press("j")
+    page.locator("#outline button").nth(49).click()
+    page.keyboard.press("j")
+    assert texts(page, "#detail [aria-current] .place > :first-child") == ["50 Goods"]
+    assert focused(page) == "ship"
+
+
+def test_the_outline_gives_the_opening_words_of_a_section_without_a_title(show):
+    doc = annotate(SECTIONS)
+    doc.spans["section_titles"] = list(doc.spans["section_titles"])[:2]
+    assert texts(show(render_html(doc)), "#outline .name")[1:] == ["2 Goods", f"3 {SECTIONS[2]}"]
 
 
 def test_markup_is_text_wherever_it_stands(show):
