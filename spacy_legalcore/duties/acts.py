@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .deadlines import Limit
-from .lexicon import IMPERSONAL_VERBS, word_set
+from .lexicon import IMPERSONAL_VERBS, ROLES, word_set
 
 Range = tuple[int, int]
 
@@ -20,23 +20,40 @@ _PERFORMATIVES = word_set("""
 _LEGAL_EFFECTS = word_set("""
     deem construe govern consider interpret bind entitle limit relieve excuse affect supersede
     extend renew understand presume vest own regard base impair invalidate imply release define
+    toll forfeit read expect intend sever refer
 """)
-_ENTITLEMENTS = word_set("have be receive own mean earn become")
-_POSSIBILITIES = word_set("result arise occur exist become contain differ vary need wish desire")
+_ENTITLEMENTS = word_set("have be receive own mean earn become acquire remain benefit enjoy lose")
+_POSSIBILITIES = word_set("result arise occur exist contain differ vary need wish desire suffer")
+_PEOPLE = ROLES | word_set("""
+    person individual personnel staff auditor counsel accountant mediator expert insurer court
+    panel tribunal successor designee chairperson chairman one he she they it who
+""")
+# "The report shall include" sets a standard, where "Products shall include" only defines a word.
+_DOCUMENTS = word_set("""
+    report notice notification invoice statement plan policy insurance coverage certificate order
+    forecast proposal request record label packaging training
+""")
+_CONTENT_VERBS = word_set("include contain cover consist")
 
 
 @dataclass(slots=True)
 class Act:
-    """One verb. Without a position, it is a cue that still waits for its verb.
+    """One verb. Until it has a position, it is a cue that waits for its verb.
 
-    form: "V" after a modal, "S" finite, "t" infinitive, "G" gerund.
+    form: "V" after a modal, "S" finite, "t" infinitive, "G" gerund, "P" participle.
     mood: The modality of the cue, before negation and the verb's own meaning are weighed.
+    subject: The words of the subject, if that is a party.
+    topic: The position of the subject's noun, if it is not.
     fronted: A limit that stands before the verb, which joined verbs share.
+    governor: The verb before this one in a chain, such as "fails" in "fails to pay".
+    asserted: False in a clause that only describes a thing or a time.
+    twin: The verb that this one follows with only a conjunction between them.
     """
 
     form: str
     mood: str | None = None
     subject: Range | None = None
+    topic: int = 0
     negated: bool = False
     fronted: Limit | None = None
     governor: "Act | None" = None
@@ -55,6 +72,7 @@ class Act:
             self.form,
             self.mood,
             self.subject,
+            self.topic,
             self.negated,
             self.fronted,
             self.governor,
@@ -63,27 +81,48 @@ class Act:
             self.asserted,
         )
 
-    @property
-    def modality(self) -> str | None:
-        mood = self.mood
-        if mood == "condition":
-            return mood
-        if self.is_cue or not self.asserted:
-            return None
-        if mood is None:
-            performs = self.subject and self.form == "S" and self.lemma in _PERFORMATIVES
-            performs = performs and not self.passive and not self.negated
-            return "declaration" if self.hereby or performs else None
-        if self._needs_no_actor():
-            return None
-        return "prohibition" if self.negated and mood != "exemption" else mood
 
-    def _needs_no_actor(self) -> bool:
-        lemma = self.lemma
-        if self.passive:
-            return lemma in _LEGAL_EFFECTS and self.mood != "permission"
-        if self.form != "V":
-            return False
-        if self.mood == "permission" and lemma in _POSSIBILITIES:
+def find_modality(act: Act, texts: list[str]) -> str | None:
+    mood = act.mood
+    if mood == "condition":
+        return mood
+    if act.is_cue:
+        return None
+    if mood is None and act.hereby:
+        return "declaration"
+    if not act.asserted:
+        return None
+    if mood is None:
+        performs = act.subject and act.form == "S" and act.lemma in _PERFORMATIVES
+        is_present = not texts[act.at].endswith(("ed", "ing"))
+        return "declaration" if performs and is_present and not act.negated else None
+    if needs_no_actor(act, texts):
+        return None
+    if not act.negated or mood == "exemption":
+        return mood
+    return "exemption" if act.lemma in ("liable", "responsible") else "prohibition"
+
+
+def needs_no_actor(act: Act, texts: list[str]) -> bool:
+    """Whether the verb states a legal effect, an entitlement or a possibility."""
+    lemma, may = act.lemma, act.mood == "permission"
+    if act.passive:
+        if lemma in ("require", "entitle", "deem"):
             return True
-        return lemma in _ENTITLEMENTS or (self.subject is None and lemma in IMPERSONAL_VERBS)
+        return lemma in _LEGAL_EFFECTS and not may
+    if act.form != "V":
+        return False
+    if lemma in _ENTITLEMENTS or (may and lemma in _POSSIBILITIES):
+        return not (may and lemma in ("acquire", "own", "receive"))
+    if lemma == "retain" and not may:
+        return not {"right", "rights", "title", "ownership"}.isdisjoint(texts[act.at : act.at + 5])
+    if act.subject is not None:
+        return False
+    noun = texts[act.topic]
+    if noun in _PEOPLE or noun[:-1] in _PEOPLE:
+        return False
+    if lemma in _CONTENT_VERBS and noun.removesuffix("s") in _DOCUMENTS:
+        return False
+    if lemma == "take":
+        return texts[act.at + 1] != "place"
+    return (may and not act.negated) or noun == "nothing" or lemma in IMPERSONAL_VERBS

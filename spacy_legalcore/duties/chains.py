@@ -1,6 +1,9 @@
-"""What a verb passes on to the infinitive or gerund that it governs."""
+"""What a verb passes on to the infinitive, gerund or list that it governs."""
+
+import re
 
 from .acts import Act, Range
+from .deadlines import UNIT_WORDS
 from .lexicon import DUTY_NOUNS, EFFORT_NOUNS, RIGHT_NOUNS, word_set
 from .parties import party_from
 from .words import Words
@@ -9,7 +12,7 @@ from .words import Words
 _SAME_ACT = word_set("""
     continue fail elect cease attempt seek endeavor endeavour refuse choose decide begin commence
     proceed try strive neglect decline wish desire intend want purport threaten opt able unable
-    offer propose plan determine omit start cooperate work need
+    offer propose plan determine omit start need cause
 """)
 _PROMISES = word_set("agree undertake covenant promise commit guarantee warrant have")
 _REQUIRED = word_set("require obligate oblige bind responsible liable expect commit")
@@ -20,49 +23,61 @@ _CAUSATIVES = word_set("""
     entitle engage appoint ask induce compel retain procure
 """)
 _HOLDING = word_set("have reserve retain accept be receive obtain acquire assume")
-_GRANTING = word_set("grant give provide afford")
+GRANTING = word_set("grant give provide afford")
+# "fails in any respect to pay", "is entitled, at its cost, to audit"
+_ASIDE = re.compile(r"[an]*(?:[pL,i][^tV]{0,16}|,.{1,30},[an]*|[:E]+)?")
 _MAX_GAP = 70
 
 
-def infinitive_cue(words: Words, governor: Act, to: int, adjacent: bool) -> Act | None:
+def infinitive_cue(words: Words, governor: Act, to: int) -> Act | None:
     """The cue for the verb after the "to" at `to`, or None if it only states a purpose."""
-    lemma = governor.lemma
-    if to - governor.at > _MAX_GAP:
+    gap = words.tags[governor.at + 1 : to] if to - governor.at < _MAX_GAP else "."
+    if _ASIDE.fullmatch(gap) and (cue := _adjacent_cue(governor, gap)):
+        return cue
+    if "." in gap:
         return None
-    if adjacent:
-        if lemma in _REQUIRED and governor.passive:
-            return _impose(governor, "obligation", governor.subject)
-        if lemma in _ALLOWED and governor.passive:
-            return _impose(governor, "permission", governor.subject)
-        if lemma in _PROMISES and not governor.passive and governor.mood != "permission":
-            return _impose(governor, "obligation", governor.subject)
-        if lemma in _SAME_ACT or lemma in _PROMISES or lemma == "cause":
-            return _continue(governor)
-        return None
-    between = words.texts[governor.at + 1 : to]
+    lemma, between = governor.lemma, words.texts[governor.at + 1 : to]
     if not EFFORT_NOUNS.isdisjoint(between[-6:]):
         return _continue(governor)
-    if lemma in _HOLDING or lemma in _GRANTING:
+    if lemma in _HOLDING or lemma in GRANTING:
         holder = governor.subject
-        if lemma in _GRANTING and not governor.passive:
+        if lemma in GRANTING and not governor.passive:
             holder = _recipient(words, governor.at, to)
         negated = "no" in between[:3]
         if not DUTY_NOUNS.isdisjoint(between[-6:]):
             return _impose(governor, "obligation", holder, negated)
-        if not RIGHT_NOUNS.isdisjoint(between):
+        if governor.form == "S" and not negated and not {"power", "authority"}.isdisjoint(between):
+            return Act("t", subject=holder)  # "warrants that it has the power to sign"
+        has_time = lemma == "have" and not UNIT_WORDS.isdisjoint(between[:8])
+        if has_time or not RIGHT_NOUNS.isdisjoint(between):
             return _impose(governor, "permission", holder, negated)
     if lemma in _CAUSATIVES and not governor.passive:
         actor = party_from(words, governor.at + 1)
         if governor.negated and governor.subject is None and lemma in _REQUIRED:
             return _impose(governor, "obligation", actor)
         if governor.form == "S" and governor.mood is None and lemma in _ALLOWED:
-            return Act("t", "permission", actor, governor.negated, asserted=governor.asserted)
+            return Act("t", "permission", actor, 0, governor.negated, asserted=governor.asserted)
         return Act("t", subject=actor)
     return None
 
 
+def _adjacent_cue(governor: Act, gap: str) -> Act | None:
+    lemma = governor.lemma
+    if governor.passive and lemma in _REQUIRED:
+        return _impose(governor, "obligation", governor.subject)
+    if governor.passive and lemma in _ALLOWED:
+        return _impose(governor, "permission", governor.subject)
+    if governor.passive and lemma in ("construe", "deem", "interpret"):
+        return Act("t", negated=governor.negated)  # "nothing shall be construed to prevent"
+    if gap.rstrip("an")[-1:] not in ",:E" and lemma not in ("fail", "refuse", "unable"):
+        return None
+    if lemma in _PROMISES and not governor.passive and governor.mood != "permission":
+        return _impose(governor, "obligation", governor.subject)
+    return _continue(governor) if lemma in _SAME_ACT or lemma in _PROMISES else None
+
+
 def gerund_cue(words: Words, governor: Act, preposition: int) -> Act | None:
-    """The cue for the gerund after "from", "for", "by" or "in", or straight after the verb."""
+    """The cue for the gerund after "from", "for" or "by", or straight after the verb."""
     lemma, word = governor.lemma, words.texts[preposition]
     cue = None
     if preposition == governor.at:
@@ -80,8 +95,6 @@ def gerund_cue(words: Words, governor: Act, preposition: int) -> Act | None:
         if governor.passive or (governor.negated and governor.subject is None):
             cue = _impose(governor, "permission", actor)
             cue.negated = not governor.negated
-        else:
-            cue = Act("G", subject=actor)
     elif word == "by" and not governor.passive:
         cue = Act("G", subject=governor.subject)
     if cue is not None:
@@ -89,9 +102,21 @@ def gerund_cue(words: Words, governor: Act, preposition: int) -> Act | None:
     return cue
 
 
+def lead_in_cue(words: Words, governor: Act, colon: int) -> Act | None:
+    """The cue for the items after "agrees as follows:" or "shall do the following:"."""
+    if governor.lemma in ("responsible", "liable", "refrain") or governor.lemma in _FORBIDDING:
+        return gerund_cue(words, governor, colon - 1)
+    if governor.lemma in ("agree", "undertake", "covenant") and governor.mood is None:
+        return Act("t", "obligation", governor.subject, asserted=governor.asserted)
+    if governor.lemma in _HOLDING or governor.lemma in GRANTING:
+        return infinitive_cue(words, governor, colon)
+    return _continue(governor) if governor.mood and governor.form in "Vt" else None
+
+
 def _continue(governor: Act) -> Act:
     cue = governor.joined()
     cue.form, cue.governor, cue.passive, cue.hereby = "t", governor, False, False
+    cue.fronted = governor.fronted or governor.limit
     return cue
 
 
@@ -99,7 +124,10 @@ def _impose(governor: Act, mood: str, subject: Range | None, negated: bool = Fal
     """The cue that words such as "is required to" make. They are no act themselves."""
     cue = _continue(governor)
     cue.subject = subject
-    governor.is_cue = governor.lemma not in _GRANTING and governor.lemma != "accept"
+    if governor.lemma in GRANTING or governor.lemma == "accept":
+        cue.governor, cue.fronted = None, None
+    else:
+        governor.is_cue = True
     if governor.mood != "condition":
         cue.mood, cue.negated = mood, governor.negated or negated
         if cue.negated and mood == "obligation" and governor.lemma not in ("agree", "undertake"):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from .lexicon import NUMBERS, word_set
-from .words import Words
+from .words import REDACTION_MARKS, Words
 
 _UNITS = {
     unit + plural: unit
@@ -15,7 +15,7 @@ UNIT_WORDS = frozenset(_UNITS)
 _DAY_TYPES = {"business": "business", "working": "business", "calendar": "calendar"}
 _PERIOD_FILLERS = word_set("""
     a an the of period full consecutive additional further next first maximum and banking trading
-    work contract such said that this
+    work contract such said that this following another
 """)
 _DATE_WORDS = UNIT_WORDS | word_set("""
     january february march april may june july august september october november december monday
@@ -25,11 +25,15 @@ _DATE_WORDS = UNIT_WORDS | word_set("""
 _TIME_WORDS = word_set("period periods time times timeframe timeframes timeline timelines term")
 _VAGUE_WORDS = word_set("reasonable reasonably preceding past last previous prior")
 _NOTICE_FILLERS = word_set("' ’ 's ’s prior advance advanced written of previous")
+_ORIGIN_WORDS = word_set("after of from following upon prior before")
+_STARTING_WORDS = word_set("commencing beginning starting ending effective based expiring")
+_FORUMS = word_set("court courts arbitrator arbitrators tribunal panel judge authority agency")
 _COMPARATIVES = word_set("later less fewer more")
 _FIGURE = re.compile(r"\d{1,4}(?:\.\d{1,2})?")
 # What ends the phrase that names a date or a starting point.
 _PHRASE_END = re.compile(
     r"[.;:,()EMThw]|&a*[VMBSEnLt]|&a*v[dXC]|&?d?[XCo]+M|ta?V|ta?v[dXC]|ia?[drXo]|&p"
+    r"|(?<=[NCvsa])(?:d|[Xo]a?M)"
 )
 _PHRASE_END_WORDS = word_set("""
     unless if provided which by at in with via for pursuant as except without within subject upon
@@ -40,22 +44,27 @@ _MAX_PHRASE_WORDS = 30
 
 
 class Limit(NamedTuple):
-    """A time limit, in word positions. The words from `rest` on may be a clause of their own."""
+    """A time limit, in word positions.
+
+    origin: Where the starting point begins. It ends with the limit.
+    obligations_only: Whether the words set a deadline only for an obligation, as "before" does.
+    is_notice: Whether it is a period of notice.
+    """
 
     start: int
-    rest: int
     end: int
     amount: int | float | None = None
     unit: str | None = None
     day_type: str | None = None
     origin: int | None = None
     obligations_only: bool = False
+    is_notice: bool = False
 
 
 class _Period(NamedTuple):
     end: int
     amount: int | float | None
-    unit: str
+    unit: str | None
     day_type: str | None
 
 
@@ -73,23 +82,26 @@ def limit_at_cue(words: Words, i: int) -> Limit | None:
         if following != "than" or start is None:
             return None
         period = _read_period(words, i + 2)
-        if period is not None and words.tags[i + 2] != "d":
+        if period is not None and words.texts[i + 2] != "the":
             return _count_from(words, start, period)
-        return Limit(start, i + 2, _phrase_end(words, i + 2))
+        return Limit(start, _phrase_end(words, i + 2))
     if cue in ("on", "by") and following == "or" and texts[i + 2] in ("before", "prior"):
         rest = i + 3 + (texts[i + 3] == "to")
-        return Limit(i, rest, _phrase_end(words, rest))
+        return Limit(i, _phrase_end(words, rest))
     if cue == "by":
         return _date_limit(words, i, i + 1, _DATE_WORDS)
     if cue == "on":
+        if texts[i - 1] in _STARTING_WORDS or following in ("each", "every", "any", "a"):
+            return None
         limit = _date_limit(words, i, i + 1, _DATE_WORDS)
         return limit and limit._replace(obligations_only=True)
     if cue == "before" or (cue, following) == ("prior", "to"):
         rest = i + 1 + (cue == "prior")
         end = _phrase_end(words, rest)
-        if end > rest and words.tags[i - 1] != "&":
-            dated = words.tags[rest + 1] == "#" and texts[rest] in _DATE_WORDS
-            return Limit(i, rest, end, obligations_only=not dated)
+        is_forum = words.tags[rest:end] == "X" or not _FORUMS.isdisjoint(texts[rest : rest + 4])
+        is_range = words.tags[i - 1] == "&" and words.tags[i - 2] in "pLa"  # "during or before"
+        if end > rest and not is_forum and not is_range:
+            return Limit(i, end, obligations_only=True)
     return None
 
 
@@ -107,10 +119,12 @@ def limit_at_number(words: Words, i: int) -> Limit | None:
     end = period.end
     while texts[end] in _NOTICE_FILLERS and end < period.end + 5:
         end += 1
-    if texts[end] in ("notice", "notification"):
+    if texts[end] in ("notice", "notification") and texts[end + 1] != "period":
         limit = _count_from(words, start, period._replace(end=end + 1), backwards_only=True)
-        return limit._replace(rest=period.end)
+        return limit._replace(is_notice=True)
     limit = _count_from(words, start, period)
+    if words.tags[start - 1] == "H" and "t" in words.tags[limit.end : limit.end + 3]:
+        return limit  # "has ten days to cure"
     if limit.end == period.end or texts[start - 1] in ("for", "of", "than", "the", "until"):
         return None
     if texts[period.end] in ("prior", "before", "in"):
@@ -146,8 +160,10 @@ def _read_period(words: Words, start: int) -> _Period | None:
                 figures.add(float(part) if "." in part else int(part))
             elif part in _DAY_TYPES:
                 day_type = _DAY_TYPES[part]
-            elif tags[i] not in ".,;:" and not part.strip("*_x●•…[]") and part:
+            elif tags[i] not in ".,;:" and not part.strip(REDACTION_MARKS) and part:
                 redacted = True
+            elif redacted and part in _ORIGIN_WORDS:
+                return _Period(i, None, None, None)
             elif part and tags[i] not in "()" and part not in _PERIOD_FILLERS:
                 return None
     return None
@@ -155,7 +171,12 @@ def _read_period(words: Words, start: int) -> _Period | None:
 
 def _count_from(words: Words, start: int, period: _Period, backwards_only: bool = False) -> Limit:
     texts = words.texts
-    i = period.end + (texts[period.end] == "period")
+    i = period.end
+    for noun in range(i, i + 3):
+        if texts[noun] == "period":
+            i = noun + 1  # "the ten-day cure period"
+        if words.tags[noun] not in "NvPC":
+            break
     end, origin = i, None
     i += texts[i] == "immediately"
     if texts[i : i + 2] == ["in", "advance"]:
@@ -166,25 +187,29 @@ def _count_from(words: Words, start: int, period: _Period, backwards_only: bool 
     elif texts[i] == "before":
         origin = i + 1
     elif not backwards_only:
-        if texts[i] in ("after", "of", "from", "following", "upon"):
+        if texts[i] in _ORIGIN_WORDS:
             origin = i + 1
         elif texts[i] in ("thereafter", "thereof", "hereof"):
             end = i + 1
     if origin is not None:
         phrase_end = _phrase_end(words, origin)
         end, origin = (phrase_end, origin) if phrase_end > origin else (end, None)
-    return Limit(start, origin or end, end, period.amount, period.unit, period.day_type, origin)
+    return Limit(start, end, period.amount, period.unit, period.day_type, origin)
 
 
 def _date_limit(words: Words, start: int, rest: int, heads: frozenset[str]) -> Limit | None:
     """A limit whose phrase opens with a noun phrase that one of `heads` ends or dates."""
     texts, tags = words.texts, words.tags
     for i in range(rest, rest + 7):
-        if texts[i] in _VAGUE_WORDS or tags[i] not in "dC#N()PvG":
+        if texts[i] in _VAGUE_WORDS or tags[i] not in "dC#N()Pv" and texts[i] not in heads:
             return None
         if texts[i] in heads and (tags[i + 1] not in "CNv" or texts[i + 1] in heads):
-            return Limit(start, rest, max(_phrase_end(words, rest), i + 1))
+            return Limit(start, max(_phrase_end(words, rest), i + 1))
     return None
+
+
+def _ends_phrase(words: Words, i: int) -> bool:
+    return words.texts[i] in _PHRASE_END_WORDS or _PHRASE_END.match(words.tags, i) is not None
 
 
 def _phrase_end(words: Words, start: int) -> int:
@@ -199,7 +224,7 @@ def _phrase_end(words: Words, start: int) -> int:
             end += 1
         elif texts[end + 1] == "which" and tags[end] in "pL":
             end += 2
-        elif texts[end] in _PHRASE_END_WORDS or (end > start and _PHRASE_END.match(tags, end)) or tags[end] in ".;:,Eh":
+        elif tags[end] in ".;:,Eh" or (end > start and _ends_phrase(words, end)):
             break
         else:
             end += 1

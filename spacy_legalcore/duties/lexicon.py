@@ -56,7 +56,10 @@ _VERBS = word_set("""
     serve settle ship sign solicit solve specify spend stop submit subscribe sue suffer suggest
     supersede supervise surrender survive suspend sustain take terminate translate transmit treat
     understand undertake unload upload utilize validate vary verify vest violate waive withdraw
-    withhold write
+    withhold write agree apprise assent bid cede concur convert demonstrate dedicate deploy
+    emphasize entertain expedite harm imply induce lapse lodge migrate obstruct outsource
+    preclude presume promulgate recite reconcile redeem refresh reinstall remediate renounce
+    retire rescind sever sublet subordinate tell try unwind withstand
 """)
 _NOUN_VERBS = word_set("""
     access account act address advance appeal attempt audit award benefit bill breach broadcast
@@ -71,6 +74,7 @@ _NOUN_VERBS = word_set("""
     result return reverse review run safeguard schedule secure service set share show start state
     store subcontract substitute supply support tender test track trade train transfer transport
     trigger update upgrade use view visit vote want warrant wish work
+    regard toll target brand fax email contact
 """)
 _IRREGULAR = """
     arise:arose:arisen bear:bore:borne become:became begin:began:begun bind:bound bring:brought
@@ -83,17 +87,34 @@ _IRREGULAR = """
 """
 _PREFIXES = ("re-", "sub-", "co-", "pre-", "cross-", "sub", "re")
 
+ROLES = word_set("""
+    party company corporation inc inc. corp corp. llc ltd ltd. limited plc gmbh l.p. l.l.c. co.
+    affiliate subsidiary agent client customer buyer seller purchaser supplier vendor owner user
+    consultant contractor subcontractor distributor reseller dealer provider manufacturer developer
+    manager advisor adviser administrator sponsor recipient bank fund trust board committee member
+    employee executive employer tenant landlord lender borrower holder carrier shipper partner
+    representative investor underwriter servicer issuer publisher operator producer university
+    institution authority agency commission arbitrator director officer principal participant
+    association team group entity broker custodian guarantor licensor licensee sublicensee lessor
+    lessee franchisor franchisee assignor assignee indemnitor indemnitee trustee transporter jsc
+""")
+LIKELY_VERBS = word_set("""
+    conduct cause cure forward permit secure follow help hire proceed safeguard exercise grant
+""")
 # Verbs that things are the subject of as readily as people.
 IMPERSONAL_VERBS = word_set("""
     mean include apply survive inure enure constitute prevail govern control expire accrue vest
     commence begin start continue remain become terminate end renew extend affect limit supersede
     bind exist arise occur result consist contain comprise refer cease relieve excuse preclude
     prejudice impair operate run lapse revert pass belong equal exceed come fall entitle conflict
-    violate infringe create give imply increase decrease vary differ read rest serve cover
+    violate infringe create give imply increase decrease vary differ read rest serve cover form
+    trigger require restrict prevent prohibit modify waive enable last obligate confer depend
+    diminish reduce release discharge alter subsist attach invalidate render cause accumulate
+    correspond represent amend replace override evidence establish grant carry bear count
 """)
 RIGHT_NOUNS = word_set("""
     right rights option authority power license licence licenses sublicense permission discretion
-    opportunity
+    opportunity ability
 """)
 DUTY_NOUNS = word_set("obligation obligations duty responsibility liability")
 EFFORT_NOUNS = word_set("effort efforts endeavors endeavours steps measures")
@@ -147,7 +168,7 @@ _CLOSED_CLASSES = {
 }
 _CLOSED = {word: tag for tag, text in _CLOSED_CLASSES.items() for word in text.split()}
 # With a capital these are names or parts of names: "May 1", "Force Majeure Event", "First Bank".
-_NAME_WORDS = word_set("event case condition first long well")
+_NAME_WORDS = word_set("event case condition first long well one")
 _NOT_ADVERBS = word_set("family assembly monopoly anomaly july italy reply")
 
 
@@ -207,6 +228,8 @@ def classify(text: str) -> tuple[str, str]:
     if word[0].isdecimal():
         return word, "#"
     tag = verb_form(word)[1]
+    if tag == "N" and (word.endswith(".com") or text[1:] != word[1:]):
+        return word, "C"  # "eShop"
     if is_title or (text[0].isupper() and tag == "N"):
         return word, "C"
     if tag == "N" and word.endswith("ly") and word not in _NOT_ADVERBS:

@@ -1,42 +1,65 @@
 """What each open list's lead-in hands to its items."""
 
-import re
+from dataclasses import dataclass
 
 from .acts import Act
 
-_FIRST_MARKS = frozenset(["a", "i", "1", "a.", "i.", "1."])
-_ROMAN = re.compile(r"[ivx]+\.?")
+_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMAN = ["x" * (n // 10) + _ONES[n % 10] for n in range(1, 40)]
+_NEXT_ROMAN = dict(zip(_ROMAN, _ROMAN[1:], strict=False))
+_FIRST_MARKS = ("a", "i", "1")
+_MAX_DEPTH = 6
+
+
+@dataclass(slots=True)
+class LeadIn:
+    """mark: That of the latest item. clause_kind: What an item with its own subject is."""
+
+    mark: str
+    cue: Act | None
+    clause_kind: int | None
+    has_colon: bool
 
 
 class Lists:
-    """Lists are told apart by the style of their marks: (a), (i), 1., 3.1 or a bullet."""
+    """The open lists, outermost first. An item belongs to the one whose last mark it follows."""
 
     def __init__(self) -> None:
-        self._lead_ins: dict[str, tuple[Act | None, int | None]] = {}
-        self._last_letter = ""
+        self._open: list[LeadIn] = []
 
-    def opens(self, mark: str, after_colon: bool) -> bool:
-        """Whether the mark is the first of a list."""
-        if mark == "i" and self._last_letter == "h":
-            return after_colon
-        return after_colon or mark in _FIRST_MARKS
+    def start(self, lead_in: LeadIn) -> None:
+        self._open = [*self._open[-_MAX_DEPTH:], lead_in]
 
-    def start(self, mark: str, cue: Act | None, clause_kind: int | None) -> None:
-        self._last_letter = mark if self._style(mark) == "a" else self._last_letter
-        self._lead_ins[self._style(mark)] = (cue, clause_kind)
+    def resume(self, mark: str) -> LeadIn | None:
+        for depth in range(len(self._open) - 1, -1, -1):
+            lead_in = self._open[depth]
+            if _follows(mark, lead_in.mark):
+                lead_in.mark = mark
+                del self._open[depth + 1 :]
+                return lead_in
+        if "." in mark[:-1]:
+            self._open = []  # a new numbered section
+        return None
 
-    def resume(self, mark: str) -> tuple[Act | None, int | None]:
-        """The cue and the kind of clause that the item takes from its lead-in."""
-        style = self._style(mark)
-        if style == "a":
-            self._last_letter = mark
-        return self._lead_ins.get(style, (None, None))
+    def end_sentence(self) -> None:
+        """Only a list that a colon opened has items that are sentences of their own."""
+        while self._open and not self._open[-1].has_colon:
+            self._open.pop()
 
-    def _style(self, mark: str) -> str:
-        dot = "." if mark.endswith(".") else ""
-        if mark[0].isdecimal():
-            return mark.rstrip(".").rpartition(".")[0] + "#" + dot
-        follows_letter = len(mark) == 1 and self._last_letter in (mark, chr(ord(mark) - 1))
-        if _ROMAN.fullmatch(mark) and not follows_letter:
-            return "i" + dot
-        return "a" + dot if mark[0].isalpha() else mark
+
+def is_first(mark: str) -> bool:
+    return mark.rstrip(".") in _FIRST_MARKS
+
+
+def _follows(mark: str, previous: str) -> bool:
+    if not mark[0].isalnum():
+        return mark == previous
+    if mark.endswith(".") != previous.endswith("."):
+        return False
+    prefix, _, last = mark.rstrip(".").rpartition(".")
+    previous_prefix, _, before = previous.rstrip(".").rpartition(".")
+    if last.isdecimal():
+        return prefix == previous_prefix and before.isdecimal() and int(last) == int(before) + 1
+    if len(last) == len(before) == 1 and ord(last) == ord(before) + 1:
+        return True
+    return _NEXT_ROMAN.get(before) == last

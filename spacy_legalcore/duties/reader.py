@@ -1,30 +1,39 @@
 """From a Doc's mentions to their duties."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Doc, Span
 
 from ..duty_annotations import Deadline, Duty
-from .acts import Act, Range
-from .clauses import ClauseReader
+from .acts import Act, Range, find_modality, needs_no_actor
 from .deadlines import Limit
 from .parties import find_agent, find_doer
+from .scanner import Scanner
 from .words import Words
+
+# What may follow "in the event of" before its noun.
+_MODIFIERS = re.compile(r"[dNvPCX']{0,4}(?:[,&]{1,2}[dNvP]{0,3}){0,3}")
+_MAX_PRONOUN_REACH = 40
 
 
 def find_duties(doc: Doc, mentions: Sequence[Span], headings: Sequence[Span]) -> Iterator[Duty]:
     """Yield a duty for each mention that has a modality, a party or a deadline."""
     words = Words(doc, [(heading.start, heading.end) for heading in headings])
-    acts = ClauseReader(words).read()
-    positions = words.at_tokens([mention.start for mention in mentions])
-    for mention, i in zip(mentions, positions, strict=True):
-        act = acts.get(i)
+    acts = Scanner(words).scan()
+    # "Payment is due within ten days" is a deadline for the payment.
+    due = {act.topic: act.limit for act in acts.values() if act.lemma in ("due", "payable")}
+    firsts = words.at_tokens([mention.start for mention in mentions])
+    lasts = words.at_tokens([mention.end - 1 for mention in mentions])
+    for mention, first, last in zip(mentions, firsts, lasts, strict=True):
+        act = acts.get(first) or acts.get(last)
         if act is None:
-            modality, party, limit = _noun_modality(words, i), find_doer(words, i), None
+            modality, limit = _noun_modality(words, last), due.get(last)
+            party = find_doer(words, last, _owner(words, acts, last))
         else:
-            modality = act.modality
-            party = find_agent(words, i) if act.passive and not act.is_cue else act.subject
-            limit = _limit(act, modality)
+            modality = find_modality(act, words.texts)
+            party = find_agent(words, act.at) if act.passive else act.subject
+            limit = _limit(words, act, modality)
         if modality or party or limit:
             yield Duty(
                 mention,
@@ -34,20 +43,35 @@ def find_duties(doc: Doc, mentions: Sequence[Span], headings: Sequence[Span]) ->
             )
 
 
+def _owner(words: Words, acts: dict[int, Act], i: int) -> Range | None:
+    """Whom an "its" before word `i` stands for: the subject of the last verb."""
+    if "its" in words.texts[i - 5 : i]:
+        for j in range(i - 1, max(i - _MAX_PRONOUN_REACH, 0), -1):
+            if words.tags[j] == ".":
+                break
+            if j in acts and (acts[j].subject or acts[j].form in "VS"):
+                return acts[j].subject
+    return None
+
+
 def _noun_modality(words: Words, i: int) -> str | None:
-    """ "In the event of a material breach" is a condition without a verb."""
-    tags, texts = words.tags, words.texts
-    cue = tags.rfind("ip", i - 6, i)
-    if cue < 0 or texts[cue] not in ("event", "case") or tags[i + 1] in "NvC":
+    """The noun in "in the event of a material breach" is a condition without a verb."""
+    tags = words.tags
+    cue = tags.rfind("ip", i - 10, i)
+    if cue < 0 or words.texts[cue] not in ("event", "case") or tags[i + 1] in "NvC":
         return None
-    return "condition" if not tags[cue + 2 : i].strip("dNvPCX'&") else None
+    return "condition" if _MODIFIERS.fullmatch(tags, cue + 2, i) and tags[i] != "P" else None
 
 
-def _limit(act: Act, modality: str | None) -> Limit | None:
-    if act.is_cue:
+def _limit(words: Words, act: Act, modality: str | None) -> Limit | None:
+    if not (act.limit or act.fronted) or act.is_cue:
+        return None
+    if modality is None and act.form == "V" and needs_no_actor(act, words.texts):
         return None
     limits = [limit for limit in (act.limit, act.fronted) if limit]
     for limit in sorted(limits, key=lambda limit: limit.obligations_only):
+        if modality == "prohibition" and words.texts[limit.start] == "within":
+            continue  # how long the ban lasts
         if modality == "obligation" or not limit.obligations_only:
             return limit
     return None

@@ -14,8 +14,10 @@ from .names import find_parties
 MARGIN = 16
 
 _COMPOUND = re.compile(r"[^- .,;:()](?:-[^- .,;:()])+")
+_DEFINITION = re.compile(r"\(d? [Np] \)")
+_PAGE_NUMBER = re.compile(r"-#-| # ")
 _BRACKETED = re.compile(r"\([NCd#]\)|(?<=[.:;,&])[NCd#]\)")
-_NUMBERED = re.compile(r"(?<=[.:;])(?:#\.?|[NC])|(?<=[;,]&)#\.")
+_NUMBERED = re.compile(r"(?<=[.:;h])(?:#\.?|[NC])|(?<=[;,]&)#\.")
 _LIST_MARK = re.compile(r"([a-z])\1?|[ivx]{1,5}|\d{1,2}")
 _NUMBER_MARK = re.compile(r"\d{1,2}(?:\.\d{1,2})*|[a-z]\.")
 _REFERENCE = re.compile(r"(?:sub-?)?(?:section|clause|paragraph|article|item)s?")
@@ -47,6 +49,7 @@ class Words:
         self._keep = self._codes != ord(" ")
         for start, end in headings:
             self._codes[start + MARGIN : end + MARGIN] = ord("h")
+        self._mark_defined_names(orths)
         self._join_compounds(spaces)
         self._join_list_marks(spaces)
         self._end_sentences(numpy.flatnonzero(sent_starts == 1))
@@ -75,8 +78,20 @@ class Words:
         self.texts: list[str] = self._texts.tolist()
         self.tags = self._codes.tobytes().decode("ascii")
 
+    def _mark_defined_names(self, orths: numpy.ndarray) -> None:
+        """A word in quotation marks and brackets is a name, even if it is "acme" or "About"."""
+        for match in _DEFINITION.finditer(self._codes.tobytes().decode("ascii")):
+            i = match.end() - 3
+            if self._texts[i - 1] in ('"', "“"):
+                self._codes[MARGIN:-MARGIN][orths == orths[i - MARGIN]] = ord("C")
+
     def _join_compounds(self, spaces: numpy.ndarray) -> None:
         tags = self._codes.tobytes().decode("ascii")
+        for match in _PAGE_NUMBER.finditer(tags):
+            start, end = match.span()
+            stands_alone = "\n\n" in self._texts[start] and "\n" in self._texts[end - 1]
+            if stands_alone or (match[0] == "-#-" and spaces[start - MARGIN - 1]):
+                self._keep[start:end] = False
         for match in _COMPOUND.finditer(tags):
             start, end = match.span()
             if "h" in match[0] or spaces[start - MARGIN : end - MARGIN - 1].any():
@@ -150,6 +165,7 @@ class Words:
         for start, end in find_parties(texts, self.tags):
             if self._keep[start]:
                 self._join(start, end, "X", " ".join(texts[start:end]))
-                if texts[start - 1] == "the":
-                    self._keep[start - 1] = False
+                self._keep[start - 1] &= texts[start - 1] != "the"
+                if texts[end] in ("each", "both") and self.tags[end + 1] in "MVva":
+                    self._codes[end] = ord("a")
         self._compact()

@@ -1,0 +1,113 @@
+"""Which verbs a time limit belongs to."""
+
+import re
+
+from .acts import Act
+from .clauses import CONDITION, MAIN, PROVISO, Clause, Clauses
+from .deadlines import Limit
+from .lexicon import verb_form, word_set
+from .verbs import Verbs
+from .words import Words
+
+# A new clause or a joined verb, which a limit before it belongs to.
+_PREDICATE = re.compile(r"(?:[^.;MV]{0,14},)?(?:[Xo]|d[NCvP]{1,3})a?M|,?a?(?:V|v[dX])")
+# A participle and what may part it from its limit: "given in writing to Buyer within".
+_PARTICIPLE = re.compile(r"P(?:a|[pLt]{1,2}d?[XNCG]{1,2}){0,3}\Z")
+_NOTICE_VERBS = word_set("give provide send deliver serve furnish receive")
+_TIMED_VERBS = word_set("cure remedy dismiss discharge resolve exercise due payable")
+
+
+class Timing:
+    def __init__(self, words: Words, clauses: Clauses, verbs: Verbs) -> None:
+        self._tags, self._texts = words.tags, words.texts
+        self._clauses, self._verbs = clauses, verbs
+        # A limit that waits for its verb, and the clause that it stands in.
+        self.pending: tuple[Limit, Clause] | None = None
+
+    def claim(self, clause: Clause) -> Limit | None:
+        """The limit that stood before the clause's new verb."""
+        if self.pending is None:
+            return None
+        limit, home = self.pending
+        if clause is not home and (clause.kind not in (MAIN, PROVISO) or limit.end < clause.start):
+            return None
+        self.pending = None
+        return limit
+
+    def attach(self, limit: Limit) -> None:
+        tags, recent, stack = self._tags, self._verbs.recent, self._clauses.stack
+        last, before = recent[-1] if recent else None, tags[limit.start - 1]
+        if last is not None and last.at > limit.start:
+            last.fronted = _better(last.fronted, limit)  # "shall, within a day, pay"
+        elif self._attach_to_participle(limit, last):
+            pass
+        elif stack[-1].head is None and (len(stack) == 1 or limit.start <= stack[-1].start + 1):
+            self._wait(limit, stack[-1])
+        elif before in ".;T&,E" and (ahead := _PREDICATE.match(tags, limit.end)):
+            if ahead[0].endswith("M"):
+                waiting = next((clause for clause in stack if clause.head is None), stack[0])
+                self._wait(limit, waiting)
+            elif before == "," and ahead[0][0] == "," and tags[limit.start - 2] != "&":
+                self._attach_to_verb(limit)
+            else:
+                self._wait(limit, stack[-1])
+        elif last is not None:
+            self._attach_to_verb(limit)
+
+    def _wait(self, limit: Limit, clause: Clause) -> None:
+        self.pending = _better(self.pending and self.pending[0], limit), clause
+
+    def _attach_to_participle(self, limit: Limit, last: Act | None) -> bool:
+        """ "notice given within", "not cured within" and "payable within" have no cue."""
+        tags, texts, start = self._tags, self._texts, limit.start
+        if texts[start - 1] in ("due", "payable"):
+            i = start - 1
+        elif match := _PARTICIPLE.search(tags, start - 8, start):
+            i = match.start()
+        else:
+            return False
+        if i in self._verbs.acts:
+            return False
+        if limit.obligations_only:
+            return True  # "costs incurred before termination"
+        lemma = verb_form(texts[i])[0]
+        is_timed = tags[i - 1] == "n" or lemma in _TIMED_VERBS or texts[i - 1] == "notice"
+        if is_timed or (last is None and tags[start - 1] != ","):
+            self._verbs.acts[i] = Act(
+                "P", topic=i - 1, passive=True, at=i, lemma=lemma, limit=limit
+            )
+        return is_timed or last is None
+
+    def _attach_to_verb(self, limit: Limit) -> None:
+        acts = list(reversed(self._verbs.recent))
+        last = acts[0]
+        ruled = [act for act in acts if act.mood and act.asserted and act.lemma != "be"]
+        is_near = limit.start - last.at < 5
+        if limit.is_notice:
+            if last.lemma in _NOTICE_VERBS and is_near:
+                _share(last, limit)
+                if last.form != "G":
+                    return
+            ruled = [act for act in ruled if act.mood != "condition"] or ruled
+        elif last.lemma in _TIMED_VERBS or (last.negated and last.passive) or not ruled:
+            ruled = [last]
+        elif limit.obligations_only and ruled[0] is not last and is_near:
+            return
+        elif self._tags[limit.start - 1] == "," and self._clauses.stack[-1].kind == CONDITION:
+            ruled = [act for act in ruled if act.mood != "condition"] or ruled
+        if ruled:
+            _share(ruled[0], limit)
+
+
+def _better(old: Limit | None, new: Limit) -> Limit:
+    return new if old is None or (old.obligations_only and not new.obligations_only) else old
+
+
+def _share(act: Act, limit: Limit) -> None:
+    """Give the limit to a verb, and to those chained or closely joined to it."""
+    pending: list[Act | None] = [act]
+    while pending:
+        member = pending.pop()
+        if member is not None and _better(member.limit, limit) is not member.limit:
+            member.limit = limit
+            pending += [member.twin, member.governor]
