@@ -54,11 +54,10 @@ def write_parts(
     )
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        for block in outcomes.iter_batches(batch_size=None, batch_format="pyarrow"):
-            for outcome in block.to_pylist():
-                if outcome["fatal"]:
-                    raise SetupError(outcome["fatal"])
-                yield Failure(outcome["error"]) if outcome["error"] else outcome["events"]
+        for outcome in outcomes.iter_rows():
+            if outcome["fatal"]:
+                raise SetupError(outcome["fatal"])
+            yield Failure(outcome["error"]) if outcome["error"] else outcome["events"]
     except RayError as error:
         raise LegalCoreError(f"Ray gave up: {' '.join(str(error).split())}") from None
 

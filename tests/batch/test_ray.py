@@ -116,14 +116,20 @@ def test_parquet_equals_a_single_process(cluster, archive, extract):
 
 
 @needs_ray
-def test_the_stage_takes_paths_and_texts(cluster, archive, extract, rule_model):
+def test_the_stage_takes_paths_and_texts_and_outlives_a_worker(
+    cluster, archive, extract, rule_model
+):
     first, second = (archive / "0.txt").absolute(), (archive / "1.txt").absolute()
+    once = Path("once").absolute()
+    second.write_text(f"DIE-ONCE {once}\nBuyer shall pay.")
+    once.touch()
     rows = [
         {"source": None, "path": str(first), "text": None},
         {"source": str(second), "path": None, "text": second.read_text()},
         {"source": "blank", "path": None, "text": " "},
     ]
     records = cluster.run_stage(rows, model=str(rule_model), actors=1)
+    assert not once.exists()
     *done, blank = sorted(records, key=lambda record: record["source"] == "blank")
     expected = records_of(extract(first, second, "-f", "jsonl").out)
     assert sorted(done, key=lambda record: record["source"]) == [
