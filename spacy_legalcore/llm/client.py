@@ -22,8 +22,10 @@ KEY_VARIABLE = "LEGALCORE_LLM_KEY"
 # No credentials or query, so that the address is safe to print.
 _URL = re.compile(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?(/[\w./~%:@-]*)?", re.I | re.A)
 _LOOPBACK = re.compile(r"localhost|127(\.[0-9]+){3}|\[::1\]", re.IGNORECASE)
+# Servers share no code for a prompt that does not fit, so their wording has to do.
 _TOO_LONG = re.compile(
-    r"context[ _](length|size|window)|maximum (model )?length|too long|too many tokens",
+    r"context[ _](length|size|window)|max(imum)?[ _-]model[ _-]len|too long|too many tokens"
+    r"|(prompt|input).{0,60}(exceed|at most|must be <=)",
     re.IGNORECASE,
 )
 

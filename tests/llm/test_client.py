@@ -56,8 +56,10 @@ def test_parallel_replies_keep_their_order(server, ask):
 
 
 def test_rate_limits_and_time_outs_are_retried(server, ask):
-    server.script((429, "slow down", {"Retry-After-Ms": 1}), None, server.completion("A"), None)
-    assert ask("a", timeout=1, retries=2)[0].text == "A"
+    failures = [None, (429, "slow down", {"Retry-After-Ms": 1})]
+    server.answer = lambda request: failures.pop() if failures else server.completion("A")
+    assert ask("a", timeout=0.5, retries=6)[0].text == "A"
+    server.answer = lambda request: None
     with pytest.raises(LegalCoreError, match="timed out"):
         ask("b", timeout=0.1)
 
@@ -69,6 +71,14 @@ def test_prompts_that_are_too_long(server, ask):
     replies = ask("a", "word " * 9, context_tokens=8)
     assert [reply[:2] for reply in replies] == [("", "too_long")] * 2
     assert len(server.requests) == 3
+
+
+def test_refusals_are_told_apart_by_their_wording(server, ask):
+    too_long = "The prompt has 900 tokens, but at most 512 fit."
+    server.script((400, {"detail": too_long}, {}), (400, "max_tokens is not supported", {}))
+    assert ask("a")[0].status == "too_long"
+    with pytest.raises(LegalCoreError, match="not supported"):
+        ask("a")
 
 
 @pytest.mark.parametrize("body", ["<html>", {"choices": []}, {"choices": [{"message": None}]}, []])
