@@ -43,7 +43,8 @@ def parse_mentions(reply: str, sentence: str, *, cut: bool = False) -> Mentions 
         else:
             copy += html.unescape(piece)
     copied, original = list(_WORD.finditer(copy)), list(_WORD.finditer(sentence))
-    matcher = SequenceMatcher(None, *([w[0].lower() for w in s] for s in (copied, original)), False)
+    a, b = ([word[0].lower() for word in side] for side in (copied, original))
+    matcher = SequenceMatcher(None, a, b, autojunk=False)
     source = {i + k: j + k for i, j, size in matcher.get_matching_blocks() for k in range(size)}
     if not cut and (opened is not None or 2 * len(source) < len(original)):
         return None
