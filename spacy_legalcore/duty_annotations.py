@@ -29,22 +29,29 @@ _PART_KEYS = {"party": PARTIES, "deadline": DEADLINES, "start": DEADLINE_STARTS}
 _NO_MODALITY = "none"
 
 
+class Extent(NamedTuple):
+    """A range of tokens. It stands in for a Span, which is slow to make."""
+
+    start: int
+    end: int
+
+
 class Deadline(NamedTuple):
     """A time limit. Whatever the words leave uncertain is None."""
 
-    span: Span
+    span: Span | Extent
     amount: int | float | None = None
     unit: str | None = None
     day_type: str | None = None
-    start: Span | None = None
+    start: Span | Extent | None = None
 
 
 class Duty(NamedTuple):
     """What a contract says about one mention."""
 
-    mention: Span
+    mention: Span | Extent
     modality: str | None = None
-    party: Span | None = None
+    party: Span | Extent | None = None
     deadline: Deadline | None = None
 
 
@@ -52,8 +59,8 @@ def set_duties(doc: Doc, duties: Iterable[Duty]) -> None:
     """Replace the duties. One is readable for as long as its mention is among the events."""
     groups: dict[str, list[Span]] = {key: [] for key in DUTY_KEYS}
 
-    def store(key: str, span: Span, label: str, kb_id: str = "") -> None:
-        if span.doc is not doc:
+    def store(key: str, span: Span | Extent, label: str, kb_id: str = "") -> None:
+        if isinstance(span, Span) and span.doc is not doc:
             raise AnnotationError("A duty's span belongs to another Doc.")
         groups[key].append(Span(doc, span.start, span.end, label, kb_id=kb_id))
 

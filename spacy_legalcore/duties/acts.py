@@ -20,9 +20,11 @@ _PERFORMATIVES = word_set("""
 _LEGAL_EFFECTS = word_set("""
     deem construe govern consider interpret bind entitle limit relieve excuse affect supersede
     extend renew understand presume vest own regard base impair invalidate imply release define
-    toll forfeit read expect intend sever refer
+    toll forfeit read expect intend sever
 """)
-_ENTITLEMENTS = word_set("have be receive own mean earn become acquire remain benefit enjoy lose")
+_ENTITLEMENTS = word_set(
+    "have be receive own mean earn become acquire remain benefit enjoy lose suffer"
+)
 _POSSIBILITIES = word_set("result arise occur exist contain differ vary need wish desire suffer")
 _PEOPLE = ROLES | word_set("""
     person individual personnel staff auditor counsel accountant mediator expert insurer court
@@ -107,7 +109,7 @@ def needs_no_actor(act: Act, texts: list[str]) -> bool:
     """Whether the verb states a legal effect, an entitlement or a possibility."""
     lemma, may = act.lemma, act.mood == "permission"
     if act.passive:
-        if lemma in ("require", "entitle", "deem"):
+        if lemma in ("require", "entitle", "deem", "refer"):
             return True
         return lemma in _LEGAL_EFFECTS and not may
     if act.form != "V":

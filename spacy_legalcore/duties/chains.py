@@ -3,8 +3,7 @@
 import re
 
 from .acts import Act, Range
-from .deadlines import UNIT_WORDS
-from .lexicon import DUTY_NOUNS, EFFORT_NOUNS, RIGHT_NOUNS, word_set
+from .lexicon import DUTY_NOUNS, EFFORT_NOUNS, RIGHT_NOUNS, UNIT_WORDS, word_set
 from .parties import party_from
 from .words import Words
 
@@ -12,7 +11,7 @@ from .words import Words
 _SAME_ACT = word_set("""
     continue fail elect cease attempt seek endeavor endeavour refuse choose decide begin commence
     proceed try strive neglect decline wish desire intend want purport threaten opt able unable
-    offer propose plan determine omit start need cause
+    offer propose plan determine omit start need cause contract
 """)
 _PROMISES = word_set("agree undertake covenant promise commit guarantee warrant have")
 _REQUIRED = word_set("require obligate oblige bind responsible liable expect commit")
@@ -44,12 +43,13 @@ def infinitive_cue(words: Words, governor: Act, to: int) -> Act | None:
         if lemma in GRANTING and not governor.passive:
             holder = _recipient(words, governor.at, to)
         negated = "no" in between[:3]
-        if not DUTY_NOUNS.isdisjoint(between[-6:]):
+        has_right = not RIGHT_NOUNS.isdisjoint(between)
+        if not has_right and not DUTY_NOUNS.isdisjoint(between[-6:]):
             return _impose(governor, "obligation", holder, negated)
         if governor.form == "S" and not negated and not {"power", "authority"}.isdisjoint(between):
             return Act("t", subject=holder)  # "warrants that it has the power to sign"
-        has_time = lemma == "have" and not UNIT_WORDS.isdisjoint(between[:8])
-        if has_time or not RIGHT_NOUNS.isdisjoint(between):
+        has_time = lemma == "have" and not UNIT_WORDS.isdisjoint(between[:10])
+        if has_time or has_right:
             return _impose(governor, "permission", holder, negated)
     if lemma in _CAUSATIVES and not governor.passive:
         actor = party_from(words, governor.at + 1)
@@ -110,7 +110,12 @@ def lead_in_cue(words: Words, governor: Act, colon: int) -> Act | None:
         return Act("t", "obligation", governor.subject, asserted=governor.asserted)
     if governor.lemma in _HOLDING or governor.lemma in GRANTING:
         return infinitive_cue(words, governor, colon)
-    return _continue(governor) if governor.mood and governor.form in "Vt" else None
+    is_ruled = governor.mood and governor.form in "Vt" and words.tags[colon - 1] != "t"
+    if not is_ruled:
+        return None
+    cue = _continue(governor)
+    cue.governor = None  # An item's limit is not the lead-in's.
+    return cue
 
 
 def _continue(governor: Act) -> Act:

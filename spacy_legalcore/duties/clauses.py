@@ -1,5 +1,6 @@
 """The open clauses of a sentence: which one a verb belongs to, and what its subject is."""
 
+import re
 from dataclasses import dataclass
 
 from .acts import Act, Range
@@ -15,6 +16,9 @@ _REPORTING = word_set("""
     procure require
 """)
 _PROVISO_WORDS = word_set("that however further always ,")
+_CONDITION_PHRASES = {"the event", "the extent", "the condition", "on condition", "in case"}
+_MISHAPS = word_set("fail become default")
+_LATER_VERB = re.compile(r"[^.;,&]{1,20}?[MB]")
 _MAX_DEPTH = 8
 
 
@@ -77,9 +81,8 @@ class Clauses:
             self.stack[-1].negative = texts[i + 2] != "than"
         elif word == "long":
             return self.open(CONDITION, i + 2) if after == "as" else None
-        elif before in ("the", "in", "on") and after != "of" and tags[i + 1] not in "M.":
-            if word != "case" or before == "in":
-                return self.open(CONDITION, start)
+        elif f"{before} {word}" in _CONDITION_PHRASES and after != "of" and tags[i + 1] not in "M.":
+            return self.open(CONDITION, start)
         return None
 
     def read_relative(self, i: int, last: Act | None) -> None:
@@ -88,7 +91,7 @@ class Clauses:
         before = tags[i - 1]
         if texts[i] != "that":
             adds_rule = before in ",." or (before == "p" and tags[i - 2] == ",")
-            self.open(MAIN if adds_rule and clause.kind != DESCRIPTION else DESCRIPTION, i + 1)
+            self.open(MAIN if adds_rule and clause.kind in (MAIN, PROVISO) else DESCRIPTION, i + 1)
         elif clause.head is None and clause.kind in (CONDITION, PROVISO) and before in "i,a":
             clause.start = i + 1
         elif before not in "pLt" or texts[i - 1] == "except":
@@ -114,14 +117,20 @@ class Clauses:
             return clause, Subject(verb, (last - 1, last) if names_party else None, False, last)
         subject = self._subject(clause.start, last, False)
         is_shall = self._texts[verb] in ("shall", "will", "must")
-        if self._is_described(subject, clause.start, is_shall):
+        if tags[verb] == "M" and self._has_lost_its_verb(clause, subject):
+            stack.pop()
+            return stack[-1], subject
+        # "Any data Buyer may need shall ..." has a verb to come, unlike "a new Buyer may ...".
+        is_only_verb = not _LATER_VERB.match(tags, verb + 1)
+        if self._is_described(subject, clause.start, is_shall or is_only_verb):
             clause = self.open(DESCRIPTION, subject.start)
         return clause, subject
 
     def _place_later_verb(self, verb: int, last: int, first: int) -> tuple[Clause, Subject]:
         """The same for a verb that is not its clause's first. The subject lies after `first`."""
         tags, stack = self._tags, self.stack
-        clause, is_modal = stack[-1], tags[verb] == "M"
+        # "shall fail" is no rule, so it stays in its condition.
+        clause, is_modal = stack[-1], tags[verb] == "M" and self._texts[verb + 1] not in _MISHAPS
         waiting = next((n for n, outer in enumerate(stack) if outer.head is None), None)
         if tags[last] in "&;:E" or (
             tags[last] == "," and waiting is None and "X," not in tags[first:last][-60:]
@@ -170,6 +179,14 @@ class Clauses:
         opening = self._tags[clause.start : clause.start + 4]
         return opening[0] in "PNan&" and ("," in opening or opening[0] == "P")
 
+    def _has_lost_its_verb(self, clause: Clause, subject: Subject) -> bool:
+        """In "if sales peak, Buyer shall", a verb that is not known ended the condition."""
+        opens_with_subject = self._tags[clause.start] in "dCXN" and clause.kind != MAIN
+        after_comma = (
+            self._tags.find(",", max(clause.start + 2, subject.start - 20), subject.start) > 0
+        )
+        return opens_with_subject and after_comma and subject.party is not None
+
     def _is_described(self, subject: Subject, first: int, is_rule: bool) -> bool:
         """Whether the subject follows "as" or "until", or a noun with "that" left out."""
         tags, texts, start = self._tags, self._texts, subject.start
@@ -183,7 +200,9 @@ class Clauses:
 
     def _subject(self, first: int, last: int, after_verb: bool) -> Subject:
         tags, texts = self._tags, self._texts
-        if tags[last] == "o":
+        if tags[last] == "o" and (
+            tags[last - 1] not in "pL" or texts[last - 1] in CLAUSE_PREPOSITIONS
+        ):
             party = (last - 2, last - 1) if tags[last - 2 : last] == "Xr" else self.party
             is_plural = party and (party[1] - party[0] > 1 or texts[party[0]].endswith("s"))
             if texts[last] == "they" and not is_plural:

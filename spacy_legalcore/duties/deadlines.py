@@ -3,15 +3,9 @@
 import re
 from typing import NamedTuple
 
-from .lexicon import NUMBERS, word_set
-from .words import REDACTION_MARKS, Words
+from .lexicon import NUMBERS, REDACTION_MARKS, UNIT_WORDS, UNITS_BY_WORD, word_set
+from .words import Words
 
-_UNITS = {
-    unit + plural: unit
-    for unit in ("minute", "hour", "day", "week", "month", "quarter", "year")
-    for plural in ("", "s", "(s)")
-}
-UNIT_WORDS = frozenset(_UNITS)
 _DAY_TYPES = {"business": "business", "working": "business", "calendar": "calendar"}
 _PERIOD_FILLERS = word_set("""
     a an the of period full consecutive additional further next first maximum and banking trading
@@ -20,11 +14,11 @@ _PERIOD_FILLERS = word_set("""
 _DATE_WORDS = UNIT_WORDS | word_set("""
     january february march april may june july august september october november december monday
     tuesday wednesday thursday friday date dates deadline deadlines anniversary end close closing
-    expiration expiry noon midnight
+    expiration expiry noon midnight a.m. p.m.
 """)
-_TIME_WORDS = word_set("period periods time times timeframe timeframes timeline timelines term")
+_TIME_WORDS = word_set("period periods time times timeframe timeframes timeline timelines earlier")
 _VAGUE_WORDS = word_set("reasonable reasonably preceding past last previous prior")
-_NOTICE_FILLERS = word_set("' ’ 's ’s prior advance advanced written of previous")
+_NOTICE_FILLERS = word_set("' ’ 's ’s prior advance advanced written of previous ,")
 _ORIGIN_WORDS = word_set("after of from following upon prior before")
 _STARTING_WORDS = word_set("commencing beginning starting ending effective based expiring")
 _FORUMS = word_set("court courts arbitrator arbitrators tribunal panel judge authority agency")
@@ -76,7 +70,7 @@ def limit_at_cue(words: Words, i: int) -> Limit | None:
         period = _read_period(words, i + 1)
         if period is not None:
             return _count_from(words, i, period)
-        return _date_limit(words, i, i + 1, _TIME_WORDS - {"term"})
+        return _date_limit(words, i, i + 1, _TIME_WORDS)
     if cue == "later":
         start = _negation_before(words, i)
         if following != "than" or start is None:
@@ -87,6 +81,8 @@ def limit_at_cue(words: Words, i: int) -> Limit | None:
         return Limit(start, _phrase_end(words, i + 2))
     if cue in ("on", "by") and following == "or" and texts[i + 2] in ("before", "prior"):
         rest = i + 3 + (texts[i + 3] == "to")
+        if words.tags[rest] == "#" and (period := _read_period(words, rest)):
+            return _count_from(words, i, period)
         return Limit(i, _phrase_end(words, rest))
     if cue == "by":
         return _date_limit(words, i, i + 1, _DATE_WORDS)
@@ -123,7 +119,8 @@ def limit_at_number(words: Words, i: int) -> Limit | None:
         limit = _count_from(words, start, period._replace(end=end + 1), backwards_only=True)
         return limit._replace(is_notice=True)
     limit = _count_from(words, start, period)
-    if words.tags[start - 1] == "H" and "t" in words.tags[limit.end : limit.end + 3]:
+    has = start - (4 if texts[start - 2 : start] == ["period", "of"] else 1)
+    if words.tags[has] == "H" and "t" in words.tags[limit.end : limit.end + 3]:
         return limit  # "has ten days to cure"
     if limit.end == period.end or texts[start - 1] in ("for", "of", "than", "the", "until"):
         return None
@@ -143,17 +140,18 @@ def _negation_before(words: Words, i: int) -> int | None:
 def _read_period(words: Words, start: int) -> _Period | None:
     """Read "thirty (30) business days". The amount is None if redacted or stated two ways."""
     texts, tags = words.texts, words.tags
-    spelled, figures, day_type, redacted = 0, set(), None, False
+    figures: set[int | float] = set()
+    spelled, day_type, redacted = 0, None, False
     for i in range(start, start + _MAX_PERIOD_WORDS):
         for part in texts[i].split("-"):
-            if part in _UNITS:
+            if part in UNITS_BY_WORD:
                 amounts = figures | ({spelled} if spelled else set())
                 if not amounts and not redacted:
                     if texts[start] not in ("a", "an") or part.endswith("s"):
                         return None
                     amounts = {1}
                 amount = amounts.pop() if len(amounts) == 1 and not redacted else None
-                return _Period(i + 1, amount, _UNITS[part], day_type)
+                return _Period(i + 1, amount, UNITS_BY_WORD[part], day_type)
             if part in NUMBERS:
                 spelled = (spelled or 1) * 100 if part == "hundred" else spelled + NUMBERS[part]
             elif _FIGURE.fullmatch(part):
@@ -178,12 +176,14 @@ def _count_from(words: Words, start: int, period: _Period, backwards_only: bool 
         if words.tags[noun] not in "NvPC":
             break
     end, origin = i, None
-    i += texts[i] == "immediately"
+    i += texts[i] == "immediately" or texts[i : i + 2] == [",", "after"]
     if texts[i : i + 2] == ["in", "advance"]:
         end = i + 2
         origin = i + 3 if texts[i + 2] == "of" else None
     elif texts[i : i + 2] == ["prior", "to"]:
         origin = i + 2
+    elif texts[i : i + 2] == ["prior", "thereto"]:
+        end = i + 2
     elif texts[i] == "before":
         origin = i + 1
     elif not backwards_only:

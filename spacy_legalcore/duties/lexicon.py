@@ -15,6 +15,8 @@ A text's tags form a string, so a phrase can be matched with a regular expressio
 
 from functools import lru_cache
 
+from ..duty_annotations import UNITS
+
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -74,7 +76,7 @@ _NOUN_VERBS = word_set("""
     result return reverse review run safeguard schedule secure service set share show start state
     store subcontract substitute supply support tender test track trade train transfer transport
     trigger update upgrade use view visit vote want warrant wish work
-    regard toll target brand fax email contact
+    object regard toll target brand fax email contact
 """)
 _IRREGULAR = """
     arise:arose:arisen bear:bore:borne become:became begin:began:begun bind:bound bring:brought
@@ -119,6 +121,9 @@ RIGHT_NOUNS = word_set("""
 DUTY_NOUNS = word_set("obligation obligations duty responsibility liability")
 EFFORT_NOUNS = word_set("effort efforts endeavors endeavours steps measures")
 
+REDACTION_MARKS = "*∗_x●•…."
+UNITS_BY_WORD = {unit + plural: unit for unit in UNITS for plural in ("", "s")}
+UNIT_WORDS = frozenset(UNITS_BY_WORD)
 NUMBERS = {
     word: value
     for values, text in [
@@ -140,7 +145,7 @@ _CLOSED_CLASSES = {
     "a": """also hereby further otherwise forthwith thereafter thereupon always still first now
         hereafter however therefore instead likewise nevertheless nonetheless thereby only yet
         itself themselves already sooner ever again herein hereunder hereto hereof thereof thereto
-        therein herewith together furthermore moreover alone well""",
+        therein herewith together furthermore moreover earlier accordingly alone well""",
     "t": "to",
     "p": """of in for with from under upon at into as against through throughout during after
         between among without including regarding concerning following pursuant per over about
@@ -212,7 +217,6 @@ def verb_form(word: str) -> tuple[str, str]:
     return word, "N"
 
 
-@lru_cache(_CACHE_SIZE)
 def classify(text: str) -> tuple[str, str]:
     """A token's lower-case form and tag. Blanks and quotation marks get " ", and "-" a hyphen."""
     word = text.lower().replace("\xad", "")
@@ -220,6 +224,8 @@ def classify(text: str) -> tuple[str, str]:
         return word, " "
     if word in ("-", "‑", "/"):
         return word, "-"
+    if word in ("party", "parties", "you", "we"):
+        return word, "C"
     is_title = text[0].isupper() and not (text.isupper() and len(text) > 1)
     tag = _CLOSED.get(word)
     if tag is not None:
@@ -232,6 +238,6 @@ def classify(text: str) -> tuple[str, str]:
         return word, "C"  # "eShop"
     if is_title or (text[0].isupper() and tag == "N"):
         return word, "C"
-    if tag == "N" and word.endswith("ly") and word not in _NOT_ADVERBS:
+    if tag == "N" and len(word) > 3 and word.endswith("ly") and word not in _NOT_ADVERBS:
         return word, "a"
     return word, tag

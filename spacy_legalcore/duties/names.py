@@ -28,7 +28,8 @@ _STANDARD_VERBS = word_set("""
 """)
 # "Bank of Ohio" and "Officer of Buyer" are one name.
 _HEADS_WITH_OF = word_set("bank university board institute officer director directors president")
-_DETERMINERS = word_set("each either neither both such any no a an other another said all")
+_COMPANY_SUFFIXES = word_set("inc corp llc ltd limited plc l.p l.l.c")
+_DETERMINERS = word_set("each either neither both such any no a an other another said all one")
 _POSSESSIVES = word_set("its their 's ’s your our")
 # "During the Term Buyer shall" holds two names.
 _OPENING_PHRASE_ENDS = word_set("agreement term date period")
@@ -60,7 +61,7 @@ def find_parties(words: Sequence[str], tags: str) -> Iterator[tuple[int, int]]:
 def _party_heads(
     words: Sequence[str], tags: str, names: list[tuple[int, int]]
 ) -> tuple[set[str], set[tuple[str, str]]]:
-    """The last words that make a name a party, and the last two of names that only sound like things."""
+    """The last words that make a name a party, and the last two of "Acme Systems" and the like."""
     actors, speakers = set(), set()
     for start, end in names:
         if tags[end] not in "MaSs":
@@ -107,10 +108,14 @@ def _whole_name(words: Sequence[str], tags: str, start: int, end: int) -> tuple[
             break
     if head in _PARTY and tags[start - 1] in "PGN" and tags[start - 2] == "d":
         start -= 1  # "the receiving Party"
-    if tags[start - 2 : start] == "C'":
-        start -= 2  # "Buyer's Agent"
+    is_suffix = words[start].rstrip(".") in _COMPANY_SUFFIXES and tags[start - 2 : start] == "C,"
+    if is_suffix or tags[start - 2 : start] == "C'":
+        # "Acme Tools, Inc." and "Buyer's Agent"
+        limit, start = start - _MAX_NAME_WORDS, start - 2
+        while tags[start - 1] == "C" and start > limit:
+            start -= 1
     for _ in range(2):
-        if tags[start - 1] == "d" and words[start - 1] in _DETERMINERS:
+        if tags[start - 1] in "d#" and words[start - 1] in _DETERMINERS:
             start -= words[start - 2] != "party"
     if head in _HEADS_WITH_OF and words[end] == "of":
         rest = _NAME.match(tags, end + 1 + (words[end + 1] == "the"))

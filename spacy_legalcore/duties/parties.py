@@ -7,10 +7,10 @@ from .acts import Range
 from .lexicon import word_set
 from .words import Words
 
-_PARTIES = re.compile(r"X(?:(?:,X){0,5},?&X)?(?![C'])")
+_PARTIES = re.compile(r"X(?:(?:,X|,dC){0,5},?&X)?(?![C'])")
 # What may stand before "by" in "sold or sent in writing to Buyer by Seller".
 _BEFORE_AGENT = re.compile(
-    r"(?:[,&]{1,2}a?P){0,6}a?(?:[pt]{1,2}(?:d?C{1,3}|N{1,2}|NC|[XGo])?a?){0,2}L"
+    r"(?:[,&]{1,2}a?P){0,6}a?(?:[pt]{1,2}(?:d?C{1,3}|N{1,2}|NC|[XGov])?a?){0,2}L|pdNL"
 )
 _BEFORE_DOER = re.compile(r"(?:&[Nv])?a?(?:p(?:d{0,2}(?:X')?[NC]{1,3}|X))?L")
 _NOUN_PHRASE = re.compile(r"[dXaP#'E]{0,5}[NCvsGkP]{0,4}[NCvsk]|")
@@ -146,8 +146,6 @@ def find_doer(words: Words, i: int, owner: Range | None) -> Range | None:
     """
     tags, texts = words.tags, words.texts
     tag = tags[i]
-    if tag == "P":
-        return find_agent(words, i)
     if tag == "G" and tags[i - 1] == "X":
         does = texts[i - 2] in ("upon", "of", "after", "before") or texts[i - 1] == "party"
         return (i - 1, i) if does else None

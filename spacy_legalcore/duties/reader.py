@@ -1,11 +1,11 @@
 """From a Doc's mentions to their duties."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Doc, Span
 
-from ..duty_annotations import Deadline, Duty
+from ..duty_annotations import Deadline, Duty, Extent
 from .acts import Act, Range, find_modality, needs_no_actor
 from .deadlines import Limit
 from .parties import find_agent, find_doer
@@ -17,17 +17,19 @@ _MODIFIERS = re.compile(r"[dNvPCX']{0,4}(?:[,&]{1,2}[dNvP]{0,3}){0,3}")
 _MAX_PRONOUN_REACH = 40
 
 
-def find_duties(doc: Doc, mentions: Sequence[Span], headings: Sequence[Span]) -> Iterator[Duty]:
+def find_duties(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) -> Iterator[Duty]:
     """Yield a duty for each mention that has a modality, a party or a deadline."""
-    words = Words(doc, [(heading.start, heading.end) for heading in headings])
+    words = Words(doc, headings)
     acts = Scanner(words).scan()
     # "Payment is due within ten days" is a deadline for the payment.
     due = {act.topic: act.limit for act in acts.values() if act.lemma in ("due", "payable")}
-    firsts = words.at_tokens([mention.start for mention in mentions])
-    lasts = words.at_tokens([mention.end - 1 for mention in mentions])
-    for mention, first, last in zip(mentions, firsts, lasts, strict=True):
+    tokens = words.find_tokens(mentions)
+    positions = words.find_words(tokens)
+    for start, stop, first, last in zip(*tokens.tolist(), *positions.tolist(), strict=True):
         act = acts.get(first) or acts.get(last)
-        if act is None:
+        if act is None and words.tags[last] == "P":
+            modality, party, limit = None, find_agent(words, last), None
+        elif act is None:
             modality, limit = _noun_modality(words, last), due.get(last)
             party = find_doer(words, last, _owner(words, acts, last))
         else:
@@ -36,10 +38,10 @@ def find_duties(doc: Doc, mentions: Sequence[Span], headings: Sequence[Span]) ->
             limit = _limit(words, act, modality)
         if modality or party or limit:
             yield Duty(
-                mention,
+                Extent(start, stop + 1),
                 modality,
-                party and _span(doc, words, party),
-                limit and _deadline(doc, words, limit),
+                party and _extent(words, *party),
+                limit and _deadline(words, limit),
             )
 
 
@@ -60,7 +62,7 @@ def _noun_modality(words: Words, i: int) -> str | None:
     cue = tags.rfind("ip", i - 10, i)
     if cue < 0 or words.texts[cue] not in ("event", "case") or tags[i + 1] in "NvC":
         return None
-    return "condition" if _MODIFIERS.fullmatch(tags, cue + 2, i) and tags[i] != "P" else None
+    return "condition" if _MODIFIERS.fullmatch(tags, cue + 2, i) else None
 
 
 def _limit(words: Words, act: Act, modality: str | None) -> Limit | None:
@@ -77,11 +79,11 @@ def _limit(words: Words, act: Act, modality: str | None) -> Limit | None:
     return None
 
 
-def _span(doc: Doc, words: Words, bounds: Range) -> Span:
-    return Span(doc, words.starts[bounds[0]], words.ends[bounds[1] - 1])
+def _extent(words: Words, start: int, end: int) -> Extent:
+    return Extent(words.starts.item(start), words.ends.item(end - 1))
 
 
-def _deadline(doc: Doc, words: Words, limit: Limit) -> Deadline:
-    start = None if limit.origin is None else _span(doc, words, (limit.origin, limit.end))
-    span = _span(doc, words, (limit.start, limit.end))
-    return Deadline(span, limit.amount, limit.unit, limit.day_type, start)
+def _deadline(words: Words, limit: Limit) -> Deadline:
+    origin = None if limit.origin is None else _extent(words, limit.origin, limit.end)
+    extent = _extent(words, limit.start, limit.end)
+    return Deadline(extent, limit.amount, limit.unit, limit.day_type, origin)

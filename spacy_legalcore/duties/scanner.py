@@ -8,8 +8,8 @@ import re
 from .acts import MODALS, Act
 from .chains import lead_in_cue
 from .clauses import CONDITION, DESCRIPTION, PROVISO, Clause, Clauses
-from .deadlines import UNIT_WORDS, limit_at_cue, limit_at_number
-from .lexicon import verb_form
+from .deadlines import limit_at_cue, limit_at_number
+from .lexicon import UNIT_WORDS, verb_form
 from .lists import LeadIn, Lists, is_first
 from .parties import CLAUSE_PREPOSITIONS, subject_from
 from .timing import Timing
@@ -22,6 +22,8 @@ _STOP = re.compile(
     r"|(?<=[,&:])(?=[an]*[VvPsbG]|N[,&dX])|(?<=[pVvSPLa]G)|(?<=[Xora][VvsP])|(?<=[NC]V)"
     r"|(?<=[NC]s)(?=[dtXar]))"
 )
+_HAVE_DONE = re.compile(r"n?H[an]*[Pb]")
+_UNKNOWN_VERB = re.compile(r"XN[,dtpXar]")
 _PARTICIPLE = re.compile(r"[an]{0,3}P(?![NCvs])")
 
 
@@ -75,9 +77,15 @@ class Scanner:
 
     def _condition(self, i: int) -> None:
         clause = None if i in self._verbs.acts else self._clauses.read_condition(i)
+        if clause is None:
+            return
+        start = clause.start
+        if _UNKNOWN_VERB.match(self._tags, start) and self._texts[start + 1].endswith("s"):
+            self._finite(start + 1)
         # "unless terminated", but not "to the extent permitted"
-        is_if = clause is not None and self._texts[i] in ("if", "unless")
-        if clause and is_if and (participle := _PARTICIPLE.match(self._tags, clause.start)):
+        elif self._texts[i] in ("if", "unless") and (
+            participle := _PARTICIPLE.match(self._tags, start)
+        ):
             mood = "condition" if clause.kind == CONDITION else None
             clause.head = Act("P", mood, passive=True, negated="n" in participle[0])
             at = participle.end() - 1
@@ -184,7 +192,9 @@ class Scanner:
             subject.negative or clause.negative or word == "cannot" or texts[last] == "nor"
         )
         cue.negated |= is_inverted and texts[last] in NEVER_NOUNS
-        cue.hereby = "hereby" in texts[last:i]
+        if tag == "M" and cue.mood != "condition" and _HAVE_DONE.match(tags, start):
+            cue.mood = None  # "shall have failed" sets no rule
+        cue.hereby = "hereby" in texts[last:i] and tags[last] != "P"
         cue.asserted = clause.kind != DESCRIPTION
         cue.fronted = self._timing.claim(clause)
         if subject.start < 0 and clause.head is not None:

@@ -3,14 +3,16 @@
 import re
 
 from .acts import Act
-from .clauses import CONDITION, MAIN, PROVISO, Clause, Clauses
+from .clauses import MAIN, PROVISO, Clause, Clauses
 from .deadlines import Limit
 from .lexicon import verb_form, word_set
 from .verbs import Verbs
 from .words import Words
 
 # A new clause or a joined verb, which a limit before it belongs to.
-_PREDICATE = re.compile(r"(?:[^.;MV]{0,14},)?(?:[Xo]|d[NCvP]{1,3})a?M|,?a?(?:V|v[dX])")
+_PREDICATE = re.compile(
+    r"(?:[^.;MV]{0,14},)?(?:[Xo]|X&X|d[NCvP]{1,3})a?M|,[^.;MV,r]{1,8}M|,?a?(?:V|v[dX])"
+)
 # A participle and what may part it from its limit: "given in writing to Buyer within".
 _PARTICIPLE = re.compile(r"P(?:a|[pLt]{1,2}d?[XNCG]{1,2}){0,3}\Z")
 _NOTICE_VERBS = word_set("give provide send deliver serve furnish receive")
@@ -80,7 +82,7 @@ class Timing:
 
     def _attach_to_verb(self, limit: Limit) -> None:
         acts = list(reversed(self._verbs.recent))
-        last = acts[0]
+        last, stack = acts[0], self._clauses.stack
         ruled = [act for act in acts if act.mood and act.asserted and act.lemma != "be"]
         is_near = limit.start - last.at < 5
         if limit.is_notice:
@@ -93,8 +95,9 @@ class Timing:
             ruled = [last]
         elif limit.obligations_only and ruled[0] is not last and is_near:
             return
-        elif self._tags[limit.start - 1] == "," and self._clauses.stack[-1].kind == CONDITION:
-            ruled = [act for act in ruled if act.mood != "condition"] or ruled
+        elif self._tags[limit.start - 1] == "," and len(stack) > 1 and stack[0].head:
+            # The comma closes the inner clause.
+            ruled = [act for act in ruled if act.at < stack[1].start] or ruled
         if ruled:
             _share(ruled[0], limit)
 

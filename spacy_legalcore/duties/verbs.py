@@ -16,7 +16,7 @@ _BARE_ASIDE = re.compile(r"[^.;:M,E]{1,30}?(?<![td&p'])(?=[Vb]|v[dXCa]|[:E])")
 _COMMA_ASIDE = re.compile(
     rf",&[M][^.;]{{1,40}}?[tnMD],|(?:[^.;MV]|(?<=[t&])V|(?<=X)MV?){{0,70}}?[,:]{_VERB_AHEAD}"
 )
-_OBJECT_AHEAD = re.compile(r"(?:[,&]{1,2}a?[Vv]){0,12}(?:[dXo]|[,&]{1,2}a?V|a[dXt]|tX)")
+_OBJECT_AHEAD = re.compile(r"(?:[,&]{1,2}a?[Vv]){0,12}(?:[dXo]|[,&]{1,2}a?V|a[dXt]|tX(?!'))")
 _PERFECT = re.compile(r"[an]*[Pb]")
 _ONLY_CONJUNCTIONS = re.compile(r"[pt]?[,&]{1,2}[an]*")
 _ADJECTIVES = word_set("responsible liable free able unable due payable eligible")
@@ -53,7 +53,8 @@ class Verbs:
             tag, word = tags[i], texts[i]
             if tag == "V" and be is None:
                 break
-            if tag in "aT" or word in ("each", "both", "either"):
+            is_stray = tag in "N#" and tags[i + 1] in ("P" if be else "V")
+            if tag in "aT" or is_stray or word in ("each", "both", "either"):
                 cue.hereby = cue.hereby or word == "hereby"
             elif word in _NEGATIONS and texts[i + 2] != "than":
                 cue.negated = cue.negated or texts[i + 1] not in _NOT_NEGATING
@@ -111,7 +112,8 @@ class Verbs:
         if cautious:
             expected = "G" if cue.form == "G" else "P" if cue.passive else "Vv"
             is_noun = form == "v" and (self._tags[i + 1] in "MB.:" or self._texts[i + 1] == "of")
-            if form not in expected or is_noun:
+            is_unknown_verb = tag == "N" and expected == "Vv" and self._tags[i + 1] in "dX"
+            if (form not in expected and not is_unknown_verb) or is_noun:
                 return False
         if after_be and form == "G":
             cue.passive = False
@@ -197,9 +199,8 @@ class Verbs:
             cue = Act("t")
             if tags[before - 2 : before] == "X'" and texts[before] not in ("efforts", "consent"):
                 cue.subject = (before - 2, before - 1)  # "Buyer's failure to pay"
-        elif tags[verb] == "N" and not cue.mood or texts[verb].endswith(("ion", "ment", "s")):
-            if tags[verb] in "Ns":
-                return
+        elif tags[verb] == "N" and (not cue.mood or texts[verb].endswith(("ion", "ment", "s"))):
+            return
         if tags[to - 1] == "n" and texts[to - 2] not in ("but", "whether"):
             cue.negated = True
             if cue.mood == "permission":
@@ -209,7 +210,9 @@ class Verbs:
     def _governed_infinitive(self, recent: list[Act], to: int, before: str) -> Act | None:
         last = recent[-1]
         if before in "&,;E":
-            earlier = [act for act in recent if act.form == "t"]
+            # Only the infinitives since the last modal can be joined.
+            modal = max((act.at for act in recent if act.form == "V" and act.asserted), default=0)
+            earlier = [act for act in recent if act.form == "t" and act.at > modal]
             ruled = [act for act in earlier if act.mood]
             is_joined = before != "," or (ruled and self._tags[last.at + 1] != ",")
             if earlier and is_joined:

@@ -1,171 +1,213 @@
 """A Doc as the rules see it: a list of lower-case words and a string of their tags."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy
-from spacy.attrs import ORTH, SENT_START, SPACY
-from spacy.tokens import Doc
+from spacy.attrs import IDX, ORTH, SENT_START, SPACY
+from spacy.tokens import Doc, Span
 
-from .lexicon import classify
+from .lexicon import REDACTION_MARKS, UNIT_WORDS, classify
 from .names import find_parties
 
 # Full stops on both sides, so that looking a few words away needs no bounds check.
-MARGIN = 16
+MARGIN = 32
 
-_COMPOUND = re.compile(r"[^- .,;:()](?:-[^- .,;:()])+")
+# The words from a start to an end that become one, with its tag and text. The tag " " drops them.
+_Join = tuple[int, int, str, str]
+
 _DEFINITION = re.compile(r"\(d? [Np] \)")
-_PAGE_NUMBER = re.compile(r"-#-| # ")
-_BRACKETED = re.compile(r"\([NCd#]\)|(?<=[.:;,&])[NCd#]\)")
-_NUMBERED = re.compile(r"(?<=[.:;h])(?:#\.?|[NC])|(?<=[;,]&)#\.")
+_PAGE_NUMBER = re.compile(r"#(?:(?<=-#)-|(?<= #) )")
+_FOOTER = re.compile(r":(?<=C:)[^:]{1,24},#")
+_HYPHENS = re.compile(r"-(?<=[^- .,;:()]-)[^- .,;:()](?:-[^- .,;:()])*")
+_BRACKETED = re.compile(r"\)(?<=[(.:;,&][NCd#]\))")
+_NUMBERED = re.compile(r"[.:;h](?:(?<=;)&)?(?=(#\.?|[NC]))")
 _LIST_MARK = re.compile(r"([a-z])\1?|[ivx]{1,5}|\d{1,2}")
 _NUMBER_MARK = re.compile(r"\d{1,2}(?:\.\d{1,2})*|[a-z]\.")
 _REFERENCE = re.compile(r"(?:sub-?)?(?:section|clause|paragraph|article|item)s?")
 _ASIDE = re.compile(r"\((?:[^()]|\([^()]{0,60}\)){0,120}+\)")
-_RUNS_ON = list(b".:;,&Mt")
-REDACTION_MARKS = "*_x●•…."
-_ALWAYS_NAMES = ("party", "parties", "you", "we")
+_RUNS_ON = numpy.isin(numpy.arange(128), list(b".:;,&Mt"))
+_CACHE_SIZE = 100_000
+
+# A word's hash is the same in every vocabulary.
+_known: dict[int, tuple[str, str]] = {}
 
 
 class Words:
     """A hyphenated word, a list mark such as "(a)" and a party's name are one word each.
 
-    Word `i` covers the tokens `starts[i]:ends[i]`.
+    Word `i` covers the tokens `starts[i]:ends[i]`. Bracketed asides come after the rest.
     """
 
-    def __init__(self, doc: Doc, headings: Iterable[tuple[int, int]] = ()) -> None:
-        orths, spaces, sent_starts = doc.to_array([ORTH, SPACY, SENT_START]).T
-        distinct, inverse = numpy.unique(orths, return_inverse=True)
-        strings = doc.vocab.strings
-        entries = [classify(strings[orth]) for orth in distinct.tolist()]
-        texts = numpy.array([word for word, _ in entries], dtype=object)
-        codes = [ord("C" if word in _ALWAYS_NAMES else tag) for word, tag in entries]
-        self._texts = numpy.pad(texts[inverse], MARGIN, constant_values=".")
-        self._codes = numpy.pad(
-            numpy.array(codes, numpy.uint8)[inverse], MARGIN, constant_values=ord(".")
-        )
+    def __init__(self, doc: Doc, headings: Iterable[Span] = ()) -> None:
+        table = doc.to_array([ORTH, SPACY, SENT_START, IDX]).reshape(-1, 4)
+        orths, self._spaces, sent_starts, self._offsets = table.T
+        distinct, which = numpy.unique(orths, return_inverse=True)
+        texts, tags = zip(*_look_up(doc, distinct.tolist()), (".", "."), strict=True)
+        margin = numpy.full(MARGIN, len(distinct))
+        which = numpy.concatenate([margin, which, margin])
+        self._texts = numpy.array(texts, dtype=object)[which]
+        self._codes = _encode("".join(tags))[which]
         self.starts = numpy.arange(-MARGIN, len(doc) + MARGIN)
         self.ends = self.starts + 1
-        self._keep = self._codes != ord(" ")
-        for start, end in headings:
-            self._codes[start + MARGIN : end + MARGIN] = ord("h")
-        self._mark_defined_names(orths)
-        self._join_compounds(spaces)
-        self._join_list_marks(spaces)
+        self._read_arrays()
+        for i in self._defined_names():
+            self._codes[which == which[i]] = ord("C")
+        for first, last in self.find_tokens(headings).T.tolist():
+            heading = self._codes[first + MARGIN : last + MARGIN + 1]
+            heading[heading != ord(" ")] = ord("h")
+        self._read_arrays()
+        self._apply([*self._page_numbers(), *self._footers(), *self._compounds()])
+        self._apply([*self._bracketed_marks(), *self._numbered_marks()])
         self._end_sentences(numpy.flatnonzero(sent_starts == 1))
         self._move_asides()
-        self._join_parties()
+        self._apply(list(self._parties()))
 
-    def at_tokens(self, tokens: list[int]) -> list[int]:
-        """For each token, the word that holds it, or else the next word."""
-        real = numpy.flatnonzero(self.ends > self.starts)
-        order = real[numpy.argsort(self.ends[real], kind="stable")]
-        return order[numpy.searchsorted(self.ends[order], tokens, side="right")].tolist()
+    def find_tokens(self, spans: Iterable[Span]) -> numpy.ndarray:
+        """The first token of each span, and the last. Only characters outlast retokenising."""
+        chars = [char for span in spans for char in (span.start_char, max(span.end_char - 1, 0))]
+        offsets = numpy.array(chars, dtype=numpy.uint64).reshape(-1, 2).T
+        return numpy.searchsorted(self._offsets, offsets, side="right") - 1
 
-    def _join(self, start: int, end: int, tag: str, text: str) -> None:
-        self._keep[start + 1 : end] = False
-        self._codes[start] = ord(tag)
-        self._texts[start] = text
-        self.ends[start] = self.ends[end - 1]
+    def find_words(self, tokens: numpy.ndarray) -> numpy.ndarray:
+        """The word that holds each token, or a full stop of the margin if none does."""
+        order = numpy.argsort(self.ends, kind="stable")
+        found = order[numpy.searchsorted(self.ends[order], tokens, side="right")]
+        return numpy.where(self.starts[found] <= tokens, found, MARGIN - 1)
 
-    def _compact(self) -> None:
-        self._select(self._keep)
-
-    def _select(self, keep: numpy.ndarray) -> None:
-        self._texts, self._codes = self._texts[keep], self._codes[keep]
-        self.starts, self.ends = self.starts[keep], self.ends[keep]
-        self._keep = numpy.ones(len(self.starts), dtype=bool)
+    def _read_arrays(self) -> None:
         self.texts: list[str] = self._texts.tolist()
         self.tags = self._codes.tobytes().decode("ascii")
 
-    def _mark_defined_names(self, orths: numpy.ndarray) -> None:
+    def _select(self, order: numpy.ndarray) -> None:
+        self._texts, self._codes = self._texts[order], self._codes[order]
+        self.starts, self.ends = self.starts[order], self.ends[order]
+        self._read_arrays()
+
+    def _apply(self, joins: list[_Join], appended: Sequence[int] = ()) -> None:
+        inside = numpy.zeros(len(self.starts) + 1, dtype=numpy.int32)
+        if joins:
+            starts, ends, tags, texts = zip(*joins, strict=True)
+            first, after = numpy.array(starts), numpy.array(ends)
+            self._codes[first] = _encode("".join(tags))
+            self._texts[first] = texts
+            self.ends[first] = self.ends[after - 1]
+            numpy.add.at(inside, first + 1, 1)
+            numpy.add.at(inside, after, -1)
+        kept = numpy.flatnonzero((inside.cumsum()[:-1] == 0) & (self._codes != ord(" ")))
+        self._select(numpy.concatenate([kept, numpy.array(appended, dtype=int)]))
+
+    def _defined_names(self) -> list[int]:
         """A word in quotation marks and brackets is a name, even if it is "acme" or "About"."""
-        for match in _DEFINITION.finditer(self._codes.tobytes().decode("ascii")):
-            i = match.end() - 3
-            if self._texts[i - 1] in ('"', "“"):
-                self._codes[MARGIN:-MARGIN][orths == orths[i - MARGIN]] = ord("C")
+        found = (match.end() - 3 for match in _DEFINITION.finditer(self.tags))
+        quoted = {self.texts[i]: i for i in found if self.texts[i - 1] in ('"', "“")}
+        return list(quoted.values())[:20]
 
-    def _join_compounds(self, spaces: numpy.ndarray) -> None:
-        tags = self._codes.tobytes().decode("ascii")
-        for match in _PAGE_NUMBER.finditer(tags):
-            start, end = match.span()
-            stands_alone = "\n\n" in self._texts[start] and "\n" in self._texts[end - 1]
-            if stands_alone or (match[0] == "-#-" and spaces[start - MARGIN - 1]):
-                self._keep[start:end] = False
-        for match in _COMPOUND.finditer(tags):
-            start, end = match.span()
-            if "h" in match[0] or spaces[start - MARGIN : end - MARGIN - 1].any():
-                continue
-            text = "".join(self._texts[start:end])
-            if "/" in text and text != "and/or":
-                if match[0][0] in "Vv":
-                    self._join(start + 1, start + 2, "&", "or")  # "sell/lease"
-                continue
-            tag = classify(text)[1]
-            if "C" in match[0]:
-                tag = "C"
-            elif tag in "#N":
-                tag = "#" if set(match[0]) == {"#", "-"} else "N"
-            self._join(start, end, tag, text)
-        self._compact()
+    def _page_numbers(self) -> Iterator[_Join]:
+        texts = self.texts
+        for match in _PAGE_NUMBER.finditer(self.tags):
+            i = match.start()
+            stands_alone = "\n\n" in texts[i - 1] and "\n" in texts[i + 1]
+            if stands_alone or (match[0] == "#-" and self._spaces[i - MARGIN - 2]):
+                yield i - 1, i + 2, " ", ""
 
-    def _join_list_marks(self, spaces: numpy.ndarray) -> None:
+    def _footers(self) -> Iterator[_Join]:
+        """A filing's "Source: ACME INC, 10-K, 3/1/2020" may stand in the middle of a sentence."""
+        for match in _FOOTER.finditer(self.tags):
+            start, end = match.start() - 1, match.end()
+            if self.texts[start] == "source" and self.texts[end - 1].count("/") == 2:
+                yield start, end, " ", ""
+
+    def _compounds(self) -> Iterator[_Join]:
+        spaces = self._spaces.tolist()
+        for match in _HYPHENS.finditer(self.tags):
+            start, end = match.start() - 1, match.end()
+            tags = self.tags[start:end]
+            if "h" in tags or any(spaces[start - MARGIN : end - MARGIN - 1]):
+                continue
+            text = "".join(self.texts[start:end])
+            if "/" not in text or text == "and/or":
+                tag = "C" if "C" in tags else classify(text)[1]
+                if tag in "#N":
+                    tag = "N" if tags.strip("#-") else "#"
+                yield start, end, tag, text
+            elif tags[0] in "Vv":
+                yield start + 1, start + 2, "&", "or"  # "sell/lease"
+
+    def _bracketed_marks(self) -> Iterator[_Join]:
         texts, tags = self.texts, self.tags
         cited_until = 0
         for match in _BRACKETED.finditer(tags):
-            start, end = match.span()
-            mark = texts[end - 2]
-            if not _LIST_MARK.fullmatch(mark):
+            end = match.end()
+            start, mark = end - 2 - (tags[end - 3] == "("), texts[end - 2]
+            is_amount = tags[end - 2] == "#" and (
+                tags[start - 1] == "#" or texts[end] in UNIT_WORDS
+            )
+            if is_amount or not _LIST_MARK.fullmatch(mark):
                 continue
-            if tags[start - 1] == "#" and tags[end - 2] == "#":
-                continue  # "thirty (30)"
-            glued = tags[start - 1] not in ".:;,)" and not spaces[self.ends[start - 1] - 1]
-            glued = glued and self.ends[start - 1] == self.starts[start]
-            follows_citation = start - cited_until < 2 and tags[start - 1] != "."
-            if glued or follows_citation or _REFERENCE.fullmatch(texts[start - 1]):
+            is_cited = start - cited_until < 2 and tags[start - 1] != "."
+            if is_cited or self._is_glued(start) or _REFERENCE.fullmatch(texts[start - 1]):
                 cited_until = end
-                self._join(start, end, "N", f"({mark})")
+                yield start, end, "N", f"({mark})"
             else:
-                self._join(start, end, "E", mark)
-        for match in _NUMBERED.finditer(tags):
-            start, end = match.span()
-            dotted = end - start == 2 or "." in texts[start]
-            if dotted and self._keep[start] and _NUMBER_MARK.fullmatch(texts[start]):
-                self._join(start, end, "E", texts[start].rstrip(".") + ".")
-        self._compact()
+                yield start, end, "E", mark
+
+    def _is_glued(self, i: int) -> bool:
+        """Whether the bracket at `i` is part of a citation such as 3.2(b)."""
+        token = self.starts[i]
+        is_after_word = self.tags[i - 1] not in ".:;,)&h" and self.ends[i - 1] == token
+        return is_after_word and not self._spaces[token - 1]
+
+    def _numbered_marks(self) -> Iterator[_Join]:
+        for match in _NUMBERED.finditer(self.tags):
+            start, end = match.span(1)
+            mark = self.texts[start]
+            is_dotted = end - start == 2 or "." in mark
+            if is_dotted and self.tags[end] != ")" and _NUMBER_MARK.fullmatch(mark):
+                yield start, end, "E", mark.rstrip(".") + "."
 
     def _end_sentences(self, first_tokens: numpy.ndarray) -> None:
         """Put a full stop after a sentence that has none, unless it leads into the next."""
         opening = numpy.searchsorted(self.starts, first_tokens)
-        opening = opening[~numpy.isin(self._codes[opening - 1], _RUNS_ON)]
-        order = numpy.insert(numpy.arange(len(self.starts)), opening, 0)
-        self._texts, self._codes = self._texts[order], self._codes[order]
-        self.starts, self.ends = self.starts[order], self.ends[order]
-        self._keep = numpy.ones(len(order), dtype=bool)
-        self.tags = self._codes.tobytes().decode("ascii")
+        opening = opening[~_RUNS_ON[self._codes[opening - 1]]]
+        self._select(numpy.insert(numpy.arange(len(self.starts)), opening, 0))
 
     def _move_asides(self) -> None:
         """Move what is in brackets to the end, so that it parts no subject from its verb."""
+        joins: list[_Join] = []
         asides: list[int] = []
         for match in _ASIDE.finditer(self.tags):
             start, end = match.span()
-            inside = self._texts[start + 1 : end - 1]
+            inside = self.texts[start + 1 : end - 1]
             if match[0] == "(#)":
-                self._join(start, end, "#", inside[0])
-            elif 0 < len(inside) < 6 and not "".join(inside).strip(REDACTION_MARKS):
-                self._join(start, end, "#", "*")
+                joins.append((start, end, "#", inside[0]))
+            elif 0 < len(inside) < 8 and not "".join(inside).strip(REDACTION_MARKS):
+                joins.append((start, end, "#", "*"))
             else:
-                self._keep[start:end] = False
+                joins.append((start, end, " ", ""))
                 asides += [*range(start + 1, end - 1), 0]
-        kept = numpy.flatnonzero(self._keep)
-        self._select(numpy.concatenate([kept, numpy.array(asides + [0] * MARGIN, dtype=int)]))
+        self._apply(joins, asides + [0] * MARGIN)
 
-    def _join_parties(self) -> None:
-        texts = self.texts
+    def _parties(self) -> Iterator[_Join]:
+        texts, reached = self.texts, 0
         for start, end in find_parties(texts, self.tags):
-            if self._keep[start]:
-                self._join(start, end, "X", " ".join(texts[start:end]))
-                self._keep[start - 1] &= texts[start - 1] != "the"
-                if texts[end] in ("each", "both") and self.tags[end + 1] in "MVva":
-                    self._codes[end] = ord("a")
-        self._compact()
+            if start < reached:
+                continue
+            reached = end
+            yield start, end, "X", " ".join(texts[start:end])
+            if texts[start - 1] == "the":
+                yield start - 1, start, " ", ""
+            if texts[end] in ("each", "both") and self.tags[end + 1] in "MVva":
+                yield end, end + 1, "a", texts[end]
+
+
+def _look_up(doc: Doc, orths: list[int]) -> list[tuple[str, str]]:
+    # Another thread may empty the cache at any moment, so each entry is read just once.
+    if len(_known) > _CACHE_SIZE:
+        _known.clear()
+    strings = doc.vocab.strings
+    return [_known.get(orth) or _known.setdefault(orth, classify(strings[orth])) for orth in orths]
+
+
+def _encode(tags: str) -> numpy.ndarray:
+    return numpy.frombuffer(tags.encode("ascii"), dtype=numpy.uint8)

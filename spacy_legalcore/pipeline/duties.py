@@ -34,8 +34,7 @@ class EventDuties(Pipe):
                 f'{self.name} needs doc.spans["{EVENTS}"]. Put it after event_tagger, or set the '
                 "mentions with set_events."
             )
-        mentions = list(doc.spans[EVENTS])
-        headings = list(doc.spans.get(SECTION_TITLES, ()))
+        mentions, headings = doc.spans[EVENTS], doc.spans.get(SECTION_TITLES, ())
         set_duties(doc, find_duties(doc, mentions, headings) if mentions else ())
         return doc
 

@@ -1,0 +1,72 @@
+import re
+
+import pytest
+
+# A limit, then its amount, unit, type of day and starting point.
+LIMITS = [
+    ("within thirty (30) days after the invoice date", 30, "day", None, "the invoice date"),
+    ("within 10 Business Days of delivery", 10, "day", "business", "delivery"),
+    ("within five working days", 5, "day", "business", None),
+    ("within forty-five calendar days from receipt", 45, "day", "calendar", "receipt"),
+    ("within one hundred and twenty (120) days thereafter", 120, "day", None, None),
+    ("within a period of 1.5 years", 1.5, "year", None, None),
+    ("within a week", 1, "week", None, None),
+    ("within 48 hours", 48, "hour", None, None),
+    ("within the 30-day cure period", 30, "day", None, None),
+    ("within thirty (60) days", None, "day", None, None),
+    ("within [***] days of delivery", None, "day", None, "delivery"),
+    ("within [***] of delivery", None, None, None, "delivery"),
+    ("no later than six (6) months following the Closing", 6, "month", None, "the Closing"),
+    ("not less than 10 days prior to shipment", 10, "day", None, "shipment"),
+    ("at least two weeks before the launch", 2, "week", None, "the launch"),
+    ("at least 3 days in advance", 3, "day", None, None),
+    ("on or before May 1, 2030", None, None, None, None),
+    ("by the end of each month", None, None, None, None),
+    ("on the Closing Date", None, None, None, None),
+    ("prior to shipment", None, None, None, None),
+]
+
+# Each mention with a star has the limit in angle brackets. The others have none.
+CASES = """
+<Within 5 days of {delivery}>, Buyer shall {*inspect} the goods and {*pay} for them.
+Buyer shall, <within 5 days>, {*pay} the fee.
+Buyer shall {*accept} or {*reject} the goods <within 5 days>.
+Buyer shall {inspect} the goods and {*pay} for them <within 5 days>.
+Buyer shall {*pay} all costs {incurred} by Seller <within 5 days>.
+Seller shall {*use} its best efforts to {*deliver} <within 5 days>.
+Seller may {terminate} if Buyer {*fails} to {*cure} <within 5 days>.
+Seller may {terminate} for a breach that is not {*cured} <within 5 days>.
+If Buyer {objects}, <within 5 days> Seller shall {*respond}.
+Seller may {*terminate} upon <thirty (30) days' prior written notice> to Buyer.
+Seller may {*terminate} by {*giving} <at least 30 days' notice>.
+Buyer shall have <ten days after delivery> to {*inspect} the goods.
+{*Payment} is due <within 30 days>.
+Buyer shall {*pay} <within 5 days> and Seller shall {deliver}.
+<Within 5 days>, Agent shall: (a) {*return} the goods; and (b) {*pay} the fee.
+Agent shall: (a) {*return} the goods <within 5 days>; and (b) {pay} the fee.
+Buyer shall {keep} the records for three years after termination.
+Buyer shall {pay} within a reasonable time.
+Buyer shall {sell} the goods within the Territory.
+Buyer shall {report} on a monthly basis.
+Buyer shall {pay} for goods {shipped} prior to termination.
+Buyer may {cancel} before shipment.
+Buyer shall {appear} before the court.
+Buyer shall not {compete} within two years after termination.
+This Agreement shall {commence} on May 1, 2030.
+"""
+
+
+@pytest.mark.parametrize("limit", LIMITS, ids=lambda limit: limit[0])
+def test_the_parts_of_a_limit(mentions, limit):
+    (pay,) = mentions(f"Buyer shall {{pay}} the fee {limit[0]}, and Seller shall deliver.")
+    start = pay._.deadline_start
+    length = (pay._.deadline_amount, pay._.deadline_unit, pay._.deadline_day_type)
+    assert (str(pay._.deadline), *length, start and start.text) == limit
+
+
+@pytest.mark.parametrize("case", CASES.strip().splitlines())
+def test_which_mentions_a_limit_belongs_to(mentions, case):
+    limit = "".join(re.findall("<(.*)>", re.sub("[{}]", "", case)))
+    expected = [limit if star else "" for star in re.findall(r"{(\*?)", case)]
+    found = mentions(re.sub("[<>*]", "", case))
+    assert [str(mention._.deadline or "") for mention in found] == expected
