@@ -1,5 +1,6 @@
 """A verb with what governs it, and the modality that follows from the two."""
 
+import re
 from dataclasses import dataclass
 
 from .deadlines import Limit
@@ -20,10 +21,10 @@ _PERFORMATIVES = word_set("""
 _LEGAL_EFFECTS = word_set("""
     deem construe govern consider interpret bind entitle limit relieve excuse affect supersede
     extend renew understand presume vest own regard base impair invalidate imply release define
-    toll forfeit read expect intend sever
+    toll forfeit read expect intend sever owe
 """)
 _ENTITLEMENTS = word_set(
-    "have be receive own mean earn become acquire remain benefit enjoy lose suffer"
+    "have be receive own mean earn become acquire remain benefit enjoy lose suffer bind"
 )
 _POSSIBILITIES = word_set("result arise occur exist contain differ vary need wish desire suffer")
 _PEOPLE = ROLES | word_set("""
@@ -35,10 +36,11 @@ _DOCUMENTS = word_set("""
     report notice notification invoice statement plan policy insurance coverage certificate order
     forecast proposal request record label packaging training
 """)
+_AGENT_NOUN = re.compile(r"(?!order|offer|transfer|waiver).{4,}(?:ant|er|or|ee)s?")
 _CONTENT_VERBS = word_set("include contain cover consist")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Act:
     """One verb. Until it has a position, it is a cue that waits for its verb.
 
@@ -121,7 +123,7 @@ def needs_no_actor(act: Act, texts: list[str]) -> bool:
     if act.subject is not None:
         return False
     noun = texts[act.topic]
-    if noun in _PEOPLE or noun[:-1] in _PEOPLE:
+    if noun in _PEOPLE or noun[:-1] in _PEOPLE or (may and _AGENT_NOUN.fullmatch(noun)):
         return False
     if lemma in _CONTENT_VERBS and noun.removesuffix("s") in _DOCUMENTS:
         return False

@@ -4,7 +4,7 @@ import re
 
 from .acts import Act, Range
 from .lexicon import DUTY_NOUNS, EFFORT_NOUNS, RIGHT_NOUNS, UNIT_WORDS, word_set
-from .parties import party_from
+from .parties import find_agent, party_from
 from .words import Words
 
 # "continue to supply" names one act.
@@ -22,6 +22,7 @@ _CAUSATIVES = word_set("""
     entitle engage appoint ask induce compel retain procure
 """)
 _HOLDING = word_set("have reserve retain accept be receive obtain acquire assume")
+_CAPACITIES = word_set("power authority")
 GRANTING = word_set("grant give provide afford")
 # "fails in any respect to pay", "is entitled, at its cost, to audit"
 _ASIDE = re.compile(r"[an]*(?:[pL,i][^tV]{0,16}|,.{1,30},[an]*|[:E]+)?")
@@ -46,7 +47,8 @@ def infinitive_cue(words: Words, governor: Act, to: int) -> Act | None:
         has_right = not RIGHT_NOUNS.isdisjoint(between)
         if not has_right and not DUTY_NOUNS.isdisjoint(between[-6:]):
             return _impose(governor, "obligation", holder, negated)
-        if governor.form == "S" and not negated and not {"power", "authority"}.isdisjoint(between):
+        is_capacity = words.texts[to + 1] == "enter" or not _CAPACITIES.isdisjoint(between)
+        if governor.form == "S" and lemma == "have" and is_capacity and not negated:
             return Act("t", subject=holder)  # "warrants that it has the power to sign"
         has_time = lemma == "have" and not UNIT_WORDS.isdisjoint(between[:10])
         if has_time or has_right:
@@ -57,7 +59,7 @@ def infinitive_cue(words: Words, governor: Act, to: int) -> Act | None:
             return _impose(governor, "obligation", actor)
         if governor.form == "S" and governor.mood is None and lemma in _ALLOWED:
             return Act("t", "permission", actor, 0, governor.negated, asserted=governor.asserted)
-        return Act("t", subject=actor)
+        return Act("t", subject=actor, governor=governor if lemma == "cause" else None)
     return None
 
 
@@ -77,7 +79,7 @@ def _adjacent_cue(governor: Act, gap: str) -> Act | None:
 
 
 def gerund_cue(words: Words, governor: Act, preposition: int) -> Act | None:
-    """The cue for the gerund after "from", "for" or "by", or straight after the verb."""
+    """The cue for the gerund after "from", "for", "by" or "without", or straight after the verb."""
     lemma, word = governor.lemma, words.texts[preposition]
     cue = None
     if preposition == governor.at:
@@ -95,8 +97,9 @@ def gerund_cue(words: Words, governor: Act, preposition: int) -> Act | None:
         if governor.passive or (governor.negated and governor.subject is None):
             cue = _impose(governor, "permission", actor)
             cue.negated = not governor.negated
-    elif word == "by" and not governor.passive:
-        cue = Act("G", subject=governor.subject)
+    elif word in ("by", "without"):
+        actor = find_agent(words, governor.at) if governor.passive else governor.subject
+        cue = Act("G", subject=actor)
     if cue is not None:
         cue.form = "G"
     return cue

@@ -15,7 +15,6 @@ _REPORTING = word_set("""
     agree acknowledge understand covenant warrant represent undertake confirm recognize ensure
     procure require
 """)
-_PROVISO_WORDS = word_set("that however further always ,")
 _CONDITION_PHRASES = {"the event", "the extent", "the condition", "on condition", "in case"}
 _MISHAPS = word_set("fail become default")
 _LATER_VERB = re.compile(r"[^.;,&]{1,20}?[MB]")
@@ -71,9 +70,7 @@ class Clauses:
                 return None
             return self.open(DESCRIPTION if before in ("as", "even") else CONDITION, start)
         if word == "provided":
-            follows_break = tags[i - 1] in ",;&." and tags[i + 1] in "Xdo"
-            is_proviso = after in _PROVISO_WORDS and tags[i - 1] not in "bB" and before != "as"
-            return self.open(PROVISO, start) if is_proviso or follows_break else None
+            return self.open(PROVISO, start)
         if word == "where":
             opens = tags[i - 1] in ".E;h" or before == "except"
             return self.open(CONDITION if opens else DESCRIPTION, start)
@@ -133,12 +130,15 @@ class Clauses:
         clause, is_modal = stack[-1], tags[verb] == "M" and self._texts[verb + 1] not in _MISHAPS
         waiting = next((n for n, outer in enumerate(stack) if outer.head is None), None)
         if tags[last] in "&;:E" or (
-            tags[last] == "," and waiting is None and "X," not in tags[first:last][-60:]
+            tags[last] == ","
+            and waiting is None
+            and tags.find("X,", max(first, last - 60), last) < 0
         ):
             return self._share_subject(is_modal)
         subject = self._subject(first, last, True)
         before = tags[subject.start - 1]
-        if self._is_described(subject, first, is_modal and waiting is not None):
+        resumes = waiting is not None and tags[last] == ","
+        if not resumes and self._is_described(subject, first, is_modal and waiting is not None):
             return self.open(DESCRIPTION, subject.start), subject
         if before in "&E" and clause.kind != MAIN:
             is_perfect = tags[verb + 1] == "H" and tags[verb + 2] in "Pb"
@@ -159,7 +159,8 @@ class Clauses:
         """Find the clause that "and shall ..." or "or fails ..." carries on."""
         stack = self.stack
         depths = [n for n, clause in enumerate(stack) if clause.head is not None]
-        depth = depths[0] if is_modal else depths[-1]
+        rules = [n for n in depths if stack[n].kind == MAIN]
+        depth = rules[-1] if is_modal and rules else depths[0 if is_modal else -1]
         for n in depths:
             clause = stack[n]
             assert clause.head is not None
@@ -177,7 +178,9 @@ class Clauses:
         if clause.kind in (MAIN, PROVISO) or last < clause.start:
             return False
         opening = self._tags[clause.start : clause.start + 4]
-        return opening[0] in "PNan&" and ("," in opening or opening[0] == "P")
+        if opening[:2] in ("PN", "PC"):
+            return False  # "if unpaid fees remain"
+        return opening[0] in "PNan&" and ("," in opening or opening[0] in "Pn")
 
     def _has_lost_its_verb(self, clause: Clause, subject: Subject) -> bool:
         """In "if sales peak, Buyer shall", a verb that is not known ended the condition."""
@@ -203,7 +206,8 @@ class Clauses:
         if tags[last] == "o" and (
             tags[last - 1] not in "pL" or texts[last - 1] in CLAUSE_PREPOSITIONS
         ):
-            party = (last - 2, last - 1) if tags[last - 2 : last] == "Xr" else self.party
+            is_from_party = tags[last - 2 : last] == "Xr" and texts[last - 3] == "from"
+            party = (last - 2, last - 1) if is_from_party else self.party
             is_plural = party and (party[1] - party[0] > 1 or texts[party[0]].endswith("s"))
             if texts[last] == "they" and not is_plural:
                 party = None

@@ -14,7 +14,7 @@ _PERIOD_FILLERS = word_set("""
 _DATE_WORDS = UNIT_WORDS | word_set("""
     january february march april may june july august september october november december monday
     tuesday wednesday thursday friday date dates deadline deadlines anniversary end close closing
-    expiration expiry noon midnight a.m. p.m.
+    expiration expiry noon midnight beginning a.m. p.m.
 """)
 _TIME_WORDS = word_set("period periods time times timeframe timeframes timeline timelines earlier")
 _VAGUE_WORDS = word_set("reasonable reasonably preceding past last previous prior")
@@ -22,11 +22,12 @@ _NOTICE_FILLERS = word_set("' ’ 's ’s prior advance advanced written of prev
 _ORIGIN_WORDS = word_set("after of from following upon prior before")
 _STARTING_WORDS = word_set("commencing beginning starting ending effective based expiring")
 _FORUMS = word_set("court courts arbitrator arbitrators tribunal panel judge authority agency")
+_SOON = word_set("within promptly soon")
 _COMPARATIVES = word_set("later less fewer more")
 _FIGURE = re.compile(r"\d{1,4}(?:\.\d{1,2})?")
 # What ends the phrase that names a date or a starting point.
 _PHRASE_END = re.compile(
-    r"[.;:,()EMThw]|&a*[VMBSEnLt]|&a*v[dXC]|&?d?[XCo]+M|ta?V|ta?v[dXC]|ia?[drXo]|&p"
+    r"[.;:,()EMThw]|&a*[VMBSEnLt]|&a*v[dXC]|&?d?[XCo]+M|ta?V|ta?v[dXC]|tN[dX]|ia?[drXo]|&p"
     r"|(?<=[NCvsa])(?:d|[Xo]a?M)"
 )
 _PHRASE_END_WORDS = word_set("""
@@ -85,6 +86,10 @@ def limit_at_cue(words: Words, i: int) -> Limit | None:
             return _count_from(words, i, period)
         return Limit(i, _phrase_end(words, rest))
     if cue == "by":
+        if words.tags[i + 1] == "#" and ":" in following:
+            return Limit(i, _phrase_end(words, i + 1))
+        if words.tags[i + 1] == "#" and _read_period(words, i + 1):
+            return None  # "extended by ten days"
         return _date_limit(words, i, i + 1, _DATE_WORDS)
     if cue == "on":
         if texts[i - 1] in _STARTING_WORDS or following in ("each", "every", "any", "a"):
@@ -108,8 +113,12 @@ def limit_at_number(words: Words, i: int) -> Limit | None:
     if period is None:
         return None
     start = i
-    if texts[i - 1] == "least":
+    if texts[i - 3 : i] == ["not", "to", "exceed"] and not _SOON.isdisjoint(texts[i - 12 : i]):
+        return _count_from(words, i - 3, period)
+    if texts[i - 2 : i] == ["at", "least"]:
         start = i - 2
+    elif texts[i - 3 : i] == ["a", "minimum", "of"]:
+        start = i - 3
     elif texts[i - 1] == "than" and texts[i - 2] in _COMPARATIVES:
         start = _negation_before(words, i - 2) or i
     end = period.end

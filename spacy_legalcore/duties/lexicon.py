@@ -112,7 +112,7 @@ IMPERSONAL_VERBS = word_set("""
     violate infringe create give imply increase decrease vary differ read rest serve cover form
     trigger require restrict prevent prohibit modify waive enable last obligate confer depend
     diminish reduce release discharge alter subsist attach invalidate render cause accumulate
-    correspond represent amend replace override evidence establish grant carry bear count
+    correspond represent amend replace override evidence establish grant carry bear count enter
 """)
 RIGHT_NOUNS = word_set("""
     right rights option authority power license licence licenses sublicense permission discretion
@@ -145,7 +145,7 @@ _CLOSED_CLASSES = {
     "a": """also hereby further otherwise forthwith thereafter thereupon always still first now
         hereafter however therefore instead likewise nevertheless nonetheless thereby only yet
         itself themselves already sooner ever again herein hereunder hereto hereof thereof thereto
-        therein herewith together furthermore moreover earlier accordingly alone well""",
+        therein herewith together furthermore moreover earlier accordingly so alone well""",
     "t": "to",
     "p": """of in for with from under upon at into as against through throughout during after
         between among without including regarding concerning following pursuant per over about
@@ -158,7 +158,8 @@ _CLOSED_CLASSES = {
     "&": "and or but nor and/or",
     "i": "if unless provided event case extent long where condition",
     "r": "that which who whom whose",
-    "w": "when whenever while whereas because although though whether once since whereby how what",
+    "w": "when whenever while whereas because although though whether once since whereby how what"
+    " wherever insofar",
     "T": "then",
     "o": "it they he she",
     "k": " ".join((RIGHT_NOUNS | DUTY_NOUNS | EFFORT_NOUNS) - _NOUN_VERBS - {"sublicense"}),
@@ -194,6 +195,7 @@ def _inflect() -> dict[str, tuple[str, str]]:
         forms.update(dict.fromkeys(pasts, (verb, "P")))
     forms.update({verb: (verb, "V") for verb in _VERBS})
     forms.update({verb: (verb, "v") for verb in _NOUN_VERBS})
+    forms["assigns"] = ("assign", "s")  # "successors and assigns"
     return forms
 
 

@@ -84,7 +84,10 @@ def subject_from(words: Words, start: int) -> Subject:
     if tags[start] == "X" and tags[start + 1] in ",&rpLGPatiwVvbnH":
         return Subject(start, party_from(words, start), negative)
     phrase = _NOUN_PHRASE.match(tags, start)
-    return Subject(start, None, negative, max(phrase.end() - 1, start) if phrase else start)
+    topic = max(phrase.end() - 1, start) if phrase else start
+    while topic > start and words.texts[topic] in ("due", "payable", "set", "forth"):
+        topic -= 1
+    return Subject(start, None, negative, topic)
 
 
 def _before_aside(tags: str, first: int, last: int) -> int:
@@ -119,7 +122,9 @@ def _party_subject(words: Words, first: int, last: int, after_verb: bool) -> Sub
     if start > first and tags[start - 1] in "pLt" and before not in CLAUSE_PREPOSITIONS:
         return None
     if start > first and tags[start - 1] == "&" and not after_verb:
-        return None  # "Buyer, its agents and Affiliates"
+        # "ACME and Buyer" is a pair of names, unlike "Buyer, its agents and Affiliates".
+        is_pair = not tags[first : start - 1].strip("C") and start - 1 > first
+        return Subject(first, (first, last + 1)) if is_pair else None
     return Subject(start, (start, last + 1), _is_negative(words, start))
 
 
@@ -134,6 +139,9 @@ def find_agent(words: Words, i: int, before: re.Pattern[str] = _BEFORE_AGENT) ->
     if match is None or words.texts[match.end() - 1] != "by":
         return None
     after = match.end()
+    for phrase in (["or", "through"], ["or", "on", "behalf", "of"]):
+        if words.texts[after : after + len(phrase)] == phrase:
+            after += len(phrase)
     if words.texts[after] in _PARTITIVES and words.texts[after + 1] == "of":
         after += 2
     return party_from(words, after)

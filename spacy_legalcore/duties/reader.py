@@ -13,7 +13,7 @@ from .scanner import Scanner
 from .words import Words
 
 # What may follow "in the event of" before its noun.
-_MODIFIERS = re.compile(r"[dNvPCX']{0,4}(?:[,&]{1,2}[dNvP]{0,3}){0,3}")
+_MODIFIERS = re.compile(r"[dNvPCX']{0,4}(?:[,&]{1,2}[NvP]{0,3}){0,3}")
 _MAX_PRONOUN_REACH = 40
 
 
@@ -60,7 +60,12 @@ def _noun_modality(words: Words, i: int) -> str | None:
     """The noun in "in the event of a material breach" is a condition without a verb."""
     tags = words.tags
     cue = tags.rfind("ip", i - 10, i)
-    if cue < 0 or words.texts[cue] not in ("event", "case") or tags[i + 1] in "NvC":
+    if (
+        cue < 0
+        or words.texts[cue] not in ("event", "case")
+        or tags[i + 1] in "NvC"
+        or tags[i] in "GX"
+    ):
         return None
     return "condition" if _MODIFIERS.fullmatch(tags, cue + 2, i) else None
 
@@ -68,7 +73,8 @@ def _noun_modality(words: Words, i: int) -> str | None:
 def _limit(words: Words, act: Act, modality: str | None) -> Limit | None:
     if not (act.limit or act.fronted) or act.is_cue:
         return None
-    if modality is None and act.form == "V" and needs_no_actor(act, words.texts):
+    is_unruled = modality is None and act.form == "V" and act.lemma != "receive"
+    if is_unruled and needs_no_actor(act, words.texts):
         return None
     limits = [limit for limit in (act.limit, act.fronted) if limit]
     for limit in sorted(limits, key=lambda limit: limit.obligations_only):

@@ -76,7 +76,7 @@ class Scanner:
             self._clauses.close_inner(i + 1)
 
     def _condition(self, i: int) -> None:
-        clause = None if i in self._verbs.acts else self._clauses.read_condition(i)
+        clause = self._clauses.read_condition(i)
         if clause is None:
             return
         start = clause.start
@@ -194,12 +194,12 @@ class Scanner:
         cue.negated |= is_inverted and texts[last] in NEVER_NOUNS
         if tag == "M" and cue.mood != "condition" and _HAVE_DONE.match(tags, start):
             cue.mood = None  # "shall have failed" sets no rule
-        cue.hereby = "hereby" in texts[last:i] and tags[last] != "P"
+        cue.hereby = "hereby" in texts[last:i] and (tags[last] != "P" or tag in "VvSs")
         cue.asserted = clause.kind != DESCRIPTION
         cue.fronted = self._timing.claim(clause)
         if subject.start < 0 and clause.head is not None:
             # "Neither party shall ..., or shall ..." and "hereby grants and assigns"
-            is_twin = not tags[previous + 1 : i][:4].strip(",&")
+            is_twin = i - previous < 4 and not tags[previous + 1 : i].strip(",&")
             cue.twin = clause.head if is_twin else None
             cue.hereby |= clause.head.hereby and tag in "Ss"
             cue.fronted = cue.fronted or clause.head.fronted

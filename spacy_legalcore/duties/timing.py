@@ -16,6 +16,8 @@ _PREDICATE = re.compile(
 # A participle and what may part it from its limit: "given in writing to Buyer within".
 _PARTICIPLE = re.compile(r"P(?:a|[pLt]{1,2}d?[XNCG]{1,2}){0,3}\Z")
 _NOTICE_VERBS = word_set("give provide send deliver serve furnish receive")
+_BACKWARDS = word_set("before prior preceding")
+_TIMED_NOUNS = word_set("notice application request")
 _TIMED_VERBS = word_set("cure remedy dismiss discharge resolve exercise due payable")
 
 
@@ -41,7 +43,7 @@ class Timing:
         last, before = recent[-1] if recent else None, tags[limit.start - 1]
         if last is not None and last.at > limit.start:
             last.fronted = _better(last.fronted, limit)  # "shall, within a day, pay"
-        elif self._attach_to_participle(limit, last):
+        elif self._attach_to_participle(limit):
             pass
         elif stack[-1].head is None and (len(stack) == 1 or limit.start <= stack[-1].start + 1):
             self._wait(limit, stack[-1])
@@ -59,8 +61,8 @@ class Timing:
     def _wait(self, limit: Limit, clause: Clause) -> None:
         self.pending = _better(self.pending and self.pending[0], limit), clause
 
-    def _attach_to_participle(self, limit: Limit, last: Act | None) -> bool:
-        """ "notice given within", "not cured within" and "payable within" have no cue."""
+    def _attach_to_participle(self, limit: Limit) -> bool:
+        """Handle "notice given within", "not cured within" and "to be paid within"."""
         tags, texts, start = self._tags, self._texts, limit.start
         if texts[start - 1] in ("due", "payable"):
             i = start - 1
@@ -68,32 +70,41 @@ class Timing:
             i = match.start()
         else:
             return False
-        if i in self._verbs.acts:
-            return False
-        if limit.obligations_only:
+        if act := self._verbs.acts.get(i):
+            is_own = act.form == "t" and not limit.is_notice
+            if is_own:
+                _share(act, limit)
+            return is_own
+        looks_back = texts[start] == "within" and not _BACKWARDS.isdisjoint(
+            texts[start : limit.end]
+        )
+        if limit.obligations_only or looks_back:
             return True  # "costs incurred before termination"
         lemma = verb_form(texts[i])[0]
-        is_timed = tags[i - 1] == "n" or lemma in _TIMED_VERBS or texts[i - 1] == "notice"
-        if is_timed or (last is None and tags[start - 1] != ","):
-            self._verbs.acts[i] = Act(
-                "P", topic=i - 1, passive=True, at=i, lemma=lemma, limit=limit
-            )
-        return is_timed or last is None
+        is_timed = tags[i - 1] == "n" or lemma in _TIMED_VERBS or texts[i - 1] in _TIMED_NOUNS
+        if is_timed:
+            act = Act("P", topic=i - 1, passive=True, at=i, lemma=lemma, limit=limit)
+            self._verbs.acts[i] = act
+        # "may cancel by notice given within" limits the cancelling too.
+        return is_timed and texts[i - 1] not in _TIMED_NOUNS
 
     def _attach_to_verb(self, limit: Limit) -> None:
-        acts = list(reversed(self._verbs.recent))
-        last, stack = acts[0], self._clauses.stack
-        ruled = [act for act in acts if act.mood and act.asserted and act.lemma != "be"]
-        is_near = limit.start - last.at < 5
+        acts, stack = list(reversed(self._verbs.recent)), self._clauses.stack
+        last = acts[0]
+        ruled = [act for act in acts if act.mood and act.asserted]
+        gives_notice = last.lemma in _NOTICE_VERBS
+        if gives_notice and last.form == "G":
+            _share(last, limit)
         if limit.is_notice:
-            if last.lemma in _NOTICE_VERBS and is_near:
-                _share(last, limit)
-                if last.form != "G":
-                    return
-            ruled = [act for act in ruled if act.mood != "condition"] or ruled
+            if gives_notice and last.form != "G" and limit.start - last.at < 5:
+                ruled = [last]
+            else:
+                ruled = [act for act in ruled if act.mood != "condition"] or ruled
         elif last.lemma in _TIMED_VERBS or (last.negated and last.passive) or not ruled:
             ruled = [last]
-        elif limit.obligations_only and ruled[0] is not last and is_near:
+        elif last.governor is ruled[0]:
+            ruled = [last]  # "shall cause Carrier to deliver within"
+        elif limit.obligations_only and ruled[0] is not last and last.form in "VS":
             return
         elif self._tags[limit.start - 1] == "," and len(stack) > 1 and stack[0].head:
             # The comma closes the inner clause.

@@ -14,7 +14,7 @@ _VERB_AHEAD = r"(?=[an]*(?:[VbHE:]|v(?:[dXCaNtp]|[,&]{1,2}[Vv])|t[aVv]))"
 _BARE_ASIDE = re.compile(r"[^.;:M,E]{1,30}?(?<![td&p'])(?=[Vb]|v[dXCa]|[:E])")
 # "shall, at its own cost, keep" and "shall, and shall cause its agents to, keep"
 _COMMA_ASIDE = re.compile(
-    rf",&[M][^.;]{{1,40}}?[tnMD],|(?:[^.;MV]|(?<=[t&])V|(?<=X)MV?){{0,70}}?[,:]{_VERB_AHEAD}"
+    rf",&[M][^.;]{{1,40}}?[tnMD],|(?:[^.;MV]|(?<=[t&])V|(?<=[Xr])MV?){{0,70}}?[,:]{_VERB_AHEAD}"
 )
 _OBJECT_AHEAD = re.compile(r"(?:[,&]{1,2}a?[Vv]){0,12}(?:[dXo]|[,&]{1,2}a?V|a[dXt]|tX(?!'))")
 _PERFECT = re.compile(r"[an]*[Pb]")
@@ -70,8 +70,6 @@ class Verbs:
             elif tag in ":h" or tags[i - 1 : i + 1] == "h.":
                 cautious = True
             elif be is not None and tag not in "PG" and word not in _ADJECTIVES:
-                if word == "provided":
-                    return self.add(cue, i, "provide")
                 cue.passive = False
                 return self.add(cue, be, "be")
             elif tag in ",pLn&iw" or texts[i + 2] == "than":
@@ -144,6 +142,12 @@ class Verbs:
         is_near = i - model.at < 7 and "," not in tags[model.at : i] and tags[separator] == "&"
         if tag == "P" and tags[separator] == "," and i - model.at > 6:
             return
+        is_near |= (
+            model.form == "S"
+            and model.negated
+            and i - model.at < 40
+            and "," not in tags[model.at : i]
+        )
         if not is_near and tag != "s":
             model = next((act for act in fitting if act.mood and act.asserted), model)
         cue = model.joined()
@@ -176,7 +180,7 @@ class Verbs:
                 return texts[i + 1] != "of" and tags[i + 1] not in ".MB"
             return _OBJECT_AHEAD.match(tags, i + 1) is not None
         if tag == "P":
-            if tags[separator] == ",":
+            if tags[separator] == "," or texts[i] == "limited":
                 return tags[i + 1] in ",&"
             return tags[i + 1] in "pLta" and tags[separator - 1] != "P"
         return tags[i + 1] in "dXr" or (tag == "G" and tags[separator] in "E;")
@@ -194,11 +198,14 @@ class Verbs:
             return
         cue = self._governed_infinitive(recent, to, tags[before]) if recent else None
         if cue is None:
-            if tags[verb] in "N,:E" or (tags[verb] == "v" and tags[verb + 1] not in "dXCN,&"):
+            may_be_noun = tags[verb] == "v" and tags[verb + 1] not in "dXCN,&"
+            if tags[verb] in "N,:E" or (may_be_noun and tags[before] != "k"):
                 return
             cue = Act("t")
             if tags[before - 2 : before] == "X'" and texts[before] not in ("efforts", "consent"):
                 cue.subject = (before - 2, before - 1)  # "Buyer's failure to pay"
+            elif tags[before] == "X" and texts[before - 1] == "for":
+                cue.subject = (before, before + 1)
         elif tags[verb] == "N" and (not cue.mood or texts[verb].endswith(("ion", "ment", "s"))):
             return
         if tags[to - 1] == "n" and texts[to - 2] not in ("but", "whether"):
@@ -209,6 +216,16 @@ class Verbs:
 
     def _governed_infinitive(self, recent: list[Act], to: int, before: str) -> Act | None:
         last = recent[-1]
+        if before == "," and last.form != "t":
+            # "agrees, if asked, to pay"
+            last = next(
+                (
+                    act
+                    for act in recent[:-4:-1]
+                    if self._tags[act.at + 1] == "," and act.form in "VS"
+                ),
+                last,
+            )
         if before in "&,;E":
             # Only the infinitives since the last modal can be joined.
             modal = max((act.at for act in recent if act.form == "V" and act.asserted), default=0)

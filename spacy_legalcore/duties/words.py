@@ -7,7 +7,7 @@ import numpy
 from spacy.attrs import IDX, ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span
 
-from .lexicon import REDACTION_MARKS, UNIT_WORDS, classify
+from .lexicon import REDACTION_MARKS, UNIT_WORDS, classify, word_set
 from .names import find_parties
 
 # Full stops on both sides, so that looking a few words away needs no bounds check.
@@ -25,6 +25,14 @@ _NUMBERED = re.compile(r"[.:;h](?:(?<=;)&)?(?=(#\.?|[NC]))")
 _LIST_MARK = re.compile(r"([a-z])\1?|[ivx]{1,5}|\d{1,2}")
 _NUMBER_MARK = re.compile(r"\d{1,2}(?:\.\d{1,2})*|[a-z]\.")
 _REFERENCE = re.compile(r"(?:sub-?)?(?:section|clause|paragraph|article|item)s?")
+_ADVERB_PAIR = re.compile(r"&(?<=[Mn,Ctab]a&)(?=a)")
+_SHORT_BRACKETS = re.compile(r"\([^()]{1,12}\)")
+_CONDITION_NOUNS = word_set("event case extent condition")
+_BEFORE_CONDITION_NOUNS = word_set("the in on no any")
+_CONDITION_WORD = re.compile("i")
+_PROVISO_WORDS = word_set("that however further always ,")
+# "(but no later than ...)" belongs to its sentence.
+_TIMED_ASIDE = re.compile(r"\(&?(?:pdi)?[dn]?L[^MB]*")
 _ASIDE = re.compile(r"\((?:[^()]|\([^()]{0,60}\)){0,120}+\)")
 _RUNS_ON = numpy.isin(numpy.arange(128), list(b".:;,&Mt"))
 _CACHE_SIZE = 100_000
@@ -51,8 +59,7 @@ class Words:
         self.starts = numpy.arange(-MARGIN, len(doc) + MARGIN)
         self.ends = self.starts + 1
         self._read_arrays()
-        for i in self._defined_names():
-            self._codes[which == which[i]] = ord("C")
+        self._codes[numpy.isin(which, which[self._defined_names()])] = ord("C")
         for first, last in self.find_tokens(headings).T.tolist():
             heading = self._codes[first + MARGIN : last + MARGIN + 1]
             heading[heading != ord(" ")] = ord("h")
@@ -60,8 +67,9 @@ class Words:
         self._apply([*self._page_numbers(), *self._footers(), *self._compounds()])
         self._apply([*self._bracketed_marks(), *self._numbered_marks()])
         self._end_sentences(numpy.flatnonzero(sent_starts == 1))
+        self._apply(list(self._bracketed_amounts()))
         self._move_asides()
-        self._apply(list(self._parties()))
+        self._apply([*self._parties(), *self._adverb_pairs(), *self._false_conditions()])
 
     def find_tokens(self, spans: Iterable[Span]) -> numpy.ndarray:
         """The first token of each span, and the last. Only characters outlast retokenising."""
@@ -100,8 +108,7 @@ class Words:
     def _defined_names(self) -> list[int]:
         """A word in quotation marks and brackets is a name, even if it is "acme" or "About"."""
         found = (match.end() - 3 for match in _DEFINITION.finditer(self.tags))
-        quoted = {self.texts[i]: i for i in found if self.texts[i - 1] in ('"', "“")}
-        return list(quoted.values())[:20]
+        return [i for i in found if self.texts[i - 1] in ('"', "“")]
 
     def _page_numbers(self) -> Iterator[_Join]:
         texts = self.texts
@@ -123,6 +130,9 @@ class Words:
         for match in _HYPHENS.finditer(self.tags):
             start, end = match.start() - 1, match.end()
             tags = self.tags[start:end]
+            is_period = tags[0] == "#" and self.texts[end - 1] in UNIT_WORDS
+            end -= 2 * is_period  # "30-day" is read like "30 day".
+            tags = tags[: end - start]
             if "h" in tags or any(spaces[start - MARGIN : end - MARGIN - 1]):
                 continue
             text = "".join(self.texts[start:end])
@@ -133,6 +143,8 @@ class Words:
                 yield start, end, tag, text
             elif tags[0] in "Vv":
                 yield start + 1, start + 2, "&", "or"  # "sell/lease"
+            if is_period:
+                yield end, end + 1, " ", ""
 
     def _bracketed_marks(self) -> Iterator[_Join]:
         texts, tags = self.texts, self.tags
@@ -172,6 +184,16 @@ class Words:
         opening = opening[~_RUNS_ON[self._codes[opening - 1]]]
         self._select(numpy.insert(numpy.arange(len(self.starts)), opening, 0))
 
+    def _bracketed_amounts(self) -> Iterator[_Join]:
+        """The figure in "thirty (30)" is a number, and so is a redaction."""
+        for match in _SHORT_BRACKETS.finditer(self.tags):
+            start, end = match.span()
+            inside = self.texts[start + 1 : end - 1]
+            if inside[0] == "redacted" or not "".join(inside).strip(REDACTION_MARKS):
+                yield start, end, "#", "*"
+            elif match[0] == "(#)":
+                yield start, end, "#", inside[0]
+
     def _move_asides(self) -> None:
         """Move what is in brackets to the end, so that it parts no subject from its verb."""
         joins: list[_Join] = []
@@ -179,14 +201,32 @@ class Words:
         for match in _ASIDE.finditer(self.tags):
             start, end = match.span()
             inside = self.texts[start + 1 : end - 1]
-            if match[0] == "(#)":
+            if match[0] == "(#)":  # "([***])"
                 joins.append((start, end, "#", inside[0]))
-            elif 0 < len(inside) < 8 and not "".join(inside).strip(REDACTION_MARKS):
-                joins.append((start, end, "#", "*"))
+            elif _TIMED_ASIDE.fullmatch(match[0]) and ("within" in inside or "later" in inside):
+                joins += [(start, start + 1, ",", ","), (end - 1, end, ",", ",")]
             else:
                 joins.append((start, end, " ", ""))
                 asides += [*range(start + 1, end - 1), 0]
         self._apply(joins, asides + [0] * MARGIN)
+
+    def _false_conditions(self) -> Iterator[_Join]:
+        """Retag the words that open no condition in "as provided" and "such event"."""
+        texts, tags = self.texts, self.tags
+        for match in _CONDITION_WORD.finditer(tags):
+            i = match.start()
+            if texts[i] == "provided":
+                is_proviso = texts[i + 1] in _PROVISO_WORDS and tags[i - 1] not in "bBpHa"
+                if not is_proviso and not (tags[i - 1] in ",;&." and tags[i + 1] in "CdoEi"):
+                    yield i, i + 1, "P", "provided"
+            elif texts[i] in _CONDITION_NOUNS and texts[i - 1] not in _BEFORE_CONDITION_NOUNS:
+                yield i, i + 1, "N", texts[i]
+
+    def _adverb_pairs(self) -> Iterator[_Join]:
+        """The "or" of "directly or indirectly" joins no verbs."""
+        for match in _ADVERB_PAIR.finditer(self.tags):
+            if self.texts[match.start() - 1].endswith("ly"):
+                yield match.start(), match.end(), "a", "or"
 
     def _parties(self) -> Iterator[_Join]:
         texts, reached = self.texts, 0

@@ -96,7 +96,7 @@ def _compare(
 
 
 def _name(text: str) -> list[str]:
-    return text.lower().split()
+    return text.lower().rstrip(".").split()
 
 
 def _is_same_limit(mention: Span, wanted: dict[str, Any]) -> bool:

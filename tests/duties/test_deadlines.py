@@ -44,6 +44,11 @@ Buyer shall have <ten days after delivery> to {*inspect} the goods.
 Buyer shall {*pay} <within 5 days> and Seller shall {deliver}.
 <Within 5 days>, Agent shall: (a) {*return} the goods; and (b) {*pay} the fee.
 Agent shall: (a) {*return} the goods <within 5 days>; and (b) {pay} the fee.
+Buyer shall promptly (but <no later than five (5) days after delivery>) {*pay} the fee.
+Seller shall {*cause} Carrier to {*deliver} <within 5 days>.
+Buyer shall {submit} a forecast, to be {*provided} <at least 5 days before launch>.
+Buyer shall {*pay} <by 5:00 p.m.>
+The date shall be {postponed} by one day.
 Buyer shall {keep} the records for three years after termination.
 Buyer shall {pay} within a reasonable time.
 Buyer shall {sell} the goods within the Territory.

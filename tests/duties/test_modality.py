@@ -84,9 +84,14 @@ Agent agrees to:¶(a) {Promote} the goods.¶(b) {Keep} records.¶ | obl obl
 Agent agrees as follows:¶(a) To {promote} the goods.¶(b) Not to {export} them. | obl pro
 Agent may:¶• {sell} the goods¶• {lease} the goods | per per
 Agent may: (a) {sell} (i) parts or (ii) tools; and (b) {lease} cars. | per per
-Agent shall not: (a) {sell} cars; or (b) {lease} cars. Buyer may: (a) {sail} the boats; (b) {pay}. | pro pro per per
+You may not: (a) {sell}; (b) {rent} it. We may: (a) {sail} a boat; (b) {pay}. | pro pro per per
 Seller may {terminate} if: (a) Buyer {fails} to pay; or (b) Buyer {becomes} insolvent. | per con con
 Agent shall not:¶(a) {sell} cars.¶2.1 Notes.¶(c) {Provide} means give. | pro -
+Buyer shall not, without consent, directly or indirectly {solicit} staff. | pro
+Buyer agrees, if {asked} by Seller, to {return} the goods. | con obl
+If a strike event {causes} a delay, which is not {cured}, Buyer may {cancel}. | con - per
+Buyer may {cancel} if Seller is late and shall {fail} to {deliver}. | per con con
+A Claimant or his lawyer may {appeal}. | per
 Buyer shall not¶7¶{sell} the goods. | pro
 Buyer shall not¶Source: ACME INC, 10-K, 3/1/2020¶{sell} the goods. | pro
 """

@@ -39,6 +39,8 @@ This Agreement shall {terminate} in 2030. | -
 The Products shall {conform} to the sample. | -
 The employees of Buyer shall {wear} badges. | -
 Buyer's auditors may {inspect} the books. | -
+Buyer shall keep the data {provided} by Seller. | Seller
+Seller tells Buyer that it will {deliver}. | Seller
 Any third party may {object}. | -
 """
 

@@ -8,6 +8,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_legalcore import AnnotationError, realign, set_events
+from spacy_legalcore.duties.lexicon import word_set
 from spacy_legalcore.duty_annotations import DUTY_KEYS, MODALITIES
 from spacy_legalcore.tokenizer import blank_pipeline
 
@@ -136,7 +137,7 @@ def test_the_end_of_a_very_long_sentence_is_read(rules, filler):
     assert read(rules(marked(rules, text)))[-1] == ("audit", "permission", "Seller", None)
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=60))
+@given(st.lists(st.sampled_from(sorted(PIECES)), max_size=60))
 def test_any_words_give_sound_spans(rules, pieces):
     doc = rules.make_doc(" ".join(pieces))
     set_events(doc, [doc[i : i + 1] for i in range(len(doc))])
