@@ -2,10 +2,12 @@
 
 import logging
 import os
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from unittest import mock
+from urllib.parse import urlsplit
 
 from ..errors import LegalCoreError
 
@@ -20,26 +22,40 @@ def connect(address: str | None, cpus: int | None = None) -> Iterator[None]:
     if not (find_spec("ray") and find_spec("pyarrow")):
         raise LegalCoreError('Ray is not installed; in the project folder, pip install ".[ray]"')
     # Given "local" or "", Ray would start a cluster of its own, with its default settings.
-    private = address in (None, "", "local")
-    if private:
-        os.environ.update(LOOPBACK_ENVIRONMENT)
-    import ray
-
-    if private:
+    if not address or address == "local":
         _start_private(cpus)
     else:
-        try:
-            ray.init(address, logging_level=logging.ERROR)
-        except (ConnectionError, RuntimeError, ValueError) as error:
-            cause = " ".join(str(error).split())
-            raise LegalCoreError(f"cannot join the Ray cluster at {address}: {cause}") from None
+        _join(address)
+    import ray
+
     try:
         yield
     finally:
         ray.shutdown()
 
 
+def _join(address: str) -> None:
+    try:
+        if address != "auto":
+            _check_listening(address)
+        import ray
+
+        ray.init(address, logging_level=logging.ERROR)
+    except (OSError, RuntimeError, ValueError) as error:
+        cause = " ".join(str(error).split())
+        raise LegalCoreError(f"cannot join the Ray cluster at {address}: {cause}") from None
+
+
+def _check_listening(address: str) -> None:
+    """Ray itself would retry a mistyped address for many minutes."""
+    head = urlsplit(f"//{address}")
+    if not (head.hostname and head.port):
+        raise ValueError("expected HOST:PORT, or auto")
+    socket.create_connection((head.hostname, head.port), timeout=10).close()
+
+
 def _start_private(cpus: int | None) -> None:
+    os.environ.update(LOOPBACK_ENVIRONMENT)
     import ray
 
     # Even with the dashboard and usage reporting off, Ray starts the dashboard's process, which

@@ -2,7 +2,7 @@
 // Contract text reaches the page as text nodes only, never as markup.
 
 const MODALITIES = ["obligation", "prohibition", "permission", "exemption", "condition", "declaration"];
-const REGISTER_STEP = 200;
+const REGISTER_STEP = 100;
 const CLUSTER_REACH = 15;
 const PARAGRAPH_LIMIT = 4000;
 const CONJUNCTION = /,? (?:and|or|nor) |, /i;
@@ -12,7 +12,7 @@ const SHARED_LABEL = "Each or either party";
 const byId = (id) => document.getElementById(id);
 const contracts = JSON.parse(byId("data").textContent);
 const actions = new WeakMap();
-let contract, selected, matches, shownRows;
+let contract, selected, matches, firstRow, shownRows;
 
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -336,16 +336,25 @@ function filterRegister() {
       (!query || searchable(event).includes(query)),
   );
   byId("register-count").textContent = `${matches.length.toLocaleString("en")} of ${count(contract.events.length, "event")}`;
+  drawRegister(0, REGISTER_STEP);
+}
+
+// Thousands of rows would make every click slow, so the register holds a stretch of them.
+function drawRegister(first, number) {
+  firstRow = Math.max(0, first);
   byId("register").replaceChildren();
+  byId("earlier").hidden = !firstRow;
+  byId("earlier").textContent = `Show earlier (${firstRow.toLocaleString("en")} above)`;
   byId("register-scroll").scrollTop = 0;
   shownRows = new Map();
-  extendRegister(REGISTER_STEP);
+  extendRegister(number);
   setTabStop(byId("register"));
   setCurrent(byId("register"), shownRows.get(selected));
 }
 
 function extendRegister(number) {
-  for (const event of matches.slice(shownRows.size, shownRows.size + number)) {
+  const next = firstRow + shownRows.size;
+  for (const event of matches.slice(next, next + number)) {
     const page = event.page && element("div", "note", `page ${event.page}`);
     const deadline = event.deadline && element("div", "deadline", event.deadline);
     // With no party, the words before say what is meant: "The fee shall be paid".
@@ -360,8 +369,9 @@ function extendRegister(number) {
     shownRows.set(event, item(row, () => select(event)));
     byId("register").append(row);
   }
-  byId("more").hidden = shownRows.size === matches.length;
-  byId("more").textContent = `Show more (${(matches.length - shownRows.size).toLocaleString("en")} left)`;
+  const left = matches.length - firstRow - shownRows.size;
+  byId("more").hidden = !left;
+  byId("more").textContent = `Show more (${left.toLocaleString("en")} left)`;
 }
 
 // ---- The selected event
@@ -426,6 +436,8 @@ function select(event) {
   selected = event;
   byId("map").classList.toggle("picked", Boolean(event?.peers.some((peer) => peer.arc)));
   drawDetail();
+  const row = matches.indexOf(event);
+  if (row >= 0 && !shownRows.has(event)) drawRegister(row - REGISTER_STEP / 2, REGISTER_STEP);
   for (const [list, pane, node] of [
     ["contract", "contract", event?.mark],
     ["outline", "outline", event?.section?.button],
@@ -497,15 +509,20 @@ for (const id of ["outline", "register", "detail"]) operate(byId(id), "ArrowUp",
 for (const id of ["contract", "map"]) operate(byId(id), "ArrowLeft", "ArrowRight");
 document.addEventListener("keydown", shortcut);
 byId("filters").addEventListener("input", filterRegister);
+byId("earlier").addEventListener("click", () => {
+  const previous = matches[firstRow - 1];
+  drawRegister(firstRow - REGISTER_STEP, 2 * REGISTER_STEP);
+  shownRows.get(previous).focus();
+});
 byId("more").addEventListener("click", () => {
-  const next = matches[shownRows.size];
+  const next = matches[firstRow + shownRows.size];
   extendRegister(REGISTER_STEP);
   shownRows.get(next).focus();
 });
 byId("register-scroll").addEventListener("scroll", ({ target }) => {
   if (target.scrollHeight - target.scrollTop < 2 * target.clientHeight) extendRegister(REGISTER_STEP);
 });
-window.addEventListener("beforeprint", () => extendRegister(Infinity));
+window.addEventListener("beforeprint", () => drawRegister(0, Infinity));
 if (contracts.length > 1) {
   fill(byId("picker"), contracts.map((stored, i) => new Option(stored.title, i)));
   byId("picker").hidden = false;

@@ -231,10 +231,10 @@ def test_the_shipped_model_is_the_default(legalcore, nlp, sample_text, tmp_path)
     path = tmp_path / "sample.txt"
     path.write_text(sample_text, encoding="utf-8")
     (record,) = records_of(legalcore("extract", path, "--format", "jsonl").out)
-    events = record["events"]
+    events, doc = record["events"], nlp(sample_text)
     assert record["model"] == f"en_legalcore-{nlp.meta['version']}"
     assert [(event["start"], event["end"]) for event in events] == [
-        (span.start_char, span.end_char) for span in nlp(sample_text).spans["events"]
+        (span.start_char, span.end_char) for span in doc.spans["events"]
     ]
     assert ("3.1", "Customer", "obligation", "pay", 30) in [
         tuple(event[name] for name in ("section", "party", "modality", "text", "deadline_amount"))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -141,6 +142,20 @@ def test_the_stage_takes_paths_and_texts_and_outlives_a_worker(
 def test_a_folder_with_files_in_it_is_refused(archive, legalcore):
     result = legalcore("ray", archive / "0.txt", "-o", archive)
     assert result.errors == ["legalcore: contracts: the output must be a new or empty folder"]
+
+
+@needs_ray
+@pytest.mark.parametrize(
+    ("address", "cause"), [("127.0.0.1:{port}", "refused"), ("127.0.0.1", "expected HOST:PORT")]
+)
+def test_an_address_without_a_cluster_is_refused(archive, legalcore, address, cause):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = address.format(port=reserved.getsockname()[1])
+        result = legalcore("ray", archive, "-o", "parts", "--address", address)
+    (line,) = result.errors
+    assert line.startswith(f"legalcore: cannot join the Ray cluster at {address}: ")
+    assert cause in line
 
 
 def test_a_missing_extra_is_named(archive, legalcore, monkeypatch):

@@ -226,13 +226,24 @@ def test_a_sentence_of_50000_words_is_drawn_in_bounded_pieces(show):
     paragraphs = texts(page, "#contract p")
     assert " ".join(paragraphs).split() == doc.text.split()
     assert max(map(len, paragraphs)) < 5000
-    assert page.locator("#register tr").count() == 200
+    assert page.locator("#register tr").count() == 100
     page.locator("#outline button").last.click()
     assert page.locator("#contract mark").last.bounding_box()["y"] < 800
     page.locator("#contract mark").last.click()
     assert texts(page, "#detail .more") == ["2,185 earlier mentions"]
     page.locator("#register tr").last.focus()
-    page.wait_for_selector("#register tr:nth-child(400)")
+    page.wait_for_selector("#register tr:nth-child(200)")
+
+
+def test_a_long_register_follows_the_selection_and_prints_whole(show):
+    page = show(render_html(annotate(SECTIONS[:1] * 400)))
+    page.locator("#contract mark.duty").nth(349).click()
+    assert texts(page, "#register [aria-current] td:first-child") == ["350"]
+    assert texts(page, "#earlier") == ["Show earlier (299 above)"]
+    page.click("#earlier")
+    assert focused(page).startswith("299Buyer")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert texts(page, "#register td:first-child") == [str(n) for n in range(1, 401)]
 
 
 def test_the_notebook_view_is_the_same_page_in_a_sandbox(show):
