@@ -152,11 +152,15 @@ def _scan(text: str) -> Iterator[re.Match[str]]:
 
 def find_markers(text: str) -> list[Marker]:
     markers: list[Marker] = []
+    # A larger number is an amount or an address, unless the contract counts up to it.
+    reach = 99
     # The pattern takes the character before a marker, so its offsets run one ahead of the text's.
     for match in _scan("\n" + text):
         marker = _read_marker(text, match, markers[-1] if markers else None)
-        if marker is not None:
+        top = marker.number[0] if marker and marker.number else 0
+        if marker is not None and top <= reach:
             markers.append(marker)
+            reach = max(reach, top + 1)
     for i, marker in enumerate(markers):
         if marker.kind is not Kind.ITEM or marker.style == "{}.":
             following = markers[i + 1] if i + 1 < len(markers) else None
@@ -227,7 +231,7 @@ def _read_number(
     if name.partition(".")[2] == "0":
         number = number[:1]
         keyword = keyword or "{}.0"
-    if number[0] == 0 or number[0] > 99:
+    if number[0] == 0:
         return None
     kind = Kind.NUMBER
     if len(number) == 1 and (keyword in ("article", "part", "chapter") or not name.isdigit()):
