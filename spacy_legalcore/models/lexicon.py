@@ -44,7 +44,7 @@ _IRREGULAR = {
     "receipt": "receive",
 }
 _SUFFIX = re.compile(r"(?<=\w\w)(?:ations?|ments?|ances?|ions?|ings?|ie[sd]|als?|e[sd]?|(?<!s)s)$")
-_PLAIN = str.maketrans("“”„‘’–—‐", "\"\"\"''---")
+_PLAIN = str.maketrans("“”„‘’–—‐", '"""\'\'---')
 # Far more than any word needs; it keeps a signature rule from costing more than a word.
 _MAX_CHARACTERS = 40
 

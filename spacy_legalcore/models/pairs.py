@@ -30,8 +30,8 @@ class PairScorer(torch.nn.Module):
         self.compare = torch.nn.Linear(hidden_width, hidden_width)
         self.output = torch.nn.Linear(hidden_width, 1)
         torch.nn.init.constant_(self.output.bias, -4.0)
-        self.similarity = torch.nn.Parameter(torch.tensor(1.0))
-        self.verbs_only = torch.nn.Parameter(torch.tensor(0.0))
+        self.similarity = torch.nn.Parameter(torch.ones(1))
+        self.verbs_only = torch.nn.Parameter(torch.zeros(1))
 
     @staticmethod
     def featurize(

@@ -35,7 +35,10 @@ def weigh_teachers(docs: Sequence[Doc], labels: Sequence[Sequence[Labels]]) -> N
 
 
 def distilled_lessons(
-    student: Network, excerpts: Sequence[Words], labels: Sequence[Sequence[Labels]], weights: NDArray
+    student: Network,
+    excerpts: Sequence[Words],
+    labels: Sequence[Sequence[Labels]],
+    weights: NDArray,
 ) -> list[Lesson]:
     """Tags are the teachers' weighted mean. Links come from one teacher at each step."""
     lessons = []

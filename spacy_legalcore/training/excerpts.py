@@ -56,4 +56,6 @@ def _phrases(words: Words) -> set[int]:
     lower: Ints = words.column("lower")
     if len(lower) < _PHRASE_WORDS:
         return set()
-    return set((sliding_window_view(lower, _PHRASE_WORDS) @ 31 ** numpy.arange(_PHRASE_WORDS)).tolist())
+    return set(
+        (sliding_window_view(lower, _PHRASE_WORDS) @ 31 ** numpy.arange(_PHRASE_WORDS)).tolist()
+    )

@@ -7,7 +7,7 @@ every fold. Their predictions are in `OUTPUT/SYSTEM/`, where `evaluation.folders
 import hashlib
 import json
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -22,16 +22,18 @@ from ..errors import FormatError, LegalCoreError
 from ..evaluation import folders
 from ..models.gold import is_verbs_only
 from ..models.words import Words
-from .adaptation import adapt_encoder
 from .distil import distilled_lessons, weigh_teachers
 from .excerpts import read_excerpts
+from .export import export_pipeline
 from .labels import Labels, read_labels, tags_only, write_labels
 from .network import Lesson, Network
-from .predictions import predict, tagged_copy
+from .predictions import write_predictions, write_tags
 from .system import System
 from .teacher import T5Teacher
 
 Model = Language | T5Teacher
+
+_FORCED = "Not a prediction: the decoder is fed the gold output, as in the paper"
 
 
 class Experiment:
@@ -43,16 +45,14 @@ class Experiment:
         systems: Path,
         output: Path,
         contracts: Path | None = None,
-        overrides: Mapping[str, Any] | None = None,
     ) -> None:
         self.folds = folders.read_folds(corpus)
         self.systems = systems
         self.output = output
         self.contracts = contracts
-        self.overrides = overrides
 
     def system(self, name: str) -> System:
-        return System.read(self.systems, name, self.overrides)
+        return System.read(self.systems, name)
 
     def training_docs(self, fold: int | None) -> list[Doc]:
         if fold is not None and fold not in self.folds:
@@ -81,8 +81,7 @@ class Experiment:
         model = self.train(system, fold, folder / "checkpoint")
         _save_whole(path, model.to_disk)
         (folder / "checkpoint").unlink(missing_ok=True)
-        # Loading gives a student the rounded weights that its users will get.
-        return self.model(system, fold)
+        return model
 
     def train(self, system: System, fold: int | None, checkpoint: Path | None) -> Model:
         docs, recipe = self.training_docs(fold), system.recipe
@@ -91,24 +90,11 @@ class Experiment:
             teacher = T5Teacher(system.t5)
             teacher.train(docs, recipe, title, checkpoint)
             return teacher
-        nlp = system.build(self.adapted_encoder(system))
+        nlp = system.build()
         network = Network(nlp)
         lessons = network.gold_lessons(docs, recipe) + self._distilled(network, system, fold)
         network.train(lessons, recipe, title, checkpoint)
         return nlp
-
-    def adapted_encoder(self, system: System) -> Path | None:
-        """It sees no gold document, so all the folds share it."""
-        if not system.adaptation.epochs:
-            return None
-        folder = self.output / system.name / "adapted"
-        _claim(folder, {"encoder": system.encoder_name, "recipe": system.config["adaptation"]})
-        if not (folder / "model").exists():
-            checkpoint = folder / "checkpoint"
-            save = adapt_encoder(system.encoder_name, self.excerpts, system.adaptation, checkpoint)
-            _save_whole(folder / "model", save)
-            checkpoint.unlink(missing_ok=True)
-        return folder / "model"
 
     def _distilled(self, student: Network, system: System, fold: int | None) -> list[Lesson]:
         if not system.teachers:
@@ -122,7 +108,7 @@ class Experiment:
 
     def teacher_weights(self, system: System, fold: int | None) -> numpy.ndarray:
         """Fitted on folds other than the held-out one."""
-        others = [k for k in self.folds if k != fold][: system.config["system"]["weighing_folds"]]
+        others = [k for k in self.folds if k != fold][: system.weighing_folds]
         teachers = [self.system(name) for name in system.teachers]
         return weigh_teachers(
             [doc for k in others for doc in self.folds[k]],
@@ -148,30 +134,27 @@ class Experiment:
         """Write the system's predictions for the fold, training whatever they need."""
         self.folder(system, fold)
         folder, gold = self.output / system.name, self.folds[fold]
-        last = folders.predictions_path(folder, fold, folders.END_TO_END)
-        if last.exists():
+        if folders.predictions_path(folder, fold, folders.END_TO_END).exists():
             return
         model, told = self.model(system, fold), system.recipe.tell_convention
-        folders.write_notes(folder, told_convention=told, description=system.description)
         if isinstance(model, T5Teacher):
-            self._write_teacher_forced(model, system, fold)
+            forced = [model.tag_forced(doc, system.recipe) for doc in gold]
+            write_tags(forced, gold, self._variant(system, "forced", _FORCED), fold)
             conventions = [told and is_verbs_only(doc) for doc in gold]
-            docs = list(map(tagged_copy, gold, model.tag([*map(Words, gold)], conventions)))
+            write_tags(model.tag([*map(Words, gold)], conventions), gold, folder, fold)
         else:
-            linked = predict(model, gold, gold_mentions=True, tell_convention=told)
-            folders.write_docs(folders.predictions_path(folder, fold, folders.GOLD_MENTIONS), linked)
-            docs = list(predict(model, gold, gold_mentions=False, tell_convention=told))
-        folders.write_docs(last, docs)
+            if system.quantize:
+                unrounded = self._variant(system, "float", f"{system.name} before quantising")
+                write_predictions(model, gold, unrounded, fold, tell_convention=told)
+                model = export_pipeline(model)
+            write_predictions(model, gold, folder, fold, tell_convention=told)
+        folders.write_notes(folder, told_convention=told, description=system.description)
 
-    def _write_teacher_forced(self, teacher: T5Teacher, system: System, fold: int) -> None:
-        folder = self.output / f"{system.name}-forced"
-        folders.write_notes(
-            folder,
-            told_convention=system.recipe.tell_convention,
-            description="Not a prediction: the decoder is fed the gold output, as in the paper",
-        )
-        docs = (tagged_copy(doc, teacher.tag_forced(doc, system.recipe)) for doc in self.folds[fold])
-        folders.write_docs(folders.predictions_path(folder, fold, folders.END_TO_END), docs)
+    def _variant(self, system: System, suffix: str, description: str) -> Path:
+        folder = self.output / f"{system.name}-{suffix}"
+        told = system.recipe.tell_convention
+        folders.write_notes(folder, told_convention=told, description=description)
+        return folder
 
 
 def label(model: Model, documents: list[Words]) -> list[Labels]:

@@ -37,11 +37,12 @@ def _unpack(packed: NDArray) -> NDArray:
 def write_labels(path: Path, labels: Sequence[Labels]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial.npz")
+    edges = numpy.concatenate([item.mentions.ravel() for item in labels])
     numpy.savez_compressed(
         partial,
         sizes=numpy.array([(len(item.tags), len(item.mentions)) for item in labels]),
         tags=_pack([item.tags for item in labels]),
-        mentions=numpy.diff(numpy.concatenate([item.mentions.ravel() for item in labels]), prepend=0),
+        mentions=numpy.diff(edges, prepend=0),
         antecedents=_pack([item.antecedents for item in labels]),
     )
     partial.replace(path)

@@ -88,7 +88,9 @@ class T5Teacher:
         return torch.from_numpy(padded).to(self.model.device)
 
     def _inputs(self, passages: Sequence[Passage]) -> dict[str, torch.Tensor]:
-        rows = [numpy.concatenate([self._prefixes[p.verbs_only], p.ids, [self.end]]) for p in passages]
+        rows = [
+            numpy.concatenate([self._prefixes[p.verbs_only], p.ids, [self.end]]) for p in passages
+        ]
         ids = self._pad(rows, self.tokenizer.pad_token_id)
         return {"input_ids": ids, "attention_mask": ids != self.tokenizer.pad_token_id}
 
@@ -103,12 +105,13 @@ class T5Teacher:
         examples = [
             example
             for doc in docs
-            for example in self._examples(doc, recipe)
-            * recipe.repeats(is_verbs_only(doc))
+            for example in self._examples(doc, recipe) * recipe.repeats(is_verbs_only(doc))
         ]
         optimize(
             [(self.model, recipe.encoder_rate)],
-            shuffled_batches(examples, epochs=recipe.epochs, size=recipe.batch_size, seed=recipe.seed),
+            shuffled_batches(
+                examples, epochs=recipe.epochs, size=recipe.batch_size, seed=recipe.seed
+            ),
             lambda batch, _: self._force(batch).loss,
             title=title,
             seed=recipe.seed,

@@ -1,0 +1,15 @@
+"""The trained pipeline: `spacy.load("en_legalcore")`."""
+
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.util import get_model_meta, load_model_from_path
+
+_FOLDER = Path(__file__).parent
+
+__version__ = get_model_meta(_FOLDER)["version"]
+
+
+def load(**overrides: Any) -> Language:
+    return load_model_from_path(_FOLDER / "pipeline", **overrides)

@@ -1,0 +1,78 @@
+import numpy
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_legalcore.models.candidates import find_candidates
+from spacy_legalcore.models.pairs import decode_links, link_targets
+from spacy_legalcore.models.tagger import decode_mentions, tag_targets
+from spacy_legalcore.models.words import Words
+from spacy_legalcore.tokenizer import blank_pipeline
+
+BLANK = blank_pipeline()
+
+
+def single_words(positions):
+    return numpy.array([(i, i + 1) for i in positions], dtype=int).reshape(-1, 2)
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(1, 3)), max_size=20))
+def test_tags_decode_to_their_mentions(gaps_and_lengths):
+    mentions = numpy.cumsum(gaps_and_lengths, dtype=int).reshape(-1, 2)
+    decoded, scores = decode_mentions(tag_targets(mentions.max(initial=0), mentions), 0.5)
+    assert decoded.tolist() == mentions.tolist()
+    assert (scores == 1).all()
+
+
+def test_a_mention_is_as_sure_as_its_least_sure_word():
+    tags = numpy.array([[0.1, 0.9, 0], [0.3, 0, 0.7], [0.9, 0.1, 0]])
+    mentions, scores = decode_mentions(tags, 0.5)
+    assert mentions.tolist() == [[0, 2]]
+    assert scores == pytest.approx([0.7])
+
+
+@given(st.lists(st.sampled_from(["pay", "payment", "deliver", "end"]), max_size=80))
+def test_candidates_are_earlier_distinct_and_bounded(forms):
+    words = Words(BLANK(" ".join(forms)))
+    candidates = find_candidates(
+        words, single_words(range(len(forms))), max_nearby=3, max_distant=4
+    )
+    assert candidates.shape == (len(forms), 9)
+    for mention, row in enumerate(candidates):
+        offered = row[row >= 0].tolist()
+        assert offered == sorted(set(offered), reverse=True)
+        assert all(other < mention for other in offered)
+
+
+def test_a_pair_60000_words_apart_is_offered():
+    words = Words(BLANK("terminate " + "deliver " * 60_000 + "termination"))
+    candidates = find_candidates(words, single_words(range(60_002)), max_nearby=6, max_distant=10)
+    assert 0 in candidates[-1]
+
+
+def test_without_a_window_every_earlier_mention_is_offered():
+    words = Words(BLANK("pay deliver end"))
+    candidates = find_candidates(words, single_words(range(3)), max_nearby=None, max_distant=0)
+    assert candidates.tolist() == [[-1, -1], [0, -1], [1, 0]]
+
+
+def test_an_antecedent_that_is_not_offered_is_counted():
+    targets, unreachable = link_targets(numpy.array([[-1], [0], [1]]), numpy.array([0, 1, 0]))
+    assert targets[:, 0].all()
+    assert unreachable == 1
+
+
+def test_a_weak_link_does_not_merge_two_large_clusters():
+    candidates = numpy.maximum(numpy.arange(20)[:, None] - [1, 10], -1)
+    probabilities = numpy.tile([0.0, 1.0, 0.0], (20, 1))
+    probabilities[[0, 10]] = [1, 0, 0]
+    probabilities[15] = [0, 0.6, 0.4]
+    links = decode_links(probabilities, candidates, numpy.ones(20), 0.3)
+    assert [link[:2] for link in links] == [(i - 1, i) for i in range(1, 20) if i != 10]
+
+
+def test_a_cluster_collects_the_probability_of_its_members():
+    candidates = numpy.array([[-1, -1], [0, -1], [1, 0]])
+    probabilities = numpy.array([[1, 0, 0], [0, 1, 0], [0.5, 0.25, 0.25]])
+    assert decode_links(probabilities, candidates, numpy.ones(3), 0.4)[1] == (1, 2, 0.5)
+    assert len(decode_links(probabilities, candidates, numpy.array([1, 1, 0.6]), 0.4)) == 1

@@ -1,0 +1,45 @@
+"""Runs each page's Python blocks, and the `legalcore` lines of its sh blocks, in order."""
+
+import contextlib
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from spacy_legalcore.cli import app
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(read(p))], ids=lambda p: p.name)
+def test_examples(page, tmp_path):
+    shutil.copytree(ROOT / "samples", tmp_path / "samples")
+    namespace = {}
+    with contextlib.chdir(tmp_path):
+        for language, code in BLOCK.findall(read(page)):
+            if language == "python":
+                exec(code, namespace)
+                continue
+            for line in code.replace("\\\n", " ").splitlines():
+                if line.startswith("legalcore "):
+                    result = CliRunner().invoke(app, shlex.split(line, comments=True)[1:])
+                    assert result.exit_code == 0, (line, result.output, result.exception)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", read(path).lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]

@@ -1,0 +1,253 @@
+"""The shipped pipeline, used as people use a spaCy pipeline."""
+
+import json
+import pickle
+import re
+import tracemalloc
+
+import pytest
+import spacy
+import torch
+from spacy import displacy
+from spacy.tokens import Doc, DocBin
+
+from spacy_legalcore import AnnotationError, LegalCoreError, set_events
+
+CLAUSE = "Buyer shall pay the price on delivery. Such payment shall be made by wire transfer."
+
+
+@pytest.fixture(scope="module")
+def doc(nlp, sample_text):
+    return nlp(sample_text)
+
+
+def words(doc):
+    return [(span.text, span._.event_score, span._.link_score) for span in doc.spans["events"]]
+
+
+def test_events_clusters_and_sections(doc):
+    pay = next(span for span in doc.spans["events"] if span.text == "pay")
+    assert [span.text for span in pay._.event_cluster][:2] == ["pay", "payment"]
+    payment = pay._.event_cluster[1]
+    assert payment._.antecedent == pay
+    assert 0.5 < pay._.event_score <= 1
+    assert 0.3 < payment._.link_score <= 1
+    assert (pay._.section.label_, pay._.section._.section_title.text) == ("3.1", "Payment")
+    assert (pay._.modality, pay._.party.text) == ("obligation", "Customer")
+
+
+@pytest.mark.parametrize(
+    "send",
+    [
+        lambda doc: Doc(spacy.blank("en").vocab).from_bytes(doc.to_bytes()),
+        lambda doc: pickle.loads(pickle.dumps(doc)),
+        Doc.copy,
+        lambda doc: next(DocBin(docs=[doc]).get_docs(spacy.blank("en").vocab)),
+    ],
+    ids=["bytes", "pickle", "copy", "DocBin"],
+)
+def test_a_doc_survives_transport(doc, describe, send):
+    received = send(doc)
+    assert describe(received) == describe(doc)
+    assert "EVENT" in displacy.render(received, style="span", options={"spans_key": "events"})
+
+
+def test_a_docbin_is_read_without_a_model(doc, describe, python, tmp_path):
+    DocBin(docs=[doc]).to_disk(tmp_path / "docs.spacy")
+    script = """
+import spacy, spacy_legalcore
+(doc,) = spacy.tokens.DocBin().from_disk("docs.spacy").get_docs(spacy.vocab.Vocab())
+print([[span.start_char for span in cluster] for cluster in doc._.event_clusters])
+print([span._.modality for span in doc.spans["events"]])
+"""
+    expected = [describe(doc)[2], [span._.modality for span in doc.spans["events"]]]
+    assert python("-c", script, cwd=tmp_path).splitlines() == list(map(str, expected))
+
+
+WORKERS = """
+import multiprocessing, sys, spacy, torch
+
+def describe(doc):
+    return doc.text, {k: [(s.start, s.end, s.kb_id_) for s in v] for k, v in doc.spans.items()}
+
+@spacy.Language.component("threads")
+def threads(doc):
+    doc.cats["threads"] = torch.get_num_threads()
+    return doc
+
+if __name__ == "__main__":
+    multiprocessing.set_start_method(sys.argv[1])
+    torch.set_num_threads(2)
+    nlp = spacy.load("en_legalcore")
+    nlp.add_pipe("threads")
+    texts = [sys.argv[2][300 * i :] for i in range(6)]
+    alone = [describe(nlp(text)) for text in texts]
+    docs = list(nlp.pipe(texts, n_process=2, batch_size=2))
+    print(list(map(describe, docs)) == alone, {doc.cats["threads"] for doc in docs})
+"""
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_two_processes_agree_with_one(python, sample_text, tmp_path, method):
+    (tmp_path / "workers.py").write_text(WORKERS, encoding="utf-8")
+    assert "True {1}" in python(tmp_path / "workers.py", method, sample_text)
+
+
+def test_neither_batch_nor_threads_change_a_result(nlp, doc, describe):
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    try:
+        docs = list(nlp.pipe([CLAUSE * 9, doc.text, "", CLAUSE]))
+    finally:
+        torch.set_num_threads(before)
+    assert describe(docs[1]) == describe(doc)
+
+
+def test_60000_words_have_mentions_in_the_last_section(nlp):
+    doc = nlp("\n".join(f"{number}. Fees. {CLAUSE * 40}" for number in range(1, 109)))
+    assert len(doc.text.split()) > 60_000
+    assert doc.spans["events"][-1]._.section.label_ == "108"
+
+
+def test_a_text_past_the_limit_is_refused_with_the_way_to_raise_it(nlp):
+    assert nlp.max_length >= 1_000_000
+    with pytest.raises(ValueError, match="nlp.max_length"):
+        nlp("pay " * 250_001)
+
+
+def test_memory_is_linear_and_capped(python, root):
+    script = """
+import json, sys, spacy
+from spacy_legalcore.benchmark.probes import peak_megabytes
+nlp, text, peaks = spacy.load("en_legalcore"), open(sys.argv[1], encoding="utf-8").read(), []
+for length in (300, 10_000, 20_000, 40_000):
+    nlp(text * (length // len(text.split()) + 1))
+    peaks.append(peak_megabytes())
+print(json.dumps(peaks))
+"""
+    loaded, *peaks = json.loads(python("-c", script, root / "samples/services-agreement.txt"))
+    for peak, length in zip(peaks, (10_000, 20_000, 40_000), strict=True):
+        assert peak - loaded < 50 + 0.008 * length
+
+
+@pytest.mark.parametrize("texts", [["", " \n ", CLAUSE], ["", ""], ["\u200b"]])
+def test_empty_texts(nlp, texts):
+    for text, doc in zip(texts, nlp.pipe(texts), strict=True):
+        assert {"events", "event_links", "sections"} <= doc.spans.keys()
+        assert bool(doc._.event_clusters) == (text == CLAUSE)
+
+
+@pytest.mark.parametrize(
+    "filler", ["\r\n" * 2000, "_" * 5000, ". " * 2500], ids=["CRLF", "rule", "dots"]
+)
+def test_a_clause_after_filler_is_tagged(nlp, filler):
+    text = f"{CLAUSE} {filler} Seller may terminate this Agreement."
+    doc = nlp(text)
+    assert doc.text == text
+    assert doc.spans["events"][-1].text == "terminate"
+
+
+@pytest.mark.parametrize("space", ["  ", "\t", "\u00a0", " \u00a0 "])
+def test_spacing_changes_nothing(nlp, doc, space):
+    text = doc.text.replace(" ", space)
+    spaced = nlp(text)
+    assert words(spaced) == [(t.replace(" ", space), *scores) for t, *scores in words(doc)]
+    assert all(text[s.start_char : s.end_char] == s.text.strip() for s in spaced.spans["events"])
+
+
+def test_merging_before_the_components_works(nlp):
+    doc = nlp.make_doc("Acme Corp shall pay the price. Such payment is final.")
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[0:2])
+    assert [span.text for span in nlp(doc)._.event_clusters[0]] == ["pay", "payment"]
+
+
+def test_no_tensor_stays_on_a_doc(nlp):
+    tracemalloc.start()
+    docs = list(nlp.pipe([CLAUSE * 4] * 200))
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert all(not doc.user_data and not doc.tensor.size for doc in docs)
+    # A token's vector alone would take 1,536 bytes.
+    assert kept < 800 * sum(map(len, docs))
+
+
+def test_evaluation_keeps_no_tensor(nlp, doc):
+    examples = [spacy.training.Example(nlp.make_doc(doc.text), doc) for _ in range(20)]
+    tracemalloc.start()
+    scores = nlp.evaluate(examples)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert scores["events_f"] == scores["coref_muc_f"] == 1
+    assert peak < 1_536 * 20 * len(doc)
+
+
+def test_the_callers_mentions_are_linked(nlp):
+    doc = nlp.make_doc(CLAUSE)
+    set_events(doc, [doc[2:3], doc[9:10]])
+    doc = nlp(doc, disable=["event_tagger"])
+    assert [[span.text for span in c] for c in doc._.event_clusters] == [["pay", "payment"]]
+    assert len(doc.spans["events"]) == 2
+
+
+def test_running_again_replaces_the_output(nlp, doc, describe):
+    assert describe(nlp(doc.copy())) == describe(doc)
+
+
+def test_missing_input_is_an_error(nlp):
+    with pytest.raises(LegalCoreError, match="no vectors from 'event_encoder'"):
+        nlp(CLAUSE, disable=["event_encoder"])
+    with pytest.raises(AnnotationError, match="run event_tagger first"):
+        nlp(CLAUSE, disable=["event_tagger"])
+
+
+def test_thresholds_are_settings(doc):
+    strict = spacy.load("en_legalcore", config={"components.event_coref.threshold": 1.0})
+    assert len(strict(doc.text).spans["event_links"]) < len(doc.spans["event_links"])
+
+
+def test_the_pipeline_survives_bytes_and_disk(nlp, doc, describe, tmp_path):
+    nlp.to_disk(tmp_path)
+    rebuilt = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+    assert describe(spacy.load(tmp_path)(doc.text)) == describe(rebuilt(doc.text)) == describe(doc)
+
+
+def test_sourcing_beside_another_transformer_changes_neither(nlp, doc, tiny_models):
+    host = spacy.blank("en")
+    host.add_pipe("transformer", config={"model": {"name": str(tiny_models / "bert")}})
+    listener = {
+        "@architectures": "spacy-transformers.TransformerListener.v1",
+        "pooling": {"@layers": "reduce_mean.v1"},
+    }
+    host.add_pipe("ner", config={"model": {"tok2vec": listener}}).add_label("PARTY")
+    host.initialize()
+    entities = [(span.start, span.end) for span in host(CLAUSE).ents]
+    for name in nlp.pipe_names:
+        host.add_pipe(name, source=nlp)
+    both = host(CLAUSE)
+    assert [(span.start, span.end) for span in both.ents] == entities
+    assert words(both) == words(nlp(CLAUSE))
+
+
+def test_the_stored_reference_output(nlp, root):
+    """Scores may move a little with the processor and the dependencies' versions."""
+    (stored,) = DocBin().from_disk(root / "tests/fixtures/release-0.1.0.spacy").get_docs(nlp.vocab)
+    doc = nlp(stored.text)
+    assert len(stored._.event_clusters) > 3
+    for span in stored.spans["events"]:
+        found = doc[span.start : span.end]
+        if span._.event_score > 0.65:
+            assert found._.event_score == pytest.approx(span._.event_score, abs=0.15)
+        if (span._.link_score or 0) > 0.65:
+            assert found._.antecedent.start == span._.antecedent.start
+    assert len(doc.spans["events"]) == pytest.approx(len(stored.spans["events"]), abs=3)
+
+
+def test_every_real_contract_goes_through(nlp, shared_data):
+    paths = sorted((shared_data / "cuad").glob("*/*.txt"))
+    texts = [path.read_text(encoding="utf-8") for path in paths]
+    assert len(texts) > 400
+    for text, doc in zip(texts, nlp.pipe(texts), strict=True):
+        assert doc.text == text
+        assert all(len(cluster) > 1 for cluster in doc._.event_clusters)
+        assert doc.spans["events"] or len(re.findall(r"\bshall\b", text)) < 3

@@ -1,0 +1,80 @@
+"""project.yml in miniature, on the fixtures and untrained two-layer models."""
+
+import json
+import shutil
+import zipfile
+
+import pytest
+import spacy
+
+from spacy_legalcore.models.architectures import get_module
+
+
+@pytest.fixture(scope="module")
+def project(root, tiny_models, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("a project")
+    shutil.copy(root / "project.yml", folder)
+    shutil.copytree(root / "configs", folder / "configs")
+    shutil.copytree(root / "samples", folder / "assets/contracts")
+    for path in (folder / "configs").rglob("*.cfg"):
+        text = path.read_text(encoding="utf-8").replace("[0, 1, 2, 3]", "[0]")
+        text = text.replace("google-t5/t5-small", (tiny_models / "t5").as_posix())
+        for name in ("sentence-transformers/all-MiniLM-L6-v2", "FacebookAI/roberta-base"):
+            text = text.replace(name, (tiny_models / "bert").as_posix())
+        path.write_text(text, encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def weasel(python, project, root, tiny_models):
+    source = root / "tests/fixtures/legalcore"
+    miniature = {
+        "source": source,
+        "manifest": source / "manifest.json",
+        "encoder": tiny_models / "bert",
+        "steps": 60,
+        "eval_frequency": 30,
+    }
+
+    def run(command, **variables):
+        overrides = [f"--vars.{key}={value}" for key, value in (miniature | variables).items()]
+        return python("-m", "weasel", "run", command, ".", *overrides, cwd=project)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def trained(weasel, project):
+    weasel("all")
+    return project
+
+
+def test_all_ends_in_tables_and_a_wheel_with_the_fast_path(trained, tmp_path, sample_text):
+    tables = json.loads((trained / "metrics/test/tables.json").read_bytes())
+    assert {"gold-mentions", "end-to-end"} <= tables["systems"]["pipeline"].keys()
+    (wheel,) = trained.glob("packages/*/dist/en_my_contracts-1.0.0-*.whl")
+    zipfile.ZipFile(wheel).extractall(tmp_path)
+    nlp = spacy.load(tmp_path / "en_my_contracts/en_my_contracts-1.0.0")
+    assert "event_duties" in nlp.pipe_names
+    assert "Pellam" not in nlp.vocab.strings
+    assert "event_links" in nlp(sample_text).spans
+    assert get_module(nlp.get_pipe("event_encoder").model)._fast is not None
+
+
+def test_training_coref_leaves_the_tagger_unchanged(trained):
+    tagger, coref = (spacy.load(trained / f"training/{p}/model-best") for p in ("tagger", "coref"))
+    for name in ("event_encoder", "event_tagger"):
+        assert coref.get_pipe(name).model.to_bytes() == tagger.get_pipe(name).model.to_bytes()
+    assert tagger.meta["performance"]["event_tagger_loss"] > 0
+    assert coref.meta["performance"]["event_coref_loss"] > 0
+
+
+def test_distil_trains_its_teachers_first(trained, weasel):
+    weasel("distil")
+    tables = json.loads((trained / "metrics/student/tables.json").read_bytes())
+    assert list(tables["systems"]) == ["student-cpu", "student-cpu-float", "rules"]
+    for teacher in ("t5-small", "roberta-base"):
+        assert (trained / "training" / teacher / "fold-0/excerpts.npz").exists()
+    assert "without fold" not in weasel("train-teacher")
+    tables = json.loads((trained / "metrics/teacher/tables.json").read_bytes())
+    assert list(tables["systems"]) == ["t5-small", "t5-small-forced", "rules"]

@@ -1,0 +1,107 @@
+import logging
+import shutil
+
+import numpy
+import pytest
+
+from spacy_legalcore import FormatError, LegalCoreError
+from spacy_legalcore.models.gold import align_gold
+from spacy_legalcore.models.words import Words
+from spacy_legalcore.training.distil import weigh_teachers
+from spacy_legalcore.training.excerpts import read_excerpts
+from spacy_legalcore.training.experiment import Experiment
+from spacy_legalcore.training.labels import Labels, read_labels, tags_only, write_labels
+from spacy_legalcore.training.network import Network
+from spacy_legalcore.training.system import System
+
+
+@pytest.fixture
+def experiment(root, tiny_corpus, tiny_models, tmp_path):
+    base = (root / "configs/pipeline.cfg").read_text(encoding="utf-8")
+    base = base.replace("sentence-transformers/all-MiniLM-L6-v2", (tiny_models / "bert").as_posix())
+    (tmp_path / "pipeline.cfg").write_text(base.replace("epochs = 6", "epochs = 1"), "utf-8")
+    systems = tmp_path / "systems"
+    systems.mkdir()
+    (systems / "teacher.cfg").write_text('[system]\ndescription = "A"', "utf-8")
+    (systems / "student.cfg").write_text('[system]\nteachers = ["teacher"]', "utf-8")
+    experiment = Experiment(tiny_corpus, systems, tmp_path / "training", root / "samples")
+    experiment.folds = {fold: experiment.folds[fold] for fold in (0, 1)}
+    return experiment
+
+
+def test_every_config_reads_and_names_known_teachers(root):
+    folder = root / "configs/systems"
+    names = {path.stem for path in folder.glob("*.cfg")}
+    for system in (System.read(folder, name) for name in names):
+        assert system.description
+        assert system.recipe.epochs > 0
+        assert set(system.teachers) <= names
+    with pytest.raises(FormatError, match="There are: .*student"):
+        System.read(folder, "missing")
+
+
+def test_neither_a_student_nor_its_teacher_sees_the_held_out_fold(experiment, monkeypatch):
+    seen, gold_lessons = [], Network.gold_lessons
+
+    def record(network, docs, recipe):
+        seen.append(docs)
+        return gold_lessons(network, docs, recipe)
+
+    monkeypatch.setattr(Network, "gold_lessons", record)
+    student = experiment.system("student")
+    student.config["system"]["weighing_folds"] = 0
+    experiment.cross_validate(student, 0)
+    assert seen == [experiment.folds[1]] * 2
+
+
+def test_the_final_student_learns_from_the_teachers_of_every_fold(experiment):
+    experiment.model(experiment.system("student"), None)
+    assert len(list(experiment.output.glob("teacher/fold-*/excerpts.npz"))) == 2
+
+
+def test_a_teacher_from_other_folds_is_refused(experiment):
+    teacher = experiment.system("teacher")
+    experiment.model(teacher, 0)
+    shutil.copytree(experiment.output / "teacher/fold-0", experiment.output / "teacher/fold-1")
+    with pytest.raises(FormatError, match="other settings or documents"):
+        experiment.excerpt_labels(teacher, 1)
+
+
+def test_labels_of_other_contracts_are_refused(experiment):
+    teacher = experiment.system("teacher")
+    experiment.excerpt_labels(teacher, 0)
+    experiment.excerpts = [experiment.excerpts[0].excerpt(0, 50)]
+    with pytest.raises(FormatError, match="other contracts"):
+        experiment.excerpt_labels(teacher, 0)
+
+
+def test_a_copy_of_a_gold_contract_is_not_labelled(experiment, sample_text, tmp_path, caplog):
+    gold, folder = experiment.folds[0], tmp_path / "contracts"
+    folder.mkdir()
+    (folder / "copy.txt").write_text(gold[0].text.replace(" ", "  ") + sample_text, "utf-8")
+    with pytest.raises(LegalCoreError, match="no unlabelled contracts"):
+        read_excerpts(folder, gold)
+    (folder / "other.txt").write_text(sample_text, "utf-8")
+    with caplog.at_level(logging.WARNING, logger="spacy"):
+        assert len(read_excerpts(folder, gold)) == 1
+    assert "copy.txt is left out" in caplog.text
+
+
+def test_the_better_teacher_weighs_more(experiment):
+    docs = experiment.training_docs(None)
+    right = [tags_only(align_gold(doc, doc, Words(doc)).tags) for doc in docs]
+    unsure = [tags_only(numpy.full_like(own.tags, 1 / 3)) for own in right]
+    assert weigh_teachers(docs, [unsure, right]) == pytest.approx([0, 1], abs=0.01)
+
+
+def test_labels_survive_their_file(tmp_path):
+    random = numpy.random.default_rng(0)
+    labels = [
+        Labels(random.dirichlet([1] * 3, 2 * n), numpy.arange(2 * n).reshape(n, 2), antecedents)
+        for n in (3, 0, 5)
+        for antecedents in [random.dirichlet([1] * 4, n)]
+    ]
+    write_labels(tmp_path / "labels.npz", labels)
+    for written, read in zip(labels, read_labels(tmp_path / "labels.npz"), strict=True):
+        for before, after in zip(written, read, strict=True):
+            assert after == pytest.approx(before, abs=0.001)
