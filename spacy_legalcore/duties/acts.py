@@ -111,7 +111,9 @@ def needs_no_actor(act: Act, texts: list[str]) -> bool:
     """Whether the verb states a legal effect, an entitlement or a possibility."""
     lemma, may = act.lemma, act.mood == "permission"
     if act.passive:
-        if lemma in ("require", "entitle", "deem", "refer"):
+        if lemma == "refer":  # "referred to as", but not "referred to an expert"
+            return "as" in texts[act.at + 2 : act.at + 6]
+        if lemma in ("require", "entitle", "deem"):
             return True
         return lemma in _LEGAL_EFFECTS and not may
     if act.form != "V":

@@ -15,9 +15,11 @@ _REPORTING = word_set("""
     agree acknowledge understand covenant warrant represent undertake confirm recognize ensure
     procure require
 """)
+_STIPULATING = word_set("understood provide stipulate requirement")
 _CONDITION_PHRASES = {"the event", "the extent", "the condition", "on condition", "in case"}
 _MISHAPS = word_set("fail become default")
 _LATER_VERB = re.compile(r"[^.;,&]{1,20}?[MB]")
+_SHORT_SUBJECT = re.compile(r",(?:o|d[NCvsP]{1,4})\Z")
 _MAX_DEPTH = 8
 
 
@@ -88,12 +90,16 @@ class Clauses:
         before = tags[i - 1]
         if texts[i] != "that":
             adds_rule = before in ",." or (before == "p" and tags[i - 2] == ",")
-            self.open(MAIN if adds_rule and clause.kind in (MAIN, PROVISO) else DESCRIPTION, i + 1)
+            adds_rule &= clause.kind in (MAIN, PROVISO)
+            # "an expert who shall decide" and "the Committee which shall meet"
+            if texts[i + 1] == "shall" and clause.kind != CONDITION:
+                adds_rule |= before in ",X" or texts[i] == "who" or texts[i + 2] == "not"
+            self.open(MAIN if adds_rule else DESCRIPTION, i + 1)
         elif clause.head is None and clause.kind in (CONDITION, PROVISO) and before in "i,a":
             clause.start = i + 1
         elif before not in "pLt" or texts[i - 1] == "except":
             reported = last is not None and last.lemma in _REPORTING and i - last.at < 6
-            is_main = reported or before in "&E,;.:p" or texts[i - 1] == "understood"
+            is_main = reported or before in "&E,;.:p" or texts[i - 1] in _STIPULATING
             self.open(MAIN if is_main and clause.kind != DESCRIPTION else DESCRIPTION, i + 1)
 
     def place(self, verb: int, last: int, last_verb: int) -> tuple[Clause, Subject]:
@@ -114,9 +120,10 @@ class Clauses:
             return clause, Subject(verb, (last - 1, last) if names_party else None, False, last)
         subject = self._subject(clause.start, last, False)
         is_shall = self._texts[verb] in ("shall", "will", "must")
-        if tags[verb] == "M" and self._has_lost_its_verb(clause, subject):
-            stack.pop()
-            return stack[-1], subject
+        if tags[verb] == "M" and (outer := self._after_lost_verb(clause, subject, verb)):
+            waiting = next(n for n, open_clause in enumerate(stack) if open_clause.head is None)
+            del stack[min(waiting + 1, len(stack) - 1) :]
+            return stack[-1], outer
         # "Any data Buyer may need shall ..." has a verb to come, unlike "a new Buyer may ...".
         is_only_verb = not _LATER_VERB.match(tags, verb + 1)
         if self._is_described(subject, clause.start, is_shall or is_only_verb):
@@ -182,13 +189,17 @@ class Clauses:
             return False  # "if unpaid fees remain"
         return opening[0] in "PNan&" and ("," in opening or opening[0] in "Pn")
 
-    def _has_lost_its_verb(self, clause: Clause, subject: Subject) -> bool:
-        """In "if sales peak, Buyer shall", a verb that is not known ended the condition."""
-        opens_with_subject = self._tags[clause.start] in "dCXN" and clause.kind != MAIN
-        after_comma = (
-            self._tags.find(",", max(clause.start + 2, subject.start - 20), subject.start) > 0
-        )
-        return opens_with_subject and after_comma and subject.party is not None
+    def _after_lost_verb(self, clause: Clause, subject: Subject, verb: int) -> Subject | None:
+        """The second subject of "if sales peak, Buyer shall", whose first verb is not known."""
+        tags, first = self._tags, clause.start + 2
+        if clause.kind == MAIN or tags[clause.start] not in "dCXN":
+            return None
+        if subject.party and tags.find(",", max(first, subject.start - 20), subject.start) > 0:
+            return subject
+        short = _SHORT_SUBJECT.search(tags, max(first, verb - 6), verb)
+        if short is None or self._texts[verb + 1] in _MISHAPS:
+            return None
+        return subject_from(self._words, short.start() + 1)
 
     def _is_described(self, subject: Subject, first: int, is_rule: bool) -> bool:
         """Whether the subject follows "as" or "until", or a noun with "that" left out."""
@@ -198,6 +209,8 @@ class Clauses:
         if texts[start] in ("as", "until") and not is_rule:
             return True
         if is_rule or tags[start] not in "Xo" or start <= first:
+            return False
+        if texts[start - 1] in ("case", "event"):  # "in which case Buyer shall"
             return False
         return tags[start - 1] in "Nvsk" and (tags[first] not in "pL" or tags[first - 1] in "VvSP")
 

@@ -9,15 +9,21 @@ from .words import Words
 _DAY_TYPES = {"business": "business", "working": "business", "calendar": "calendar"}
 _PERIOD_FILLERS = word_set("""
     a an the of period full consecutive additional further next first maximum and banking trading
-    work contract such said that this following another
+    work contract such said that this following another applicable same initial aforementioned
 """)
-_DATE_WORDS = UNIT_WORDS | word_set("""
-    january february march april may june july august september october november december monday
-    tuesday wednesday thursday friday date dates deadline deadlines anniversary end close closing
-    expiration expiry noon midnight beginning a.m. p.m.
+_MONTHS = word_set("""
+    january february march april may june july august september october november december
 """)
-_TIME_WORDS = word_set("period periods time times timeframe timeframes timeline timelines earlier")
-_VAGUE_WORDS = word_set("reasonable reasonably preceding past last previous prior")
+_DAY_WORDS = _MONTHS | word_set("""
+    day monday tuesday wednesday thursday friday date dates deadline deadlines anniversary end close
+    closing expiration expiry noon midnight beginning a.m. p.m.
+""")
+_DATE_WORDS = _DAY_WORDS | UNIT_WORDS
+_TIME_WORDS = word_set("""
+    period periods time times timeframe timeframes timeline timelines timescale timescales earlier
+    deadline deadlines days
+""")
+_VAGUE_WORDS = word_set("reasonable reasonably shortest preceding past previous prior")
 _NOTICE_FILLERS = word_set("' ’ 's ’s prior advance advanced written of previous ,")
 _ORIGIN_WORDS = word_set("after of from following upon prior before")
 _STARTING_WORDS = word_set("commencing beginning starting ending effective based expiring")
@@ -30,6 +36,8 @@ _PHRASE_END = re.compile(
     r"[.;:,()EMThw]|&a*[VMBSEnLt]|&a*v[dXC]|&?d?[XCo]+M|ta?V|ta?v[dXC]|tN[dX]|ia?[drXo]|&p"
     r"|(?<=[NCvsa])(?:d|[Xo]a?M)"
 )
+# The first of "(i) ... or (ii) ...".
+_CHOICES = re.compile(r":?E[^.E]{1,40}E")
 _PHRASE_END_WORDS = word_set("""
     unless if provided which by at in with via for pursuant as except without within subject upon
     together regarding and/or but using so
@@ -68,10 +76,13 @@ def limit_at_cue(words: Words, i: int) -> Limit | None:
     texts = words.texts
     cue, following = texts[i], texts[i + 1]
     if cue == "within":
-        period = _read_period(words, i + 1)
+        rest = i + 4 if texts[i + 3] == "than" else i + 1  # "within no more than"
+        period = _read_period(words, rest)
         if period is not None:
             return _count_from(words, i, period)
-        return _date_limit(words, i, i + 1, _TIME_WORDS)
+        if following == "*" and words.tags[i + 2] in ",.;":
+            return Limit(i, i + 2)
+        return None if texts[i + 2] == "last" else _date_limit(words, i, i + 1, _TIME_WORDS)
     if cue == "later":
         start = _negation_before(words, i)
         if following != "than" or start is None:
@@ -94,13 +105,18 @@ def limit_at_cue(words: Words, i: int) -> Limit | None:
     if cue == "on":
         if texts[i - 1] in _STARTING_WORDS or following in ("each", "every", "any", "a"):
             return None
-        limit = _date_limit(words, i, i + 1, _DATE_WORDS)
+        if texts[i + 2] in ("later", "earlier") and texts[i + 3] == "of":
+            choices = _CHOICES.match(words.tags, i + 4)
+            last = choices.end() if choices else i + 4
+            return Limit(i, _phrase_end(words, last), obligations_only=True)
+        limit = _date_limit(words, i, i + 1, _DAY_WORDS)
         return limit and limit._replace(obligations_only=True)
     if cue == "before" or (cue, following) == ("prior", "to"):
         rest = i + 1 + (cue == "prior")
         end = _phrase_end(words, rest)
         is_forum = words.tags[rest:end] == "X" or not _FORUMS.isdisjoint(texts[rest : rest + 4])
         is_range = words.tags[i - 1] == "&" and words.tags[i - 2] in "pLa"  # "during or before"
+        is_range |= words.tags[rest] == "&"
         if end > rest and not is_forum and not is_range:
             return Limit(i, end, obligations_only=True)
     return None
@@ -128,6 +144,8 @@ def limit_at_number(words: Words, i: int) -> Limit | None:
         limit = _count_from(words, start, period._replace(end=end + 1), backwards_only=True)
         return limit._replace(is_notice=True)
     limit = _count_from(words, start, period)
+    if texts[start - 2 : start] == ["notice", "of"]:
+        return limit._replace(is_notice=True)
     has = start - (4 if texts[start - 2 : start] == ["period", "of"] else 1)
     if words.tags[has] == "H" and "t" in words.tags[limit.end : limit.end + 3]:
         return limit  # "has ten days to cure"
@@ -137,6 +155,11 @@ def limit_at_number(words: Words, i: int) -> Limit | None:
         return limit
     is_due = texts[start - 1] in ("due", "payable", "net", "paid") or texts[i - 2] == "more"
     return limit if is_due else None
+
+
+def names_date(words: Words, limit: Limit) -> bool:
+    """Whether a limit such as "before May 1" holds a day of the calendar."""
+    return not _MONTHS.isdisjoint(words.texts[limit.start + 1 : limit.start + 4])
 
 
 def _negation_before(words: Words, i: int) -> int | None:
@@ -210,7 +233,8 @@ def _date_limit(words: Words, start: int, rest: int, heads: frozenset[str]) -> L
     """A limit whose phrase opens with a noun phrase that one of `heads` ends or dates."""
     texts, tags = words.texts, words.tags
     for i in range(rest, rest + 7):
-        if texts[i] in _VAGUE_WORDS or tags[i] not in "dC#N()Pv" and texts[i] not in heads:
+        is_modifier = tags[i] in "dC#N()Pva" or (tags[i] == "&" and heads is _TIME_WORDS)
+        if texts[i] in _VAGUE_WORDS or not (is_modifier or texts[i] in heads):
             return None
         if texts[i] in heads and (tags[i + 1] not in "CNv" or texts[i + 1] in heads):
             return Limit(start, max(_phrase_end(words, rest), i + 1))

@@ -160,6 +160,7 @@ _CLOSED_CLASSES = {
     "r": "that which who whom whose",
     "w": "when whenever while whereas because although though whether once since whereby how what"
     " wherever insofar",
+    "N": "undersigned",
     "T": "then",
     "o": "it they he she",
     "k": " ".join((RIGHT_NOUNS | DUTY_NOUNS | EFFORT_NOUNS) - _NOUN_VERBS - {"sublicense"}),

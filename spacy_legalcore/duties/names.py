@@ -37,7 +37,8 @@ _PARTY = word_set("party parties")
 _PRONOUNS = word_set("you we")
 
 _NAME = re.compile(r"C+")
-_ACTS = re.compile(r"M[na]{0,3}[Vv]|a?[Ss]")
+_ACTS = re.compile(r"M[na]{0,3}(?:[Vv]|Hdk|ba?[NP])|a?[Ss]")
+_BOUND = word_set("responsible liable entitled obligated obliged")
 _LABEL = re.compile(r"[a-d]\.?")
 _MAX_NAME_WORDS = 8
 
@@ -70,7 +71,10 @@ def _party_heads(
         if match is None:
             continue
         verb = words[match.end() - 1]
-        if tags[end] == "M":
+        if "b" in match[0]:
+            if verb in _BOUND:
+                actors.add(words[end - 1])
+        elif tags[end] == "M":
             if verb not in IMPERSONAL_VERBS and verb not in _STANDARD_VERBS:
                 actors.add(words[end - 1])
         elif verb in _SPEECH_VERBS or words[end] == "hereby":

@@ -159,9 +159,11 @@ def find_doer(words: Words, i: int, owner: Range | None) -> Range | None:
         return (i - 1, i) if does else None
     if tag not in "NvsCkG" or tags[i + 1] in "NvsC":
         return None
-    if agent := find_agent(words, i, _BEFORE_DOER):
-        return agent
     noun = texts[i].removesuffix("s")
+    # In "a breach of any provision by Buyer", Buyer's act is the breach.
+    is_object = "of" in texts[i - 2 : i] and (noun in _UNDERGONE_NOUNS or noun == "provision")
+    if not is_object and (agent := find_agent(words, i, _BEFORE_DOER)):
+        return agent
     if texts[i + 1] in ("of", "from") and noun in _SOURCED_NOUNS:
         # "notice of Buyer" is too unclear, and "failure from Buyer" is no source.
         is_source = (texts[i + 1] == "from") == (noun in ("notice", "notification"))

@@ -14,6 +14,8 @@ from .words import Words
 
 # What may follow "in the event of" before its noun.
 _MODIFIERS = re.compile(r"[dNvPCX']{0,4}(?:[,&]{1,2}[NvP]{0,3}){0,3}")
+# These follow "be" as a passive does, but the duty is their subject's.
+_ANSWERABLE = ("responsible", "liable")
 _MAX_PRONOUN_REACH = 40
 
 
@@ -34,7 +36,8 @@ def find_duties(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) ->
             party = find_doer(words, last, _owner(words, acts, last))
         else:
             modality = find_modality(act, words.texts)
-            party = find_agent(words, act.at) if act.passive else act.subject
+            is_passive = act.passive and (act.is_cue or act.lemma not in _ANSWERABLE)
+            party = find_agent(words, act.at) if is_passive else act.subject
             limit = _limit(words, act, modality)
         if modality or party or limit:
             yield Duty(
@@ -80,7 +83,8 @@ def _limit(words: Words, act: Act, modality: str | None) -> Limit | None:
     for limit in sorted(limits, key=lambda limit: limit.obligations_only):
         if modality == "prohibition" and words.texts[limit.start] == "within":
             continue  # how long the ban lasts
-        if modality == "obligation" or not limit.obligations_only:
+        is_caused = act.governor is not None and act.governor.mood == "obligation" and not act.mood
+        if modality == "obligation" or is_caused or not limit.obligations_only:
             return limit
     return None
 

@@ -96,7 +96,9 @@ class Scanner:
         self._clauses.read_relative(i, recent[-1] if recent else None)
 
     def _subordinate(self, i: int) -> None:
-        if self._texts[i] != "whether" or self._tags[i + 1] in "Xdo":
+        if self._texts[i] in ("although", "though") and self._tags[i - 1] == ",":
+            self._clauses.open(self._clauses.stack[-1].kind, i + 1)
+        elif self._texts[i] != "whether" or self._tags[i + 1] in "Xdo":
             self._clauses.open(DESCRIPTION, i + 1)
 
     def _item(self, i: int) -> None:
@@ -191,7 +193,8 @@ class Scanner:
         cue.negated = (
             subject.negative or clause.negative or word == "cannot" or texts[last] == "nor"
         )
-        cue.negated |= is_inverted and texts[last] in NEVER_NOUNS
+        if is_inverted:  # "At no time during the Term shall"
+            cue.negated |= texts[last] in NEVER_NOUNS or texts[clause.start + 1] == "no"
         if tag == "M" and cue.mood != "condition" and _HAVE_DONE.match(tags, start):
             cue.mood = None  # "shall have failed" sets no rule
         cue.hereby = "hereby" in texts[last:i] and (tags[last] != "P" or tag in "VvSs")

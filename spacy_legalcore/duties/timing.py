@@ -4,7 +4,7 @@ import re
 
 from .acts import Act
 from .clauses import MAIN, PROVISO, Clause, Clauses
-from .deadlines import Limit
+from .deadlines import Limit, names_date
 from .lexicon import verb_form, word_set
 from .verbs import Verbs
 from .words import Words
@@ -17,13 +17,14 @@ _PREDICATE = re.compile(
 _PARTICIPLE = re.compile(r"P(?:a|[pLt]{1,2}d?[XNCG]{1,2}){0,3}\Z")
 _NOTICE_VERBS = word_set("give provide send deliver serve furnish receive")
 _BACKWARDS = word_set("before prior preceding")
+_HAPPENING = word_set("arising occurring existing accruing")
 _TIMED_NOUNS = word_set("notice application request")
 _TIMED_VERBS = word_set("cure remedy dismiss discharge resolve exercise due payable")
 
 
 class Timing:
     def __init__(self, words: Words, clauses: Clauses, verbs: Verbs) -> None:
-        self._tags, self._texts = words.tags, words.texts
+        self._words, self._tags, self._texts = words, words.tags, words.texts
         self._clauses, self._verbs = clauses, verbs
         # A limit that waits for its verb, and the clause that it stands in.
         self.pending: tuple[Limit, Clause] | None = None
@@ -40,13 +41,17 @@ class Timing:
 
     def attach(self, limit: Limit) -> None:
         tags, recent, stack = self._tags, self._verbs.recent, self._clauses.stack
+        if recent and recent[-1].lemma == "exceed" and recent[-1].at > limit.start:
+            recent.pop()  # The verb of "not to exceed ten days" is part of the limit.
         last, before = recent[-1] if recent else None, tags[limit.start - 1]
         if last is not None and last.at > limit.start:
             last.fronted = _better(last.fronted, limit)  # "shall, within a day, pay"
         elif self._attach_to_participle(limit):
             pass
         elif stack[-1].head is None and (len(stack) == 1 or limit.start <= stack[-1].start + 1):
-            self._wait(limit, stack[-1])
+            # In "Storage before shipment shall be ...", the phrase describes the subject.
+            if not (limit.obligations_only and before in "NvsCG" and tags[limit.end] == "M"):
+                self._wait(limit, stack[-1])
         elif before in ".;T&,E" and (ahead := _PREDICATE.match(tags, limit.end)):
             if ahead[0].endswith("M"):
                 waiting = next((clause for clause in stack if clause.head is None), stack[0])
@@ -66,6 +71,14 @@ class Timing:
         tags, texts, start = self._tags, self._texts, limit.start
         if texts[start - 1] in ("due", "payable"):
             i = start - 1
+        elif limit.obligations_only and texts[start - 1] in _HAPPENING:
+            return True
+        elif limit.is_notice and "until" in texts[start - 7 : start]:
+            i = tags.rfind("pP", start - 7, start) + 1  # "until terminated by Buyer on"
+            if not i:
+                return False
+            self._add_participle(i, limit)
+            return True
         elif match := _PARTICIPLE.search(tags, start - 8, start):
             i = match.start()
         else:
@@ -78,20 +91,28 @@ class Timing:
         looks_back = texts[start] == "within" and not _BACKWARDS.isdisjoint(
             texts[start : limit.end]
         )
-        if limit.obligations_only or looks_back:
+        if looks_back or (limit.obligations_only and not names_date(self._words, limit)):
             return True  # "costs incurred before termination"
         lemma = verb_form(texts[i])[0]
         is_timed = tags[i - 1] == "n" or lemma in _TIMED_VERBS or texts[i - 1] in _TIMED_NOUNS
         if is_timed:
-            act = Act("P", topic=i - 1, passive=True, at=i, lemma=lemma, limit=limit)
-            self._verbs.acts[i] = act
+            self._add_participle(i, limit)
         # "may cancel by notice given within" limits the cancelling too.
         return is_timed and texts[i - 1] not in _TIMED_NOUNS
+
+    def _add_participle(self, i: int, limit: Limit) -> None:
+        lemma = verb_form(self._texts[i])[0]
+        self._verbs.acts[i] = Act("P", topic=i - 1, passive=True, at=i, lemma=lemma, limit=limit)
 
     def _attach_to_verb(self, limit: Limit) -> None:
         acts, stack = list(reversed(self._verbs.recent)), self._clauses.stack
         last = acts[0]
         ruled = [act for act in acts if act.mood and act.asserted]
+        after_comma = self._tags[limit.start - 1] == ","
+        # "an expert that shall rule within" and "as Buyer may direct on ten days' notice"
+        is_own = last.mood == "obligation" or (last.mood == "permission" and limit.is_notice)
+        if is_own and not last.asserted and not after_comma:
+            ruled.insert(0, last)
         gives_notice = last.lemma in _NOTICE_VERBS
         if gives_notice and last.form == "G":
             _share(last, limit)
@@ -100,13 +121,17 @@ class Timing:
                 ruled = [last]
             else:
                 ruled = [act for act in ruled if act.mood != "condition"] or ruled
-        elif last.lemma in _TIMED_VERBS or (last.negated and last.passive) or not ruled:
+        elif last.lemma in _TIMED_VERBS or (last.negated and last.passive):
             ruled = [last]
-        elif last.governor is ruled[0]:
+        elif not ruled:
+            ruled = [act for act in acts if act.asserted and after_comma] or [last]
+        elif last.governor is ruled[0] or (
+            last.subject and self._tags[last.at - 2 : last.at] == "Xt"
+        ):
             ruled = [last]  # "shall cause Carrier to deliver within"
         elif limit.obligations_only and ruled[0] is not last and last.form in "VS":
             return
-        elif self._tags[limit.start - 1] == "," and len(stack) > 1 and stack[0].head:
+        elif after_comma and len(stack) > 1 and stack[0].head:
             # The comma closes the inner clause.
             ruled = [act for act in ruled if act.at < stack[1].start] or ruled
         if ruled:

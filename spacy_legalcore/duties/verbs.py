@@ -20,6 +20,12 @@ _OBJECT_AHEAD = re.compile(r"(?:[,&]{1,2}a?[Vv]){0,12}(?:[dXo]|[,&]{1,2}a?V|a[dX
 _PERFECT = re.compile(r"[an]*[Pb]")
 _ONLY_CONJUNCTIONS = re.compile(r"[pt]?[,&]{1,2}[an]*")
 _ADJECTIVES = word_set("responsible liable free able unable due payable eligible")
+_SET_PHRASES = ("in good faith", "at all times", "at any time", "at no time")
+# "Buyer's failure to pay" is Buyer's paying, unlike "Buyer's staff to pay".
+_OWN_ACT_NOUNS = word_set("""
+    failure refusal inability intent intention decision election agreement commitment desire
+    willingness undertaking covenant license licence attempt offer
+""")
 _NEGATIONS = word_set("neither not never n't n’t")
 _NOT_NEGATING = word_set("only later less more fewer earlier limited")
 NEVER_NOUNS = word_set("event case circumstances circumstance time way manner")
@@ -89,6 +95,8 @@ class Verbs:
 
     def _after_aside(self, i: int) -> int | None:
         tags = self._tags
+        if tags[i + 3] == "v" and " ".join(self._texts[i : i + 3]) in _SET_PHRASES:
+            return i + 3
         patterns = (_COMMA_ASIDE, _BARE_ASIDE) if tags[i] == "," else (_BARE_ASIDE, _COMMA_ASIDE)
         for pattern in patterns:
             if aside := pattern.match(tags, i + (pattern is _BARE_ASIDE and tags[i] == ",")):
@@ -151,7 +159,7 @@ class Verbs:
         if not is_near and tag != "s":
             model = next((act for act in fitting if act.mood and act.asserted), model)
         cue = model.joined()
-        cue.passive = cue.passive and tag == "P"
+        cue.passive = tag == "P" and (cue.passive or model.lemma == "be")
         self.complete(cue, separator + 1)
 
     def _is_twin(self, last: Act, i: int) -> bool:
@@ -162,7 +170,8 @@ class Verbs:
 
     def _fits(self, act: Act, tag: str) -> bool:
         if tag == "P":
-            return act.passive or self._tags[act.at] == "P"
+            is_written = act.lemma == "be" and self._texts[act.at + 2] == "writing"
+            return act.passive or is_written or self._tags[act.at] == "P"
         if tag == "G":
             return act.form == "G"
         if tag == "s":
@@ -202,9 +211,12 @@ class Verbs:
             if tags[verb] in "N,:E" or (may_be_noun and tags[before] != "k"):
                 return
             cue = Act("t")
-            if tags[before - 2 : before] == "X'" and texts[before] not in ("efforts", "consent"):
-                cue.subject = (before - 2, before - 1)  # "Buyer's failure to pay"
-            elif tags[before] == "X" and texts[before - 1] == "for":
+            is_own = texts[before] in _OWN_ACT_NOUNS or tags[before] == "k"
+            if tags[before - 2 : before] == "X'" and is_own and texts[before] != "efforts":
+                cue.subject = (before - 2, before - 1)
+            elif tags[before] == "X" and (
+                texts[before - 1] == "for" or texts[before - 2] == "failure"
+            ):
                 cue.subject = (before, before + 1)
         elif tags[verb] == "N" and (not cue.mood or texts[verb].endswith(("ion", "ment", "s"))):
             return

@@ -11,6 +11,11 @@ LIMITS = [
     ("within one hundred and twenty (120) days thereafter", 120, "day", None, None),
     ("within a period of 1.5 years", 1.5, "year", None, None),
     ("within a week", 1, "week", None, None),
+    ("within no more than 36 hours", 36, "hour", None, None),
+    ("within the applicable 90-day period", 90, "day", None, None),
+    ("within the agreed grace or cure period", None, None, None, None),
+    ("within [***]", None, None, None, None),
+    ("on the later of (i) delivery or (ii) May 1, 2030", None, None, None, None),
     ("within 48 hours", 48, "hour", None, None),
     ("within the 30-day cure period", 30, "day", None, None),
     ("within thirty (60) days", None, "day", None, None),
@@ -58,6 +63,19 @@ Buyer may {cancel} before shipment.
 Buyer shall {appear} before the court.
 Buyer shall not {compete} within two years after termination.
 This Agreement shall {commence} on May 1, 2030.
+Buyer shall {appoint} a surveyor who shall {*report} <within 5 days>.
+Buyer shall {use} such dock as Seller may {*name} on <ten days' notice>.
+The lease shall {run} until {*cancelled} by Buyer on <ten days' notice>.
+Meetings shall be {*held} on notice of <at least five days>.
+Buyer shall {*pay} to the bank {named} by Seller <before March 1>.
+Buyer shall {*respond} within a reasonable time, <not to exceed ten days>.
+Seller shall {*cause} Carrier to {*deliver} <before the launch>.
+Seller shall {instruct} Carrier to {*deliver} <within 5 days>.
+Seller shall {*tell} Buyer of Seller's decision to {sell} <within 5 days>.
+Seller shall {bear} all claims arising prior to the sale.
+The cost of cooling before loading shall be {paid} by Seller.
+Seller shall {inspect} the goods before or after the sale.
+Seller shall {repair} it within the shortest possible time.
 """
 
 

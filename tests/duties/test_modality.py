@@ -92,6 +92,15 @@ Buyer agrees, if {asked} by Seller, to {return} the goods. | con obl
 If a strike event {causes} a delay, which is not {cured}, Buyer may {cancel}. | con - per
 Buyer may {cancel} if Seller is late and shall {fail} to {deliver}. | per con con
 A Claimant or his lawyer may {appeal}. | per
+At no time during the Term shall Buyer {sell} the goods. | pro
+Buyer shall in good faith {review} pending orders. | obl
+The dispute shall be {referred} to an expert who shall {decide} it. | obl obl
+The goods shall be {referred} to as stock. | -
+If freight rates spike, the price will be {adjusted}. | obl
+Buyer may {cancel}, and in such case Seller will {refund} the price. | per obl
+Buyer shall {order} monthly, although payment will be {made} yearly. | obl obl
+The lease shall provide that Buyer may {sublet} the yard. | per
+Each claim shall be in writing and {sent} by post. | obl
 Buyer shall not¶7¶{sell} the goods. | pro
 Buyer shall not¶Source: ACME INC, 10-K, 3/1/2020¶{sell} the goods. | pro
 """

@@ -42,6 +42,13 @@ Buyer's auditors may {inspect} the books. | -
 Buyer shall keep the data {provided} by Seller. | Seller
 Seller tells Buyer that it will {deliver}. | Seller
 Any third party may {object}. | -
+Buyer shall be {liable} for the tax. | Buyer
+Zorbix shall have the right to {audit} the books. | Zorbix
+Zorbix shall be responsible for {insuring} the goods. | Zorbix
+Any failure by Buyer to {pay} is a breach. | Buyer
+Buyer's failure to {pay} is a breach. | Buyer
+Seller shall pay for the time of Buyer's staff to {unload} it. | -
+A breach of any {provision} by Buyer is material. | -
 """
 
 
