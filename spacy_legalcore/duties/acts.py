@@ -37,6 +37,7 @@ _DOCUMENTS = word_set("""
     forecast proposal request record label packaging training
 """)
 _AGENT_NOUN = re.compile(r"(?!order|offer|transfer|waiver).{4,}(?:ant|er|or|ee)s?")
+_BURDENS = word_set("bear incur assume owe pay")
 _CONTENT_VERBS = word_set("include contain cover consist")
 
 
@@ -102,6 +103,8 @@ def find_modality(act: Act, texts: list[str]) -> str | None:
         return "declaration" if performs and is_present and not act.negated else None
     if needs_no_actor(act, texts):
         return None
+    if mood == "obligation" and texts[act.at + 1] == "no" and texts[act.at + 3] != "than":
+        return "exemption" if act.lemma in _BURDENS else "prohibition"  # "shall make no copy"
     if not act.negated or mood == "exemption":
         return mood
     return "exemption" if act.lemma in ("liable", "responsible") else "prohibition"
@@ -112,7 +115,9 @@ def needs_no_actor(act: Act, texts: list[str]) -> bool:
     lemma, may = act.lemma, act.mood == "permission"
     if act.passive:
         if lemma == "refer":  # "referred to as", but not "referred to an expert"
-            return "as" in texts[act.at + 2 : act.at + 6]
+            return "as" in texts[act.at + 2 : act.at + 6] or texts[act.at + 2] == "in"
+        if lemma == "bind" and act.form == "t":  # "agrees to be bound"
+            return False
         if lemma in ("require", "entitle", "deem"):
             return True
         return lemma in _LEGAL_EFFECTS and not may

@@ -59,7 +59,9 @@ def infinitive_cue(words: Words, governor: Act, to: int) -> Act | None:
             return _impose(governor, "obligation", actor)
         if governor.form == "S" and governor.mood is None and lemma in _ALLOWED:
             return Act("t", "permission", actor, 0, governor.negated, asserted=governor.asserted)
-        return Act("t", subject=actor, governor=governor if lemma == "cause" else None)
+        if lemma == "cause":
+            return Act("t", subject=actor, governor=governor, fronted=governor.fronted)
+        return Act("t", subject=actor)
     return None
 
 

@@ -19,7 +19,7 @@ _STIPULATING = word_set("understood provide stipulate requirement")
 _CONDITION_PHRASES = {"the event", "the extent", "the condition", "on condition", "in case"}
 _MISHAPS = word_set("fail become default")
 _LATER_VERB = re.compile(r"[^.;,&]{1,20}?[MB]")
-_SHORT_SUBJECT = re.compile(r",(?:o|d[NCvsP]{1,4})\Z")
+_SHORT_SUBJECT = re.compile(r",(?:o|d[NCvsP]{1,4}(?:pd?[NCvsX]{1,3})?)\Z")
 _MAX_DEPTH = 8
 
 
@@ -92,15 +92,21 @@ class Clauses:
             adds_rule = before in ",." or (before == "p" and tags[i - 2] == ",")
             adds_rule &= clause.kind in (MAIN, PROVISO)
             # "an expert who shall decide" and "the Committee which shall meet"
-            if texts[i + 1] == "shall" and clause.kind != CONDITION:
-                adds_rule |= before in ",X" or texts[i] == "who" or texts[i + 2] == "not"
+            if texts[i + 1] in ("shall", "must", "will") and clause.kind != CONDITION:
+                adds_rule |= texts[i + 1] != "will" or texts[i - 1] in ("of", ",")
             self.open(MAIN if adds_rule else DESCRIPTION, i + 1)
         elif clause.head is None and clause.kind in (CONDITION, PROVISO) and before in "i,a":
             clause.start = i + 1
         elif before not in "pLt" or texts[i - 1] == "except":
-            reported = last is not None and last.lemma in _REPORTING and i - last.at < 6
+            reported = last is not None and tags[i + 1] not in "MB" and self._reports(last, i)
             is_main = reported or before in "&E,;.:p" or texts[i - 1] in _STIPULATING
             self.open(MAIN if is_main and clause.kind != DESCRIPTION else DESCRIPTION, i + 1)
+
+    def _reports(self, verb: Act, that: int) -> bool:
+        """Whether the clause is what "agrees that" or "it is clarified that" lays down."""
+        if verb.lemma in _REPORTING:
+            return that - verb.at < 6
+        return that - verb.at == 1 and verb.passive and self._texts[verb.topic] == "it"
 
     def place(self, verb: int, last: int, last_verb: int) -> tuple[Clause, Subject]:
         """The clause of a finite verb, and its subject, which ends at `last`."""
@@ -184,6 +190,8 @@ class Clauses:
         """ "when due, Buyer shall" and "if possible, Buyer shall" have no verb to wait for."""
         if clause.kind in (MAIN, PROVISO) or last < clause.start:
             return False
+        if self._texts[clause.start] == "due":
+            return True
         opening = self._tags[clause.start : clause.start + 4]
         if opening[:2] in ("PN", "PC"):
             return False  # "if unpaid fees remain"
@@ -196,7 +204,7 @@ class Clauses:
             return None
         if subject.party and tags.find(",", max(first, subject.start - 20), subject.start) > 0:
             return subject
-        short = _SHORT_SUBJECT.search(tags, max(first, verb - 6), verb)
+        short = _SHORT_SUBJECT.search(tags, max(first, verb - 11), verb)
         if short is None or self._texts[verb + 1] in _MISHAPS:
             return None
         return subject_from(self._words, short.start() + 1)

@@ -29,7 +29,7 @@ _ORIGIN_WORDS = word_set("after of from following upon prior before")
 _STARTING_WORDS = word_set("commencing beginning starting ending effective based expiring")
 _FORUMS = word_set("court courts arbitrator arbitrators tribunal panel judge authority agency")
 _SOON = word_set("within promptly soon")
-_COMPARATIVES = word_set("later less fewer more")
+_COMPARATIVES = word_set("later less fewer more longer")
 _FIGURE = re.compile(r"\d{1,4}(?:\.\d{1,2})?")
 # What ends the phrase that names a date or a starting point.
 _PHRASE_END = re.compile(
@@ -115,6 +115,8 @@ def limit_at_cue(words: Words, i: int) -> Limit | None:
         rest = i + 1 + (cue == "prior")
         end = _phrase_end(words, rest)
         is_forum = words.tags[rest:end] == "X" or not _FORUMS.isdisjoint(texts[rest : rest + 4])
+        if end > rest and texts[i - 2 : i] == ["at", "or"]:
+            return Limit(i - 2, end, obligations_only=True)
         is_range = words.tags[i - 1] == "&" and words.tags[i - 2] in "pLa"  # "during or before"
         is_range |= words.tags[rest] == "&"
         if end > rest and not is_forum and not is_range:
@@ -147,14 +149,14 @@ def limit_at_number(words: Words, i: int) -> Limit | None:
     if texts[start - 2 : start] == ["notice", "of"]:
         return limit._replace(is_notice=True)
     has = start - (4 if texts[start - 2 : start] == ["period", "of"] else 1)
-    if words.tags[has] == "H" and "t" in words.tags[limit.end : limit.end + 3]:
+    if words.tags[has] == "H" and "t" in words.tags[limit.end : limit.end + 15].partition(".")[0]:
         return limit  # "has ten days to cure"
     if limit.end == period.end or texts[start - 1] in ("for", "of", "than", "the", "until"):
         return None
     if texts[period.end] in ("prior", "before", "in"):
         return limit
-    is_due = texts[start - 1] in ("due", "payable", "net", "paid") or texts[i - 2] == "more"
-    return limit if is_due else None
+    is_due = texts[start - 1] in ("due", "payable", "net", "paid")
+    return limit if is_due or texts[i - 2] in ("more", "longer") else None
 
 
 def names_date(words: Words, limit: Limit) -> bool:

@@ -213,6 +213,8 @@ def verb_form(word: str) -> tuple[str, str]:
         if word.startswith(prefix) and (form := _FORMS.get(word[len(prefix) :])):
             return prefix + form[0], form[1]
     if len(word) > 5 and "-" not in word:
+        if word.endswith(("ize", "ify")):
+            return word, "V"
         if word.endswith("ed"):
             return word, "P"
         if word.endswith("ing") and not word.endswith("thing"):

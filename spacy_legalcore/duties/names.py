@@ -75,7 +75,9 @@ def _party_heads(
             if verb in _BOUND:
                 actors.add(words[end - 1])
         elif tags[end] == "M":
-            if verb not in IMPERSONAL_VERBS and verb not in _STANDARD_VERBS:
+            # A thing may terminate, but only a party may terminate something.
+            is_ending = verb == "terminate" and words[match.end()] == "this"
+            if is_ending or (verb not in IMPERSONAL_VERBS and verb not in _STANDARD_VERBS):
                 actors.add(words[end - 1])
         elif verb in _SPEECH_VERBS or words[end] == "hereby":
             actors.add(words[end - 1])

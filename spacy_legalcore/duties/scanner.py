@@ -96,6 +96,10 @@ class Scanner:
         self._clauses.read_relative(i, recent[-1] if recent else None)
 
     def _subordinate(self, i: int) -> None:
+        if self._texts[i] == "once" and (
+            self._tags[i + 1] in "pL,.;&" or self._texts[i + 1] in ("a", "each", "every")
+        ):
+            return
         if self._texts[i] in ("although", "though") and self._tags[i - 1] == ",":
             self._clauses.open(self._clauses.stack[-1].kind, i + 1)
         elif self._texts[i] != "whether" or self._tags[i + 1] in "Xdo":
@@ -217,8 +221,10 @@ class Scanner:
             self._timing.attach(limit)
 
     def _number(self, i: int) -> None:
-        is_period = i >= self._limit_end and not UNIT_WORDS.isdisjoint(self._texts[i + 1 : i + 8])
-        if is_period and (limit := limit_at_number(self._words, i)):
+        texts = self._texts
+        is_redacted = texts[i] == "*" and texts[i - 1] in ("least", "than")
+        is_period = is_redacted or not UNIT_WORDS.isdisjoint(texts[i + 1 : i + 8])
+        if is_period and i >= self._limit_end and (limit := limit_at_number(self._words, i)):
             self._limit_end = limit.end
             self._timing.attach(limit)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from .acts import Act
+from .acts import Act, needs_no_actor
 from .clauses import MAIN, PROVISO, Clause, Clauses
 from .deadlines import Limit, names_date
 from .lexicon import verb_form, word_set
@@ -17,7 +17,7 @@ _PREDICATE = re.compile(
 _PARTICIPLE = re.compile(r"P(?:a|[pLt]{1,2}d?[XNCG]{1,2}){0,3}\Z")
 _NOTICE_VERBS = word_set("give provide send deliver serve furnish receive")
 _BACKWARDS = word_set("before prior preceding")
-_HAPPENING = word_set("arising occurring existing accruing")
+_HAPPENING = word_set("arising occurring existing accruing outstanding")
 _TIMED_NOUNS = word_set("notice application request")
 _TIMED_VERBS = word_set("cure remedy dismiss discharge resolve exercise due payable")
 
@@ -48,6 +48,8 @@ class Timing:
             last.fronted = _better(last.fronted, limit)  # "shall, within a day, pay"
         elif self._attach_to_participle(limit):
             pass
+        elif last is not None and last.form == "t" and tags[limit.end] == "M" and before != ",":
+            _share(last, limit)  # "Failure to object within ten days shall"
         elif stack[-1].head is None and (len(stack) == 1 or limit.start <= stack[-1].start + 1):
             # In "Storage before shipment shall be ...", the phrase describes the subject.
             if not (limit.obligations_only and before in "NvsCG" and tags[limit.end] == "M"):
@@ -114,14 +116,15 @@ class Timing:
         if is_own and not last.asserted and not after_comma:
             ruled.insert(0, last)
         gives_notice = last.lemma in _NOTICE_VERBS
-        if gives_notice and last.form == "G":
+        if last.form == "G" and (gives_notice or last.lemma == "notify"):
             _share(last, limit)
         if limit.is_notice:
-            if gives_notice and last.form != "G" and limit.start - last.at < 5:
+            is_given = gives_notice and last.form != "G" and limit.start - last.at < 5
+            if is_given or (last.passive and last.lemma in ("terminate", "cancel")):
                 ruled = [last]
             else:
                 ruled = [act for act in ruled if act.mood != "condition"] or ruled
-        elif last.lemma in _TIMED_VERBS or (last.negated and last.passive):
+        elif last.lemma in _TIMED_VERBS or (last.negated and last.passive and not after_comma):
             ruled = [last]
         elif not ruled:
             ruled = [act for act in acts if act.asserted and after_comma] or [last]
@@ -133,7 +136,8 @@ class Timing:
             return
         elif after_comma and len(stack) > 1 and stack[0].head:
             # The comma closes the inner clause.
-            ruled = [act for act in ruled if act.at < stack[1].start] or ruled
+            outer = (act for act in ruled if act.at < stack[1].start)
+            ruled = [act for act in outer if not needs_no_actor(act, self._texts)] or ruled
         if ruled:
             _share(ruled[0], limit)
 

@@ -210,7 +210,9 @@ class Verbs:
             may_be_noun = tags[verb] == "v" and tags[verb + 1] not in "dXCN,&"
             if tags[verb] in "N,:E" or (may_be_noun and tags[before] != "k"):
                 return
-            cue = Act("t")
+            # "such consent not to be unreasonably withheld"
+            is_ban = texts[to - 1 : to + 2] == ["not", "to", "be"] and tags[before] in "Nv"
+            cue = Act("t", "obligation" if is_ban else None)
             is_own = texts[before] in _OWN_ACT_NOUNS or tags[before] == "k"
             if tags[before - 2 : before] == "X'" and is_own and texts[before] != "efforts":
                 cue.subject = (before - 2, before - 1)

@@ -16,6 +16,9 @@ LIMITS = [
     ("within the agreed grace or cure period", None, None, None, None),
     ("within [***]", None, None, None, None),
     ("on the later of (i) delivery or (ii) May 1, 2030", None, None, None, None),
+    ("at or before the launch", None, None, None, None),
+    ("at least [***] before the launch", None, None, None, "the launch"),
+    ("no longer than 9 days after delivery", 9, "day", None, "delivery"),
     ("within 48 hours", 48, "hour", None, None),
     ("within the 30-day cure period", 30, "day", None, None),
     ("within thirty (60) days", None, "day", None, None),
@@ -76,6 +79,14 @@ Seller shall {bear} all claims arising prior to the sale.
 The cost of cooling before loading shall be {paid} by Seller.
 Seller shall {inspect} the goods before or after the sale.
 Seller shall {repair} it within the shortest possible time.
+Zorbix may {*terminate} this lease on <ten days' notice>.
+The lease shall {renew} unless {*cancelled} by Buyer on <ten days' notice>.
+Buyer may {*cancel} by {*notifying} Seller <within 5 days>.
+Failure of Buyer to {*respond} <within 5 days> shall {waive} the claim.
+Buyer shall {*pay} the sums that are not {disputed}, <within 5 days>.
+The bill shall be {deemed} right unless Buyer {*tells} Seller so, <within 5 days>, in writing.
+Buyer shall {*inspect} the yard once <before the launch>.
+Buyer may, on <ten days' notice>, {*cause} Carrier to {*unload} the goods.
 """
 
 

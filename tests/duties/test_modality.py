@@ -101,6 +101,15 @@ Buyer may {cancel}, and in such case Seller will {refund} the price. | per obl
 Buyer shall {order} monthly, although payment will be {made} yearly. | obl obl
 The lease shall provide that Buyer may {sublet} the yard. | per
 Each claim shall be in writing and {sent} by post. | obl
+Buyer needs Seller's consent (such consent not to be {withheld} or {delayed}). | pro pro
+Buyer shall {make} no copies and shall {bear} no costs. | pro exe
+Buyer shall {order} no fewer than ten units. | obl
+Buyer agrees to be {bound} by the award. | obl
+It is clarified that Buyer may {resell} the goods. | per
+Buyer recognizes the loss that can be {caused} by delay. | -
+Seller may run a sale, the date of which will be {agreed} in writing. | obl
+Seller may cancel if Buyer does not pay when due and {fails} to {cure}. | con con
+Buyer shall {collect} the drafts and {finalize} them. | obl obl
 Buyer shall not¶7¶{sell} the goods. | pro
 Buyer shall not¶Source: ACME INC, 10-K, 3/1/2020¶{sell} the goods. | pro
 """
