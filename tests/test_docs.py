@@ -1,9 +1,10 @@
-"""Runs each page's Python blocks, and the `legalcore` lines of its sh blocks, in order."""
+"""Runs each page's Python and sh blocks in order. test_workflow.py covers the weasel commands."""
 
 import contextlib
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,8 @@ def test_examples(page, tmp_path):
                 if line.startswith("legalcore "):
                     result = CliRunner().invoke(app, shlex.split(line, comments=True)[1:])
                     assert result.exit_code == 0, (line, result.output, result.exception)
+                elif line.startswith(("mkdir ", "echo ", "cat ")):
+                    subprocess.run(line, shell=True, check=True)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
