@@ -34,9 +34,12 @@ _PEOPLE = ROLES | word_set("""
 # "The report shall include" sets a standard, where "Products shall include" only defines a word.
 _DOCUMENTS = word_set("""
     report notice notification invoice statement plan policy insurance coverage certificate order
-    forecast proposal request record label packaging training
+    forecast proposal request record label packaging training manual
 """)
 _AGENT_NOUN = re.compile(r"(?!order|offer|transfer|waiver).{4,}(?:ant|er|or|ee)s?")
+# These follow "be" as a passive does, but the duty is their subject's.
+ANSWERABLE = ("responsible", "liable")
+_OUTLAYS = word_set("cost costs expense expenses risk")
 _BURDENS = word_set("bear incur assume owe pay")
 _CONTENT_VERBS = word_set("include contain cover consist")
 
@@ -107,7 +110,7 @@ def find_modality(act: Act, texts: list[str]) -> str | None:
         return "exemption" if act.lemma in _BURDENS else "prohibition"  # "shall make no copy"
     if not act.negated or mood == "exemption":
         return mood
-    return "exemption" if act.lemma in ("liable", "responsible") else "prohibition"
+    return "exemption" if act.lemma in ANSWERABLE else "prohibition"
 
 
 def needs_no_actor(act: Act, texts: list[str]) -> bool:
@@ -123,6 +126,8 @@ def needs_no_actor(act: Act, texts: list[str]) -> bool:
         return lemma in _LEGAL_EFFECTS and not may
     if act.form != "V":
         return False
+    if act.subject and (lemma == "become" and act.negated or texts[act.at + 1] in ANSWERABLE):
+        return False  # "shall remain liable"
     if lemma in _ENTITLEMENTS or (may and lemma in _POSSIBILITIES):
         return not (may and lemma in ("acquire", "own", "receive"))
     if lemma == "retain" and not may:
@@ -133,6 +138,8 @@ def needs_no_actor(act: Act, texts: list[str]) -> bool:
     if noun in _PEOPLE or noun[:-1] in _PEOPLE or (may and _AGENT_NOUN.fullmatch(noun)):
         return False
     if lemma in _CONTENT_VERBS and noun.removesuffix("s") in _DOCUMENTS:
+        return False
+    if lemma == "bear" and not _OUTLAYS.isdisjoint(texts[act.at : act.at + 5]):
         return False
     if lemma == "take":
         return texts[act.at + 1] != "place"

@@ -11,7 +11,7 @@ from .words import Words
 _SAME_ACT = word_set("""
     continue fail elect cease attempt seek endeavor endeavour refuse choose decide begin commence
     proceed try strive neglect decline wish desire intend want purport threaten opt able unable
-    offer propose plan determine omit start need cause contract
+    offer propose plan determine omit start need cause contract finish manage
 """)
 _PROMISES = word_set("agree undertake covenant promise commit guarantee warrant have")
 _REQUIRED = word_set("require obligate oblige bind responsible liable expect commit")

@@ -15,11 +15,13 @@ _REPORTING = word_set("""
     agree acknowledge understand covenant warrant represent undertake confirm recognize ensure
     procure require
 """)
-_STIPULATING = word_set("understood provide stipulate requirement")
+_STIPULATING = word_set("understood provide stipulate requirement exception")
 _CONDITION_PHRASES = {"the event", "the extent", "the condition", "on condition", "in case"}
 _MISHAPS = word_set("fail become default")
 _LATER_VERB = re.compile(r"[^.;,&]{1,20}?[MB]")
 _SHORT_SUBJECT = re.compile(r",(?:o|d[NCvsP]{1,4}(?:pd?[NCvsX]{1,3})?)\Z")
+# "cure that breach within"
+_DEMONSTRATIVE = re.compile(r"[Nv][pL,.;&]|X[',.]")
 _MAX_DEPTH = 8
 
 
@@ -74,7 +76,7 @@ class Clauses:
         if word == "provided":
             return self.open(PROVISO, start)
         if word == "where":
-            opens = tags[i - 1] in ".E;h" or before == "except"
+            opens = tags[i - 1] in ".E;h" or before == "except" or after == ":"
             return self.open(CONDITION if opens else DESCRIPTION, start)
         if before == "no":
             self.stack[-1].negative = texts[i + 2] != "than"
@@ -88,19 +90,30 @@ class Clauses:
         """Open the clause of "that", "which" or "who"."""
         texts, tags, clause = self._texts, self._tags, self.stack[-1]
         before = tags[i - 1]
-        if texts[i] != "that":
-            adds_rule = before in ",." or (before == "p" and tags[i - 2] == ",")
+        if texts[i + 1] in ("case", "event") and texts[i - 1] == "in":
+            if texts[i] == "which":
+                self.open(MAIN, i + 2)
+        elif texts[i] != "that":
+            adds_rule = before in ",." or (before == "p" and "," in tags[i - 3 : i])
             adds_rule &= clause.kind in (MAIN, PROVISO)
             # "an expert who shall decide" and "the Committee which shall meet"
             if texts[i + 1] in ("shall", "must", "will") and clause.kind != CONDITION:
                 adds_rule |= texts[i + 1] != "will" or texts[i - 1] in ("of", ",")
+            elif tags[i - 2 : i + 3] in (",prXM", ",trXM") and clause.kind != CONDITION:
+                adds_rule = True
             self.open(MAIN if adds_rule else DESCRIPTION, i + 1)
+        elif texts[i + 1] == "party" and before != "i":
+            return  # "that Party shall"
         elif clause.head is None and clause.kind in (CONDITION, PROVISO) and before in "i,a":
             clause.start = i + 1
         elif before not in "pLt" or texts[i - 1] == "except":
             reported = last is not None and tags[i + 1] not in "MB" and self._reports(last, i)
+            if not reported and before in "VvG" and _DEMONSTRATIVE.match(tags, i + 1):
+                return
             is_main = reported or before in "&E,;.:p" or texts[i - 1] in _STIPULATING
-            self.open(MAIN if is_main and clause.kind != DESCRIPTION else DESCRIPTION, i + 1)
+            is_next_promise = before in "E;" and tags[i + 1 : i + 3] in ("XM", "oM")
+            is_main &= clause.kind != DESCRIPTION or is_next_promise
+            self.open(MAIN if is_main else DESCRIPTION, i + 1)
 
     def _reports(self, verb: Act, that: int) -> bool:
         """Whether the clause is what "agrees that" or "it is clarified that" lays down."""
@@ -155,7 +168,8 @@ class Clauses:
             return self.open(DESCRIPTION, subject.start), subject
         if before in "&E" and clause.kind != MAIN:
             is_perfect = tags[verb + 1] == "H" and tags[verb + 2] in "Pb"
-            if not is_modal or is_perfect or (waiting == 0 and clause.kind == CONDITION):
+            is_unbroken = waiting == 0 and "," not in tags[max(first, last - 60) : last]
+            if not is_modal or is_perfect or (is_unbroken and clause.kind == CONDITION):
                 return clause, subject
         if waiting is None:
             del stack[1:]
@@ -200,7 +214,8 @@ class Clauses:
     def _after_lost_verb(self, clause: Clause, subject: Subject, verb: int) -> Subject | None:
         """The second subject of "if sales peak, Buyer shall", whose first verb is not known."""
         tags, first = self._tags, clause.start + 2
-        if clause.kind == MAIN or tags[clause.start] not in "dCXN":
+        opens_with_subject = tags[clause.start] in "dCXN"
+        if clause.kind == MAIN or not (opens_with_subject or self._texts[first - 3] == "extent"):
             return None
         if subject.party and tags.find(",", max(first, subject.start - 20), subject.start) > 0:
             return subject

@@ -30,6 +30,7 @@ _STARTING_WORDS = word_set("commencing beginning starting ending effective based
 _FORUMS = word_set("court courts arbitrator arbitrators tribunal panel judge authority agency")
 _SOON = word_set("within promptly soon")
 _COMPARATIVES = word_set("later less fewer more longer")
+_INFINITIVE = re.compile(r"t(?:V|v[dXC,.;&r])")
 _FIGURE = re.compile(r"\d{1,4}(?:\.\d{1,2})?")
 # What ends the phrase that names a date or a starting point.
 _PHRASE_END = re.compile(
@@ -40,7 +41,7 @@ _PHRASE_END = re.compile(
 _CHOICES = re.compile(r":?E[^.E]{1,40}E")
 _PHRASE_END_WORDS = word_set("""
     unless if provided which by at in with via for pursuant as except without within subject upon
-    together regarding and/or but using so
+    together regarding and/or but using so accordingly
 """)
 _MAX_PERIOD_WORDS = 12
 _MAX_PHRASE_WORDS = 30
@@ -52,6 +53,7 @@ class Limit(NamedTuple):
     origin: Where the starting point begins. It ends with the limit.
     obligations_only: Whether the words set a deadline only for an obligation, as "before" does.
     is_notice: Whether it is a period of notice.
+    is_allowance: Whether it is for the infinitive that follows, as in "given ten days to cure".
     """
 
     start: int
@@ -62,6 +64,7 @@ class Limit(NamedTuple):
     origin: int | None = None
     obligations_only: bool = False
     is_notice: bool = False
+    is_allowance: bool = False
 
 
 class _Period(NamedTuple):
@@ -151,6 +154,8 @@ def limit_at_number(words: Words, i: int) -> Limit | None:
     has = start - (4 if texts[start - 2 : start] == ["period", "of"] else 1)
     if words.tags[has] == "H" and "t" in words.tags[limit.end : limit.end + 15].partition(".")[0]:
         return limit  # "has ten days to cure"
+    if _INFINITIVE.match(words.tags, limit.end) and words.tags[start - 1] not in "pLd":
+        return limit._replace(is_allowance=True)
     if limit.end == period.end or texts[start - 1] in ("for", "of", "than", "the", "until"):
         return None
     if texts[period.end] in ("prior", "before", "in"):
@@ -235,7 +240,11 @@ def _date_limit(words: Words, start: int, rest: int, heads: frozenset[str]) -> L
     """A limit whose phrase opens with a noun phrase that one of `heads` ends or dates."""
     texts, tags = words.texts, words.tags
     for i in range(rest, rest + 7):
-        is_modifier = tags[i] in "dC#N()Pva" or (tags[i] == "&" and heads is _TIME_WORDS)
+        is_modifier = (
+            tags[i] in "dC#N()Pva"
+            or texts[i] == "that"
+            or (tags[i] == "&" and heads is _TIME_WORDS)
+        )
         if texts[i] in _VAGUE_WORDS or not (is_modifier or texts[i] in heads):
             return None
         if texts[i] in heads and (tags[i + 1] not in "CNv" or texts[i + 1] in heads):

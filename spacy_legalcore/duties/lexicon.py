@@ -61,7 +61,7 @@ _VERBS = word_set("""
     withhold write agree apprise assent bid cede concur convert demonstrate dedicate deploy
     emphasize entertain expedite harm imply induce lapse lodge migrate obstruct outsource
     preclude presume promulgate recite reconcile redeem refresh reinstall remediate renounce
-    retire rescind sever sublet subordinate tell try unwind withstand
+    retire rescind vacate finish conclude sever sublet subordinate tell try unwind withstand
 """)
 _NOUN_VERBS = word_set("""
     access account act address advance appeal attempt audit award benefit bill breach broadcast

@@ -26,6 +26,8 @@ _STANDARD_VERBS = word_set("""
     conform comply meet specify state set identify describe reflect bear take provide perform
     function list indicate show receive
 """)
+# A thing may terminate, but only a party may terminate this agreement.
+_PERSONAL_PHRASES = {"terminate this", "cause its", "enter into", "give notice", "give written"}
 # "Bank of Ohio" and "Officer of Buyer" are one name.
 _HEADS_WITH_OF = word_set("bank university board institute officer director directors president")
 _COMPANY_SUFFIXES = word_set("inc corp llc ltd limited plc l.p l.l.c")
@@ -75,9 +77,8 @@ def _party_heads(
             if verb in _BOUND:
                 actors.add(words[end - 1])
         elif tags[end] == "M":
-            # A thing may terminate, but only a party may terminate something.
-            is_ending = verb == "terminate" and words[match.end()] == "this"
-            if is_ending or (verb not in IMPERSONAL_VERBS and verb not in _STANDARD_VERBS):
+            is_personal = verb not in IMPERSONAL_VERBS and verb not in _STANDARD_VERBS
+            if is_personal or f"{verb} {words[match.end()]}" in _PERSONAL_PHRASES:
                 actors.add(words[end - 1])
         elif verb in _SPEECH_VERBS or words[end] == "hereby":
             actors.add(words[end - 1])
@@ -108,6 +109,8 @@ def _whole_name(words: Sequence[str], tags: str, start: int, end: int) -> tuple[
         )
     ):
         return None  # "its Affiliates", "a third party"
+    if head == "party" and words[start - 1] == "a" and tags[start - 2] in "Bb":
+        return None  # "contracts to which it is a party"
     for i in range(end - 2, start - 1, -1):
         if words[i] in _OPENING_PHRASE_ENDS:
             start = i + 1

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from spacy.tokens import Doc, Span
 
 from ..duty_annotations import Deadline, Duty, Extent
-from .acts import Act, Range, find_modality, needs_no_actor
+from .acts import ANSWERABLE, Act, Range, find_modality, needs_no_actor
 from .deadlines import Limit
 from .parties import find_agent, find_doer
 from .scanner import Scanner
@@ -14,8 +14,6 @@ from .words import Words
 
 # What may follow "in the event of" before its noun.
 _MODIFIERS = re.compile(r"[dNvPCX']{0,4}(?:[,&]{1,2}[NvP]{0,3}){0,3}")
-# These follow "be" as a passive does, but the duty is their subject's.
-_ANSWERABLE = ("responsible", "liable")
 _MAX_PRONOUN_REACH = 40
 
 
@@ -33,10 +31,11 @@ def find_duties(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) ->
             modality, party, limit = None, find_agent(words, last), None
         elif act is None:
             modality, limit = _noun_modality(words, last), due.get(last)
-            party = find_doer(words, last, _owner(words, acts, last))
+            has_owner = "its" in words.texts[last - 5 : last]
+            party = find_doer(words, last, _owner(words, acts, last) if has_owner else None)
         else:
             modality = find_modality(act, words.texts)
-            is_passive = act.passive and (act.is_cue or act.lemma not in _ANSWERABLE)
+            is_passive = act.passive and (act.is_cue or act.lemma not in ANSWERABLE)
             party = find_agent(words, act.at) if is_passive else act.subject
             limit = _limit(words, act, modality)
         if modality or party or limit:
@@ -50,12 +49,11 @@ def find_duties(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) ->
 
 def _owner(words: Words, acts: dict[int, Act], i: int) -> Range | None:
     """Whom an "its" before word `i` stands for: the subject of the last verb."""
-    if "its" in words.texts[i - 5 : i]:
-        for j in range(i - 1, max(i - _MAX_PRONOUN_REACH, 0), -1):
-            if words.tags[j] == ".":
-                break
-            if j in acts and (acts[j].subject or acts[j].form in "VS"):
-                return acts[j].subject
+    for j in range(i - 1, max(i - _MAX_PRONOUN_REACH, 0), -1):
+        if words.tags[j] == ".":
+            break
+        if j in acts and (acts[j].subject or acts[j].form in "VS"):
+            return acts[j].subject
     return None
 
 

@@ -19,7 +19,7 @@ from .words import Words
 # The words that can change what is known. The rest are passed over at the speed of `re`.
 _STOP = re.compile(
     r"[.;EirwTMBHDSL#t,&:GVvsP](?:(?<=[.;EirwTMBHDSL])|(?<=[^#]#)|(?<=t)(?=[an]*[VvbHDN:E,])"
-    r"|(?<=[,&:])(?=[an]*[VvPsbG]|N[,&dX])|(?<=[pVvSPLa]G)|(?<=[Xora][VvsP])|(?<=[NC]V)"
+    r"|(?<=[,&:])(?=[an]*[VvPsbG]|N[,&dX])|(?<=[pVvSPLa]G)|(?<=[Xora][VvsP])|(?<=[NCsk]V)"
     r"|(?<=[NC]s)(?=[dtXar]))"
 )
 _HAVE_DONE = re.compile(r"n?H[an]*[Pb]")
@@ -55,8 +55,7 @@ class Scanner:
             **dict.fromkeys("VvsP", self._bare_verb),
         }
         tags = self._tags
-        for stop in _STOP.finditer(tags):
-            i = stop.start()
+        for i in map(re.Match.start, _STOP.finditer(tags)):
             handlers[tags[i]](i)
         return self._verbs.acts
 
@@ -102,6 +101,9 @@ class Scanner:
             return
         if self._texts[i] in ("although", "though") and self._tags[i - 1] == ",":
             self._clauses.open(self._clauses.stack[-1].kind, i + 1)
+        elif self._texts[i : i + 3] == ["whether", "or", "not"]:
+            if self._tags[i + 3] in "Xdo":
+                self._clauses.open(DESCRIPTION, i + 3)
         elif self._texts[i] != "whether" or self._tags[i + 1] in "Xdo":
             self._clauses.open(DESCRIPTION, i + 1)
 
@@ -134,9 +136,12 @@ class Scanner:
 
     def _join(self, separator: int) -> None:
         verbs, tags = self._verbs, self._tags
+        i = separator + 1 + (tags[separator + 1] in "an")
+        if self._texts[i] == "agree" and self._texts[i + 2] == "follows" and tags[separator] == ",":
+            self._clauses.close_inner(self._clauses.stack[0].start)
+            self._finite(i)
         if not verbs.recent:
             return
-        i = separator + 1 + (tags[separator + 1] in "an")
         if act := verbs.acts.get(i):
             self._clauses.return_to(act)
             if verbs.recent[-1] is not act:
@@ -157,7 +162,7 @@ class Scanner:
         tag, following = tags[i], tags[i + 1]
         if "hereby" in texts[last:i] and tag != "P":
             is_verb = True
-        elif tags[last] not in "XorNC":
+        elif tags[last] not in ("XorNCsk" if tag == "V" else "XorNC"):
             is_verb = False
         elif tag == "P":
             is_verb = clause.head is None and clause.start >= last and following in "dtX"

@@ -11,7 +11,7 @@ from .words import Words
 
 # A new clause or a joined verb, which a limit before it belongs to.
 _PREDICATE = re.compile(
-    r"(?:[^.;MV]{0,14},)?(?:[Xo]|X&X|d[NCvP]{1,3})a?M|,[^.;MV,r]{1,8}M|,?a?(?:V|v[dX])"
+    r"(?:[^.;MV]{0,14},)?(?:[Xo]|X&X|d[NCvP]{1,3})a?M|,[^.;MV,r]{1,8}M|,a?M|,?a?(?:V|v[dX])"
 )
 # A participle and what may part it from its limit: "given in writing to Buyer within".
 _PARTICIPLE = re.compile(r"P(?:a|[pLt]{1,2}d?[XNCG]{1,2}){0,3}\Z")
@@ -19,7 +19,9 @@ _NOTICE_VERBS = word_set("give provide send deliver serve furnish receive")
 _BACKWARDS = word_set("before prior preceding")
 _HAPPENING = word_set("arising occurring existing accruing outstanding")
 _TIMED_NOUNS = word_set("notice application request")
-_TIMED_VERBS = word_set("cure remedy dismiss discharge resolve exercise due payable")
+_TIMED_VERBS = word_set(
+    "cure remedy rectify correct dismiss discharge resolve exercise due payable"
+)
 
 
 class Timing:
@@ -44,12 +46,20 @@ class Timing:
         if recent and recent[-1].lemma == "exceed" and recent[-1].at > limit.start:
             recent.pop()  # The verb of "not to exceed ten days" is part of the limit.
         last, before = recent[-1] if recent else None, tags[limit.start - 1]
-        if last is not None and last.at > limit.start:
+        if limit.is_notice or "notice" in self._texts[limit.start - 4 : limit.start]:
+            self._attach_to_giving(limit)
+        if limit.is_allowance:
+            self._verbs.read_infinitive(limit.end)
+            if act := self._verbs.acts.get(limit.end + 1):
+                act.limit = limit
+        elif last is not None and last.at > limit.start:
             last.fronted = _better(last.fronted, limit)  # "shall, within a day, pay"
         elif self._attach_to_participle(limit):
             pass
-        elif last is not None and last.form == "t" and tags[limit.end] == "M" and before != ",":
+        elif last is not None and last.form == "t" and stack[-1].head is None and before != ",":
             _share(last, limit)  # "Failure to object within ten days shall"
+        elif stack[-1].head is None and tags[limit.start - 2 : limit.start] == "X,":
+            self._wait(limit, stack[-1])
         elif stack[-1].head is None and (len(stack) == 1 or limit.start <= stack[-1].start + 1):
             # In "Storage before shipment shall be ...", the phrase describes the subject.
             if not (limit.obligations_only and before in "NvsCG" and tags[limit.end] == "M"):
@@ -68,11 +78,23 @@ class Timing:
     def _wait(self, limit: Limit, clause: Clause) -> None:
         self.pending = _better(self.pending and self.pending[0], limit), clause
 
+    def _attach_to_giving(self, limit: Limit) -> None:
+        """Handle "upon giving Buyer ten days' notice", where no verb governs the gerund."""
+        i = self._tags.rfind("G", limit.start - 6, limit.start)
+        if i < 0 or i in self._verbs.acts:
+            return
+        lemma = verb_form(self._texts[i])[0]
+        if lemma in _NOTICE_VERBS:
+            giver = (i - 1, i) if self._tags[i - 1] == "X" else None
+            self._verbs.acts[i] = Act("G", subject=giver, at=i, lemma=lemma, limit=limit)
+
     def _attach_to_participle(self, limit: Limit) -> bool:
         """Handle "notice given within", "not cured within" and "to be paid within"."""
         tags, texts, start = self._tags, self._texts, limit.start
         if texts[start - 1] in ("due", "payable"):
             i = start - 1
+        elif texts[start - 3] == "due" and tags[start - 2 : start] == "tX":
+            i = start - 3
         elif limit.obligations_only and texts[start - 1] in _HAPPENING:
             return True
         elif limit.is_notice and "until" in texts[start - 7 : start]:
@@ -124,7 +146,7 @@ class Timing:
                 ruled = [last]
             else:
                 ruled = [act for act in ruled if act.mood != "condition"] or ruled
-        elif last.lemma in _TIMED_VERBS or (last.negated and last.passive and not after_comma):
+        elif last.lemma in _TIMED_VERBS or (last.negated and last.form == "S" and not after_comma):
             ruled = [last]
         elif not ruled:
             ruled = [act for act in acts if act.asserted and after_comma] or [last]

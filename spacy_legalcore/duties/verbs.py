@@ -26,6 +26,7 @@ _OWN_ACT_NOUNS = word_set("""
     failure refusal inability intent intention decision election agreement commitment desire
     willingness undertaking covenant license licence attempt offer
 """)
+_PURPOSES = word_set("ensure verify enable confirm")
 _NEGATIONS = word_set("neither not never n't n’t")
 _NOT_NEGATING = word_set("only later less more fewer earlier limited")
 NEVER_NOUNS = word_set("event case circumstances circumstance time way manner")
@@ -246,7 +247,7 @@ class Verbs:
             earlier = [act for act in recent if act.form == "t" and act.at > modal]
             ruled = [act for act in earlier if act.mood]
             is_joined = before != "," or (ruled and self._tags[last.at + 1] != ",")
-            if earlier and is_joined:
+            if earlier and is_joined and not (before == "," and self._texts[to + 1] in _PURPOSES):
                 is_near = to - earlier[-1].at < 8 and before == "&"
                 cue = (earlier if is_near or not ruled else ruled)[-1].joined()
                 cue.passive = False

@@ -29,6 +29,7 @@ _ADVERB_PAIR = re.compile(r"&(?<=[Mn,Ctab]a&)(?=a)")
 _SHORT_BRACKETS = re.compile(r"\([^()]{1,12}\)")
 _CONDITION_NOUNS = word_set("event case extent condition")
 _BEFORE_CONDITION_NOUNS = word_set("the in on no any")
+_AS_THE_CASE_MAY_BE = ["as", "the", "case", "may", "be"]
 _CONDITION_WORD = re.compile("i")
 _PROVISO_WORDS = word_set("that however further always ,")
 # "(but no later than ...)" belongs to its sentence.
@@ -215,8 +216,11 @@ class Words:
         texts, tags = self.texts, self.tags
         for match in _CONDITION_WORD.finditer(tags):
             i = match.start()
-            if texts[i] == "provided":
-                is_proviso = texts[i + 1] in _PROVISO_WORDS and tags[i - 1] not in "bBpHa"
+            if texts[i + 1] == "may" and texts[i - 2 : i + 3] == _AS_THE_CASE_MAY_BE:
+                yield i - 2, i + 3, "a", "accordingly"
+            elif texts[i] == "provided":
+                is_participle = tags[i - 1] in "bBpHa" and texts[i - 1] != "only"
+                is_proviso = texts[i + 1] in _PROVISO_WORDS and not is_participle
                 if not is_proviso and not (tags[i - 1] in ",;&." and tags[i + 1] in "CdoEi"):
                     yield i, i + 1, "P", "provided"
             elif texts[i] in _CONDITION_NOUNS and texts[i - 1] not in _BEFORE_CONDITION_NOUNS:

@@ -19,6 +19,7 @@ LIMITS = [
     ("at or before the launch", None, None, None, None),
     ("at least [***] before the launch", None, None, None, "the launch"),
     ("no longer than 9 days after delivery", 9, "day", None, "delivery"),
+    ("within that period", None, None, None, None),
     ("within 48 hours", 48, "hour", None, None),
     ("within the 30-day cure period", 30, "day", None, None),
     ("within thirty (60) days", None, "day", None, None),
@@ -86,6 +87,14 @@ Failure of Buyer to {*respond} <within 5 days> shall {waive} the claim.
 Buyer shall {*pay} the sums that are not {disputed}, <within 5 days>.
 The bill shall be {deemed} right unless Buyer {*tells} Seller so, <within 5 days>, in writing.
 Buyer shall {*inspect} the yard once <before the launch>.
+Buyer shall be {given} <ten days> to {*cure} the fault.
+Seller may {cancel} if Buyer {*fails} to {*cure} that fault <within 5 days>.
+Seller may {cancel} only after Buyer has not {*rectified} it <within 5 days>.
+Seller may {cancel} unless Buyer, <within 5 days>, {*replaces} the goods.
+Buyer, <before any sale>, shall {*notify} Seller.
+Buyer may {*renew} upon {*giving} Seller <six months' notice>.
+Seller shall {bill} monthly, with {*payment} due to Seller <within 5 days>.
+<Before any sale of parts or tools> as the case may be, Buyer shall {*insure} them.
 Buyer may, on <ten days' notice>, {*cause} Carrier to {*unload} the goods.
 """
 

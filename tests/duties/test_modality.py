@@ -110,6 +110,16 @@ Buyer recognizes the loss that can be {caused} by delay. | -
 Seller may run a sale, the date of which will be {agreed} in writing. | obl
 Seller may cancel if Buyer does not pay when due and {fails} to {cure}. | con con
 Buyer shall {collect} the drafts and {finalize} them. | obl obl
+Seller may {cancel} where: (a) Buyer {fails} to pay; or (b) Buyer {becomes} insolvent. | per con con
+Buyer shall {remain} liable and shall not {become} a rival. | obl pro
+The loser shall {bear} the costs. | obl
+Buyer shall {tell} Seller whether or not it will {attend}. | obl -
+Buyer agrees to {admit} Seller, to {ensure} that the stock is sound. | obl -
+If the goods that Buyer ordered are late, that Party shall {pay}. | obl
+Buyer may ask for the help that it needs, for which Buyer shall {pay}. | obl
+To the extent within its control, Seller shall {supply} the files. | obl
+The parties, for value which is hereby acknowledged, {agree} as follows: | dec
+Buyer may {finish} {making} the goods. | per per
 Buyer shall not¶7¶{sell} the goods. | pro
 Buyer shall not¶Source: ACME INC, 10-K, 3/1/2020¶{sell} the goods. | pro
 """

@@ -45,6 +45,8 @@ Any third party may {object}. | -
 Buyer shall be {liable} for the tax. | Buyer
 Zorbix shall have the right to {audit} the books. | Zorbix
 Zorbix shall be responsible for {insuring} the goods. | Zorbix
+No deed to which Buyer is a party will {restrict} the sale. | -
+Zorbix will {enter} into the lease. | Zorbix
 Any failure by Buyer to {pay} is a breach. | Buyer
 Buyer's failure to {pay} is a breach. | Buyer
 Seller shall pay for the time of Buyer's staff to {unload} it. | -
