@@ -4,6 +4,7 @@ T5's vocabulary has no braces, so its sentinel tokens stand for "{E1", "{E2", ..
 """
 
 from collections.abc import Iterator, Sequence
+from inspect import signature
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -153,16 +154,18 @@ class T5Teacher:
         is_open = just_opened = torch.zeros_like(rows, dtype=torch.bool)
         goes_on, opens = torch.zeros((2, *source.shape), device=source.device)
         token = torch.full_like(rows, self.model.config.decoder_start_token_id)
+        # transformers is renaming this argument.
+        name = "cache" if "cache" in signature(self.model.forward).parameters else "past_key_values"
         cache = None
         while bool((running := at < lengths).any()):
             output = self.model(
                 encoder_outputs=encoded,
                 attention_mask=inputs["attention_mask"],
                 decoder_input_ids=token[:, None],
-                past_key_values=cache,
                 use_cache=True,
+                **{name: cache},
             )
-            cache, logits = output.past_key_values, output.logits[:, 0]
+            cache, logits = output[name], output.logits[:, 0]
             copy, mark = source[rows, at], marks[torch.where(is_open, 0, count + 1)]
             p_mark = (logits[rows, mark].float() - logits[rows, copy].float()).sigmoid()
             may_mark = running & is_boundary[rows, at] & ~just_opened
