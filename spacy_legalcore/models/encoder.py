@@ -146,10 +146,11 @@ class WindowEncoder(torch.nn.Module):
 
     def _run_torch(self, windows: Sequence[Window]) -> torch.Tensor:
         lengths = numpy.array([len(window.ids) for window in windows])
-        mask = numpy.arange(lengths.max()) < lengths[:, None]
+        longest = lengths.max()
+        mask = numpy.arange(longest) < lengths[:, None]
         ids = numpy.full(mask.shape, self.transformer.config.pad_token_id or 0)
         ids[mask] = numpy.concatenate([window.ids for window in windows])
-        first = numpy.concatenate([i * ids.shape[1] + w.first for i, w in enumerate(windows)])
+        first = numpy.concatenate([i * longest + w.first for i, w in enumerate(windows)])
         inputs = [torch.from_numpy(array).to(self.device) for array in (ids, mask, first)]
         hidden = self.transformer(input_ids=inputs[0], attention_mask=inputs[1]).last_hidden_state
         return hidden.flatten(0, 1).index_select(0, inputs[2]).float()

@@ -38,7 +38,8 @@ def align_gold(reference: Doc, predicted: Doc, words: Words) -> Gold:
     if reference is not predicted and reference.text != predicted.text:
         raise AnnotationError("An example's two Docs must have the same text.")
     index = EventIndex(reference)
-    tokens, cluster_ids, unknown = [], [], []
+    tokens, cluster_ids = [], []
+    unknown: list[int] = []
     for row, cluster in zip(index.rows, index.cluster_of, strict=True):
         span = predicted.char_span(row.start_char, row.end_char, alignment_mode="expand")
         assert span is not None  # "expand" always finds tokens

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 LOWER, TITLE, UPPER, SYMBOL = range(4)
 QUOTE, SEPARATOR, CONTENT = 1, 2, 3

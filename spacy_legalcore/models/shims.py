@@ -28,7 +28,7 @@ def limit_worker_threads() -> None:
 def to_array(model: Model, tensor: torch.Tensor) -> Any:
     if model.ops.device_type == "gpu" and tensor.is_cuda and tensor.numel():
         return torch2xp(tensor.detach())
-    return model.ops.asarray(tensor.detach().cpu().numpy())
+    return model.ops.xp.asarray(tensor.detach().cpu().numpy())
 
 
 def to_tensor(array: Any, device: torch.device) -> torch.Tensor:

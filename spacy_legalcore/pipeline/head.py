@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-import numpy
 import torch
 from numpy.typing import NDArray
 from spacy.language import Language
@@ -18,6 +17,7 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from ..annotations import EVENTS
 from ..errors import LegalCoreError
 from ..models.gold import WORDS_PER_LOSS, Gold, align_gold, is_verbs_only
+from ..models.shims import to_array
 from ..models.words import Words
 
 logger = logging.getLogger("spacy")
@@ -122,6 +122,5 @@ class HeadPipe(TrainablePipe):
             tensor = torch.tensor(self.model.ops.to_numpy(array), requires_grad=True)
             loss = self.loss(tensor, torch.from_numpy(target)) / WORDS_PER_LOSS
             total += loss.item()
-            gradient = torch.autograd.grad(loss, tensor)[0]
-            gradients.append(self.model.ops.asarray(numpy.asarray(gradient)))
+            gradients.append(to_array(self.model, torch.autograd.grad(loss, tensor)[0]))
         return total, gradients

@@ -74,7 +74,8 @@ class Network:
         return lessons
 
     def tag_lesson(self, words: Words, tags: NDArray, verbs_only: bool = False) -> Lesson:
-        return Lesson(*self.encoder.prepare(words), WordTagger.featurize(words, verbs_only), tags)
+        pieces, ratings = self.encoder.prepare(words)
+        return Lesson(pieces, ratings, WordTagger.featurize(words, verbs_only), tags)
 
     def link_features(self, words: Words, mentions: Ints, verbs_only: bool = False) -> tuple:
         candidates = self.coref.find_candidates(words, mentions)
