@@ -18,13 +18,13 @@ EXPECTED = [
     ("delivery", None, None, None),
     ("audit", "permission", "Buyer", None),
 ]
-PIECES = (
-    """
+PIECES = sorted(
+    word_set("""
     Buyer Seller party the no neither nor shall may not to be is has hereby if unless provided that
     which and or , ; : . ( ) (a) (b) (i) 1. 2.1 - / " [***] 30 thirty days within before by on of
     later than notice pay use fails agrees required right grants giving paid it its 's in event as
-""".split()
-    + ["\n\n", " "]
+""")
+    | {"\n\n", " "}
 )
 
 
