@@ -141,8 +141,16 @@ class WindowEncoder(torch.nn.Module):
         elif self.int8 and self.device.type == "cpu" and has_fast_path(self.transformer.config):
             return self._run_int8(windows)
         step = max(self.max_batch_pieces // self.max_pieces, 1)
-        batches = (windows[i : i + step] for i in range(0, len(windows), step))
-        return torch.cat([self._run_torch(batch) for batch in batches])
+        # Windows of like length share a batch, which saves most of the padding.
+        order = numpy.argsort([len(window.ids) for window in windows], kind="stable").tolist()
+        vectors: dict[int, torch.Tensor] = {}
+        for start in range(0, len(order), step):
+            batch = order[start : start + step]
+            rows = self._run_torch([windows[i] for i in batch])
+            vectors.update(
+                zip(batch, rows.split([len(windows[i].first) for i in batch]), strict=True)
+            )
+        return torch.cat([vectors[i] for i in range(len(windows))])
 
     def _run_torch(self, windows: Sequence[Window]) -> torch.Tensor:
         lengths = numpy.array([len(window.ids) for window in windows])

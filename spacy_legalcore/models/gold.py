@@ -23,6 +23,12 @@ class Gold(NamedTuple):
     lost_mentions: int
     lost_links: int
 
+    def excerpt(self, start: int, end: int) -> "Gold":
+        inside = (self.mentions[:, 0] >= start) & (self.mentions[:, 1] <= end)
+        return Gold(
+            self.tags[start:end], self.mentions[inside] - start, self.cluster_ids[inside], 0, 0
+        )
+
 
 def is_verbs_only(doc: Doc) -> bool:
     return doc.cats.get(VERBS_ONLY) == 1.0

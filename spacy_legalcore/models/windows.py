@@ -89,3 +89,8 @@ def cut_windows(
         cuts.append(end)
         limit = size
     return list(pairwise(cuts))
+
+
+def cut_parts(words: Words, max_words: int) -> list[tuple[int, int]]:
+    """Divide all the words into ranges of at most that many, between sections where possible."""
+    return cut_windows(numpy.arange(len(words) + 1), rate_cuts(words), max_words)

@@ -1,7 +1,7 @@
 """Unlabelled contracts, cut into excerpts about as long as the gold documents."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy
@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from ..batch.sources import find_contracts
 from ..errors import FormatError, LegalCoreError
-from ..models.windows import cut_windows, rate_cuts
+from ..models.windows import cut_parts
 from ..models.words import Ints, Words
 from ..readers import read_contract
 from ..tokenizer import blank_pipeline
@@ -39,17 +39,10 @@ def read_excerpts(folder: Path, gold: Sequence[Doc]) -> list[Words]:
         if any(len(known & phrases) > _COPY_SHARE * len(known) for known in gold_phrases):
             logger.warning("%s is left out, because the corpus has a copy of it.", path)
         else:
-            excerpts += cut_excerpts(words)
+            excerpts += [words.excerpt(*cut) for cut in cut_parts(words, _MAX_WORDS)]
     if not excerpts:
         raise FormatError("There are no unlabelled contracts here for teachers to label.", folder)
     return excerpts
-
-
-def cut_excerpts(contract: Words) -> Iterator[Words]:
-    """The whole contract, late clauses included, cut between sections where possible."""
-    bounds = numpy.arange(len(contract) + 1)
-    for start, end in cut_windows(bounds, rate_cuts(contract), _MAX_WORDS):
-        yield contract.excerpt(start, end)
 
 
 def _phrases(words: Words) -> set[int]:

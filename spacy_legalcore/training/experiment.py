@@ -16,6 +16,8 @@ import numpy
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
+from thinc.api import get_torch_default_device
+from tqdm import tqdm
 
 from ..annotations import EventIndex
 from ..errors import FormatError, LegalCoreError
@@ -92,6 +94,11 @@ class Experiment:
             return teacher
         nlp = system.build()
         network = Network(nlp)
+        if system.start_from:
+            start = self.model(self.system(system.start_from), fold)
+            if not isinstance(start, Language):
+                raise LegalCoreError(f"{system.name} cannot start from a T5 teacher.")
+            network.copy_weights(Network(start))
         lessons = network.gold_lessons(docs, recipe) + self._distilled(network, system, fold)
         network.train(lessons, recipe, title, checkpoint)
         return nlp
@@ -103,8 +110,10 @@ class Experiment:
         weights = self.teacher_weights(system, fold)
         # With nothing held out, the teachers of all the folds teach together.
         sources = list(self.folds) if fold is None else [fold]
-        labels = [self.excerpt_labels(teacher, k) for k in sources for teacher in teachers]
-        return distilled_lessons(student, self.excerpts, labels, numpy.tile(weights, len(sources)))
+        limit = system.max_excerpts
+        labels = [self.excerpt_labels(teacher, k, limit) for k in sources for teacher in teachers]
+        excerpts = _spread(self.excerpts, limit)
+        return distilled_lessons(student, excerpts, labels, numpy.tile(weights, len(sources)))
 
     def teacher_weights(self, system: System, fold: int | None) -> numpy.ndarray:
         """Fitted on folds other than the held-out one."""
@@ -118,13 +127,14 @@ class Experiment:
     def held_out_labels(self, system: System, fold: int) -> list[Labels]:
         return self._labels(system, fold, "held-out", [Words(doc) for doc in self.folds[fold]])
 
-    def excerpt_labels(self, system: System, fold: int) -> list[Labels]:
-        return self._labels(system, fold, "excerpts", self.excerpts)
+    def excerpt_labels(self, system: System, fold: int, limit: int | None = None) -> list[Labels]:
+        name = f"excerpts-{limit}" if limit else "excerpts"
+        return self._labels(system, fold, name, _spread(self.excerpts, limit))
 
     def _labels(self, system: System, fold: int, name: str, documents: list[Words]) -> list[Labels]:
         path = self.folder(system, fold) / f"{name}.npz"
         if not path.exists():
-            write_labels(path, label(self.model(system, fold), documents))
+            write_labels(path, _label(system, self.model(system, fold), documents))
         labels = read_labels(path)
         if [len(own.tags) for own in labels] != [len(words) for words in documents]:
             raise FormatError("These labels are for other contracts. Delete them.", path)
@@ -157,10 +167,18 @@ class Experiment:
         return folder
 
 
-def label(model: Model, documents: list[Words]) -> list[Labels]:
+def _label(system: System, model: Model, documents: list[Words]) -> list[Labels]:
     if isinstance(model, T5Teacher):
         return [tags_only(tags) for tags in model.tag(documents)]
-    return list(Network(model).label(documents))
+    # On a CPU, the fast path labels twice as much in the same time.
+    network = Network(export_pipeline(model) if get_torch_default_device().type == "cpu" else model)
+    labels = tqdm(network.label(documents), f"{system.name} is labelling", len(documents))
+    return [own if system.recipe.link_weight else tags_only(own.tags) for own in labels]
+
+
+def _spread(excerpts: list[Words], limit: int | None) -> list[Words]:
+    count = min(limit or len(excerpts), len(excerpts))
+    return [excerpts[i * len(excerpts) // count] for i in range(count)]
 
 
 def _fingerprint(doc: Doc) -> str:

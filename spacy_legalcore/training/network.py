@@ -17,7 +17,7 @@ from ..models.architectures import get_module
 from ..models.gold import WORDS_PER_LOSS, align_gold, is_verbs_only
 from ..models.pairs import PairScorer, link_loss
 from ..models.tagger import WordTagger, decode_mentions, tag_loss
-from ..models.windows import Pieces
+from ..models.windows import Pieces, cut_parts
 from ..models.words import Ints, Words
 from .labels import Labels
 from .loop import fast_precision, optimize, shuffled_batches
@@ -62,15 +62,24 @@ class Network:
         self.encoder, self.tagger, self.scorer = (get_module(pipe.model) for pipe in pipes)
         self.coref = pipes[2]
 
+    def copy_weights(self, source: "Network") -> None:
+        for part in ("encoder", "tagger", "scorer"):
+            getattr(self, part).load_state_dict(getattr(source, part).state_dict())
+
     def gold_lessons(self, docs: Sequence[Doc], recipe: Recipe) -> list[Lesson]:
         lessons = []
         for doc in docs:
             words = Words(doc)
             gold = align_gold(doc, doc, words)
             told = recipe.tell_convention and is_verbs_only(doc)
-            lesson = self.tag_lesson(words, gold.tags, told)
-            lesson.links.append(LinkLesson(*self.coref.featurize_gold(words, gold, told)[:2]))
-            lessons += [lesson] * recipe.repeats(is_verbs_only(doc))
+            parts = [(words, gold)]
+            if recipe.max_words:
+                cuts = cut_parts(words, recipe.max_words)
+                parts = [(words.excerpt(*cut), gold.excerpt(*cut)) for cut in cuts]
+            for part, known in parts:
+                lesson = self.tag_lesson(part, known.tags, told)
+                lesson.links.append(LinkLesson(*self.coref.featurize_gold(part, known, told)[:2]))
+                lessons += [lesson] * recipe.repeats(is_verbs_only(doc))
         return lessons
 
     def tag_lesson(self, words: Words, tags: NDArray, verbs_only: bool = False) -> Lesson:

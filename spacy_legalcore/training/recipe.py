@@ -10,8 +10,9 @@ class Recipe:
     encoder_rate: float
     head_rate: float = 1e-3
     link_weight: float = 1.0
-    gold_repeats: int = 1
     full_repeats: int = 1
+    verbs_only_repeats: int = 1
+    max_words: int | None = None
     tell_convention: bool = True
     train_embeddings: bool = False
     rounded_share: float = 0.0
@@ -19,4 +20,4 @@ class Recipe:
 
     def repeats(self, verbs_only: bool) -> int:
         """How often an epoch shows a gold document."""
-        return self.gold_repeats * (1 if verbs_only else self.full_repeats)
+        return self.verbs_only_repeats if verbs_only else self.full_repeats

@@ -41,6 +41,14 @@ class System:
         return self.config["system"]["teachers"]
 
     @property
+    def max_excerpts(self) -> int | None:
+        return self.config["system"]["max_excerpts"]
+
+    @property
+    def start_from(self) -> str | None:
+        return self.config["system"]["start_from"]
+
+    @property
     def weighing_folds(self) -> int:
         return self.config["system"]["weighing_folds"]
 

@@ -4,10 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_legalcore.models.architectures import get_module
-from spacy_legalcore.models.windows import MAX_WORD_PIECES, cut_windows, rate_cuts
+from spacy_legalcore.models.windows import MAX_WORD_PIECES, cut_parts, cut_windows, rate_cuts
 from spacy_legalcore.models.words import Words
 from spacy_legalcore.tokenizer import blank_pipeline
-from spacy_legalcore.training.excerpts import cut_excerpts
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +47,7 @@ def test_every_visible_token_is_encoded(nlp, rules, text):
 
 def test_excerpts_cover_a_contract_and_keep_its_traits(rules, sample_text):
     words = Words(rules(sample_text * 20))
-    excerpts = list(cut_excerpts(words))
+    excerpts = [words.excerpt(*cut) for cut in cut_parts(words, 3400)]
     assert len(excerpts) > 1
     assert (numpy.concatenate([part.traits for part in excerpts]) == words.traits).all()
     lower = numpy.concatenate([part.column("lower") for part in excerpts])

@@ -1,11 +1,13 @@
 import logging
 import shutil
+from dataclasses import replace
 
 import numpy
 import pytest
 
 from spacy_legalcore import FormatError, LegalCoreError
 from spacy_legalcore.models.gold import align_gold
+from spacy_legalcore.models.tagger import BEGIN
 from spacy_legalcore.models.words import Words
 from spacy_legalcore.training.distil import weigh_teachers
 from spacy_legalcore.training.excerpts import read_excerpts
@@ -57,6 +59,34 @@ def test_neither_a_student_nor_its_teacher_sees_the_held_out_fold(experiment, mo
 def test_the_final_student_learns_from_the_teachers_of_every_fold(experiment):
     experiment.model(experiment.system("student"), None)
     assert len(list(experiment.output.glob("teacher/fold-*/excerpts.npz"))) == 2
+
+
+def test_a_student_can_start_from_another_systems_weights(experiment):
+    teacher, student = experiment.system("teacher"), experiment.system("student")
+    student.config["system"] |= {"start_from": "teacher", "teachers": []}
+    student.config["recipe"] |= {"encoder_rate": 0.0, "head_rate": 0.0, "seed": 1}
+    first, second = (experiment.model(system, 0) for system in (teacher, student))
+    for name in ("event_encoder", "event_tagger", "event_coref"):
+        assert first.get_pipe(name).model.to_bytes() == second.get_pipe(name).model.to_bytes()
+
+
+def test_parts_of_gold_documents_keep_every_tag(experiment):
+    system, docs = experiment.system("teacher"), experiment.training_docs(None)
+    network = Network(system.build())
+    recipe = replace(system.recipe, full_repeats=1)
+    whole = network.gold_lessons(docs, recipe)
+    parts = network.gold_lessons(docs, replace(recipe, max_words=12))
+    assert max(len(part.tags) for part in parts) <= 12
+    assert (numpy.vstack([p.tags for p in parts]) == numpy.vstack([w.tags for w in whole])).all()
+    for part in parts:
+        assert (part.tags[part.links[0].features[0][:, 0], BEGIN] == 1).all()
+
+
+def test_a_teacher_that_never_learnt_links_teaches_none(experiment):
+    teacher = experiment.system("teacher")
+    teacher.config["recipe"]["link_weight"] = 0.0
+    experiment.excerpts = experiment.excerpts * 5
+    assert [len(own.mentions) for own in experiment.excerpt_labels(teacher, 0, 2)] == [0, 0]
 
 
 def test_a_teacher_from_other_folds_is_refused(experiment):
