@@ -243,10 +243,11 @@ def test_the_stored_reference_output(nlp, root):
     assert len(doc.spans["events"]) == pytest.approx(len(stored.spans["events"]), abs=3)
 
 
-def test_every_real_contract_goes_through(nlp, shared_data):
-    paths = sorted((shared_data / "cuad").glob("*/*.txt"))
-    texts = [path.read_text(encoding="utf-8") for path in paths]
-    assert len(texts) > 400
+def test_real_contracts_go_through(nlp, shared_data):
+    """Every twelfth by size, from the largest down. The benchmark streams them all."""
+    paths = sorted((shared_data / "cuad").glob("*/*.txt"), key=lambda path: -path.stat().st_size)
+    texts = [path.read_text(encoding="utf-8") for path in paths[::12]]
+    assert len(texts) > 30
     for text, doc in zip(texts, nlp.pipe(texts), strict=True):
         assert doc.text == text
         assert all(len(cluster) > 1 for cluster in doc._.event_clusters)

@@ -116,8 +116,12 @@ class Experiment:
         return distilled_lessons(student, excerpts, labels, numpy.tile(weights, len(sources)))
 
     def teacher_weights(self, system: System, fold: int | None) -> numpy.ndarray:
-        """Fitted on folds other than the held-out one."""
-        others = [k for k in self.folds if k != fold][: system.weighing_folds]
+        """As given, or fitted on the folds other than the held-out one."""
+        if system.weights is not None:
+            if len(system.weights) != len(system.teachers) or min(system.weights) <= 0:
+                raise LegalCoreError(f"{system.name} needs one positive weight for each teacher.")
+            return numpy.array(system.weights)
+        others = [k for k in self.folds if k != fold]
         teachers = [self.system(name) for name in system.teachers]
         return weigh_teachers(
             [doc for k in others for doc in self.folds[k]],

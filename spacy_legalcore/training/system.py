@@ -49,8 +49,8 @@ class System:
         return self.config["system"]["start_from"]
 
     @property
-    def weighing_folds(self) -> int:
-        return self.config["system"]["weighing_folds"]
+    def weights(self) -> list[float] | None:
+        return self.config["system"]["weights"]
 
     @property
     def quantize(self) -> bool:

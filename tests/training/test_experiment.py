@@ -51,7 +51,7 @@ def test_neither_a_student_nor_its_teacher_sees_the_held_out_fold(experiment, mo
 
     monkeypatch.setattr(Network, "gold_lessons", record)
     student = experiment.system("student")
-    student.config["system"]["weighing_folds"] = 0
+    student.config["system"]["weights"] = [1.0]
     experiment.cross_validate(student, 0)
     assert seen == [experiment.folds[1]] * 2
 
