@@ -7,7 +7,7 @@ from typing import Any
 
 import safetensors.torch
 import torch
-from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
+from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device, xp2torch
 
 from .encoder import WindowEncoder
 from .weights import dump_weights, load_weights
@@ -27,7 +27,7 @@ def limit_worker_threads() -> None:
 
 def to_array(model: Model, tensor: torch.Tensor) -> Any:
     if model.ops.device_type == "gpu" and tensor.is_cuda and tensor.numel():
-        return torch2xp(tensor.detach())
+        return model.ops.xp.from_dlpack(tensor.detach())
     return model.ops.xp.asarray(tensor.detach().cpu().numpy())
 
 
