@@ -73,8 +73,8 @@ def test_distil_trains_its_teachers_first(trained, weasel):
     weasel("distil")
     tables = json.loads((trained / "metrics/student/tables.json").read_bytes())
     assert list(tables["systems"]) == ["student-cpu", "student-cpu-float", "rules"]
-    for teacher in ("t5-small", "roberta-tagger", "minilm"):
-        assert (trained / "training" / teacher / "fold-0/excerpts-250.npz").exists()
+    for teacher in ("t5-small", "roberta-tagger", "minilm-l4"):
+        assert (trained / "training" / teacher / "fold-0/excerpts-300.npz").exists()
     assert "without fold" not in weasel("train-teacher")
     tables = json.loads((trained / "metrics/teacher/tables.json").read_bytes())
     assert list(tables["systems"]) == ["t5-small", "t5-small-forced", "rules"]
