@@ -93,10 +93,11 @@ def evaluate(
     use_gpu(gpu_id)
     gold = read_with_sections(documents, None, repair=False)
     trained = spacy.load(model)
-    if trained.meta["name"] == "legalcore" and any("verbs_only" in doc.cats for doc in gold):
+    is_legalcore = any("verbs_only" in doc.cats for doc in gold)
+    if trained.meta["name"] == "legalcore" and is_legalcore and documents.stem != "fold-0":
         raise LegalCoreError(
-            "en_legalcore was trained on every LegalCore fold, so this score would mean nothing. "
-            "Run: weasel run cross-validate"
+            "en_legalcore was trained on LegalCore's folds 1 to 4, so this score would mean "
+            "nothing. Score it on corpus/fold-0.spacy, or run: weasel run cross-validate"
         )
     folder = metrics / "predictions"
     write_predictions(export_pipeline(trained), gold, folder, 0, tell_convention=True)

@@ -16,19 +16,18 @@ import numpy
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
-from thinc.api import get_torch_default_device
 from tqdm import tqdm
 
 from ..annotations import EventIndex
 from ..errors import FormatError, LegalCoreError
 from ..evaluation import folders
 from ..models.gold import is_verbs_only
-from ..models.words import Words
+from ..models.words import Ints, Words
 from .distil import distilled_lessons, weigh_teachers
 from .excerpts import read_excerpts
 from .export import export_pipeline
 from .labels import Labels, read_labels, tags_only, write_labels
-from .network import Lesson, Network
+from .network import Lesson, Network, likely_mentions
 from .predictions import write_predictions, write_tags
 from .system import System
 from .teacher import T5Teacher
@@ -138,7 +137,11 @@ class Experiment:
     def _labels(self, system: System, fold: int, name: str, documents: list[Words]) -> list[Labels]:
         path = self.folder(system, fold) / f"{name}.npz"
         if not path.exists():
-            write_labels(path, _label(system, self.model(system, fold), documents))
+            mentions = None
+            if system.mentions_from:
+                tagged = self._labels(self.system(system.mentions_from), fold, name, documents)
+                mentions = [likely_mentions(own.tags) for own in tagged]
+            write_labels(path, _label(system, self.model(system, fold), documents, mentions))
         labels = read_labels(path)
         if [len(own.tags) for own in labels] != [len(words) for words in documents]:
             raise FormatError("These labels are for other contracts. Delete them.", path)
@@ -171,12 +174,14 @@ class Experiment:
         return folder
 
 
-def _label(system: System, model: Model, documents: list[Words]) -> list[Labels]:
+def _label(
+    system: System, model: Model, documents: list[Words], mentions: list[Ints] | None
+) -> list[Labels]:
     if isinstance(model, T5Teacher):
         return [tags_only(tags) for tags in model.tag(documents)]
-    # On a CPU, the fast path labels twice as much in the same time.
-    network = Network(export_pipeline(model) if get_torch_default_device().type == "cpu" else model)
-    labels = tqdm(network.label(documents), f"{system.name} is labelling", len(documents))
+    # Not on the fast path: rounding costs RoBERTa about a point of F1.
+    unfinished = Network(model).label(documents, mentions)
+    labels = tqdm(unfinished, f"{system.name} is labelling", len(documents))
     return [own if system.recipe.link_weight else tags_only(own.tags) for own in labels]
 
 

@@ -12,6 +12,7 @@ import torch
 from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc
+from tqdm import tqdm
 
 from ..models.architectures import get_module
 from ..models.gold import WORDS_PER_LOSS, align_gold, is_verbs_only
@@ -24,7 +25,6 @@ from .loop import fast_precision, optimize, shuffled_batches
 from .recipe import Recipe
 from .rounding import simulate_rounding
 
-# A student will meet doubtful mentions too, so its teachers link those as well.
 _LABELLED_MENTION = 0.3
 _DOCS_PER_LABELLING = 8
 
@@ -45,6 +45,13 @@ class Lesson:
     # Each teacher links its own mentions. A step draws one teacher, by these odds.
     links: list[LinkLesson] = field(default_factory=list)
     link_odds: NDArray | None = None
+    # From a frozen encoder, which need only read the document once.
+    vectors: torch.Tensor | None = None
+
+
+def likely_mentions(tags: NDArray) -> Ints:
+    """A student will meet doubtful mentions too, so its teachers link those as well."""
+    return decode_mentions(tags, _LABELLED_MENTION)[0]
 
 
 def _stack(arrays: Sequence[NDArray]) -> NDArray:
@@ -93,9 +100,21 @@ class Network:
     def _tensor(self, arrays: Sequence[NDArray]) -> torch.Tensor:
         return torch.from_numpy(_stack(arrays)).to(self.encoder.device, non_blocking=True)
 
-    def _encode_and_tag(self, lessons: Sequence[Lesson]) -> tuple[torch.Tensor, torch.Tensor]:
+    def _encode(self, lessons: Sequence[Lesson]) -> torch.Tensor:
+        if cached := [lesson.vectors for lesson in lessons if lesson.vectors is not None]:
+            return torch.cat(cached)
         cuts = (self.encoder.cut(lesson.pieces, lesson.ratings) for lesson in lessons)
-        vectors = self.encoder([window for windows in cuts for window in windows])
+        return self.encoder([window for windows in cuts for window in windows])
+
+    def _cache_vectors(self, lessons: Sequence[Lesson]) -> None:
+        self.encoder.eval()
+        distinct = {id(lesson): lesson for lesson in lessons}
+        for lesson in tqdm(distinct.values(), "Encoding", mininterval=2):
+            with torch.no_grad(), fast_precision(self.encoder.device):
+                lesson.vectors = self._encode([lesson])
+
+    def _encode_and_tag(self, lessons: Sequence[Lesson]) -> tuple[torch.Tensor, torch.Tensor]:
+        vectors = self._encode(lessons)
         columns = zip(*(lesson.tag_features for lesson in lessons), strict=True)
         return vectors, self.tagger(vectors, *map(self._tensor, columns))
 
@@ -132,14 +151,15 @@ class Network:
             with simulate_rounding(self.encoder.transformer) if rounded else nullcontext():
                 return self._loss(batch, recipe.link_weight)
 
-        self.encoder.transformer.get_input_embeddings().requires_grad_(recipe.train_embeddings)
-        rates = [(self.encoder, recipe.encoder_rate)]
-        rates += [(head, recipe.head_rate) for head in (self.tagger, self.scorer)]
+        lessons = [lesson for lesson in lessons if len(lesson.ratings)]
+        rates = [(head, recipe.head_rate) for head in (self.tagger, self.scorer)]
+        if recipe.encoder_rate:
+            self.encoder.transformer.get_input_embeddings().requires_grad_(recipe.train_embeddings)
+            rates.insert(0, (self.encoder, recipe.encoder_rate))
+        else:
+            self._cache_vectors(lessons)
         batches = shuffled_batches(
-            [lesson for lesson in lessons if len(lesson.ratings)],
-            epochs=recipe.epochs,
-            size=recipe.batch_size,
-            seed=recipe.seed,
+            lessons, epochs=recipe.epochs, size=recipe.batch_size, seed=recipe.seed
         )
         optimize(rates, batches, get_loss, title=title, seed=recipe.seed, checkpoint=checkpoint)
 
@@ -164,7 +184,7 @@ class Network:
         lessons = [self.tag_lesson(words, numpy.empty((0, 3))) for words in documents]
         vectors, tag_scores = self._encode_and_tag(lessons)
         tags = by_document(tag_scores, [len(words) for words in documents])
-        mentions = mentions or [decode_mentions(rows, _LABELLED_MENTION)[0] for rows in tags]
+        mentions = mentions or list(map(likely_mentions, tags))
         features = list(map(self.link_features, documents, mentions))
         scores = self._score_links(vectors, lessons, features)
         return list(map(Labels, tags, mentions, by_document(scores, list(map(len, mentions)))))

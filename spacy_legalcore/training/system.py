@@ -49,6 +49,10 @@ class System:
         return self.config["system"]["start_from"]
 
     @property
+    def mentions_from(self) -> str | None:
+        return self.config["system"]["mentions_from"]
+
+    @property
     def weights(self) -> list[float] | None:
         return self.config["system"]["weights"]
 

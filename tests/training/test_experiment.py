@@ -7,7 +7,7 @@ import pytest
 
 from spacy_legalcore import FormatError, LegalCoreError
 from spacy_legalcore.models.gold import align_gold
-from spacy_legalcore.models.tagger import BEGIN
+from spacy_legalcore.models.tagger import BEGIN, tag_targets
 from spacy_legalcore.models.words import Words
 from spacy_legalcore.training.distil import weigh_teachers
 from spacy_legalcore.training.excerpts import read_excerpts
@@ -70,6 +70,20 @@ def test_a_student_can_start_from_another_systems_weights(experiment):
         assert first.get_pipe(name).model.to_bytes() == second.get_pipe(name).model.to_bytes()
 
 
+def test_a_frozen_encoder_reads_each_document_once_and_only_the_heads_learn(experiment):
+    system = experiment.system("teacher")
+    nlp, docs = system.build(), experiment.training_docs(0)
+    models = [nlp.get_pipe(f"event_{part}").model for part in ("encoder", "tagger", "coref")]
+    before = [model.to_bytes() for model in models]
+    network, readings = Network(nlp), []
+    network.encoder.register_forward_hook(lambda *call: readings.append(call))
+    recipe = replace(system.recipe, encoder_rate=0.0, epochs=3)
+    network.train(network.gold_lessons(docs, recipe), recipe, "frozen")
+    assert len(readings) == len(docs)
+    unchanged = [model.to_bytes() == old for model, old in zip(models, before, strict=True)]
+    assert unchanged == [True, False, False]
+
+
 def test_parts_of_gold_documents_keep_every_tag(experiment):
     system, docs = experiment.system("teacher"), experiment.training_docs(None)
     network = Network(system.build())
@@ -87,6 +101,17 @@ def test_a_teacher_that_never_learnt_links_teaches_none(experiment):
     teacher.config["recipe"]["link_weight"] = 0.0
     experiment.excerpts = experiment.excerpts * 5
     assert [len(own.mentions) for own in experiment.excerpt_labels(teacher, 0, 2)] == [0, 0]
+
+
+def test_a_teacher_can_link_the_mentions_of_another(experiment):
+    tagger, linker = experiment.system("teacher"), experiment.system("student")
+    linker.config["system"] |= {"mentions_from": "teacher", "teachers": []}
+    (words,) = experiment.excerpts = [experiment.excerpts[0].excerpt(0, 50)]
+    tags = tag_targets(len(words), numpy.array([[3, 4], [20, 22]]))
+    write_labels(experiment.folder(tagger, 0) / "excerpts.npz", [tags_only(tags)])
+    (labels,) = experiment.excerpt_labels(linker, 0)
+    assert labels.mentions.tolist() == [[3, 4], [20, 22]]
+    assert len(labels.antecedents) == 2
 
 
 def test_a_teacher_from_other_folds_is_refused(experiment):
