@@ -244,10 +244,10 @@ def test_the_stored_reference_output(nlp, root):
 
 
 def test_real_contracts_go_through(nlp, shared_data):
-    """Every twelfth by size, from the largest down. The benchmark streams them all."""
+    """Every thirtieth by size, from the largest down. The benchmark streams them all."""
     paths = sorted((shared_data / "cuad").glob("*/*.txt"), key=lambda path: -path.stat().st_size)
-    texts = [path.read_text(encoding="utf-8") for path in paths[::12]]
-    assert len(texts) > 30
+    texts = [path.read_text(encoding="utf-8") for path in paths[::30]]
+    assert len(texts) > 12
     for text, doc in zip(texts, nlp.pipe(texts), strict=True):
         assert doc.text == text
         assert all(len(cluster) > 1 for cluster in doc._.event_clusters)

@@ -19,7 +19,7 @@ def finetune(
     version: Version = "1.0.0",
     packages: Packages = Path("packages"),
     epochs: int = typer.Option(10, min=1, help="Passes over the training documents."),
-    rate: float = typer.Option(5e-5, min=0, help="The encoder's learning rate."),
+    rate: float = typer.Option(2e-4, min=0, help="The encoder's learning rate."),
     held_out: float = typer.Option(0.2, min=0, max=1, help="The share of documents to score on."),
     gpu_id: GpuId = -1,
 ) -> None:

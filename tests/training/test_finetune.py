@@ -52,7 +52,7 @@ def test_annotations_without_links_leave_the_links_alone(nlp, docs, sample_text)
     for doc in docs:
         doc._.event_clusters = []
     tuned = spacy.load("en_legalcore")
-    finetune(tuned, docs, Recipe(epochs=4, batch_size=1, encoder_rate=5e-5, head_rate=2e-4))
+    finetune(tuned, docs, Recipe(epochs=4, batch_size=1, encoder_rate=2e-4, head_rate=8e-4))
     old = links(nlp(sample_text))
     assert len(old & links(tuned(sample_text))) >= 0.8 * len(old) > 0
 
