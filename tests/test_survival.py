@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import platform
 import re
 import tracemalloc
 
@@ -128,6 +129,24 @@ print(json.dumps(peaks))
     loaded, *peaks = json.loads(python("-c", script, root / "samples/services-agreement.txt"))
     for peak, length in zip(peaks, (10_000, 20_000, 40_000), strict=True):
         assert peak - loaded < 50 + 0.008 * length
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc keeps the holes")
+def test_freed_memory_goes_back_to_the_system(python):
+    script = """
+import spacy
+nlp = spacy.blank("en")
+nlp.add_pipe("event_cleaner")
+def resident_pages():
+    return int(open("/proc/self/statm").read().split()[1])
+start = resident_pages()
+blocks = [b"x" * 50_000 for _ in range(4000)]
+del blocks[:-1]
+with_holes = resident_pages()
+nlp("word " * 1000)
+print((with_holes - resident_pages()) / (with_holes - start))
+"""
+    assert float(python("-c", script)) > 0.5
 
 
 @pytest.mark.parametrize("texts", [["", " \n ", CLAUSE], ["", ""], ["\u200b"]])

@@ -11,6 +11,10 @@ from thinc.api import Model, Optimizer
 
 from ..models.architectures import VECTORS, EncoderListener
 from .head import one_at_a_time
+from .memory import release_freed_memory
+
+# In tokens. Shorter Docs leave too little memory behind to be worth a system call.
+_LONG_DOC = 1000
 
 DEFAULT_ENCODER_MODEL = {
     "@architectures": "spacy-legalcore.WindowEncoder.v1",
@@ -27,6 +31,8 @@ def make_event_encoder(nlp: Language, name: str, model: Model) -> "EventEncoder"
 def event_cleaner(doc: Doc) -> Doc:
     """Drop the encoder's vectors, which are many times the size of the Doc."""
     doc.user_data.pop(VECTORS, None)
+    if len(doc) >= _LONG_DOC:
+        release_freed_memory()
     return doc
 
 
