@@ -19,7 +19,7 @@ vars:
   version: "1.0.0"
   # Names of files in configs/systems.
   teacher: "t5-small"
-  student: "student-cpu"
+  student: "shipped"
   systems: "minilm"
   fold: 0
   annotations: "assets/annotations"

@@ -73,7 +73,7 @@ def test_training_coref_leaves_the_tagger_unchanged(trained):
 def test_distil_trains_its_teachers_first(trained, weasel):
     weasel("distil")
     tables = json.loads((trained / "metrics/student/tables.json").read_bytes())
-    assert list(tables["systems"]) == ["student-cpu", "student-cpu-float", "rules"]
+    assert list(tables["systems"]) == ["shipped", "shipped-float", "rules"]
     for teacher in ("t5-small", "roberta-tagger", "roberta-linker"):
         assert (trained / "training" / teacher / "fold-0/excerpts-240.npz").exists()
     assert "without fold" not in weasel("train-teacher")

@@ -9,6 +9,7 @@ import json
 import shutil
 from collections.abc import Callable
 from functools import cached_property
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -55,10 +56,14 @@ class Experiment:
     def system(self, name: str) -> System:
         return System.read(self.systems, name)
 
-    def training_docs(self, fold: int | None) -> list[Doc]:
+    def training_docs(self, fold: int | None, development: bool = False) -> list[Doc]:
         if fold is not None and fold not in self.folds:
             raise LegalCoreError(f"The corpus has no fold {fold}.")
-        return [doc for other, docs in self.folds.items() if other != fold for doc in docs]
+        unseen = {fold, self.development_fold(fold) if development and fold is not None else None}
+        return [doc for other, docs in self.folds.items() if other not in unseen for doc in docs]
+
+    def development_fold(self, fold: int) -> int:
+        return min((other for other in self.folds if other > fold), default=min(self.folds))
 
     @cached_property
     def excerpts(self) -> list[Words]:
@@ -69,7 +74,7 @@ class Experiment:
     def folder(self, system: System, fold: int | None) -> Path:
         """Refuses one that was filled from other documents, which might include the fold's."""
         folder = self.output / system.name / ("all" if fold is None else f"fold-{fold}")
-        documents = sorted(map(_fingerprint, self.training_docs(fold)))
+        documents = sorted(map(_fingerprint, self.training_docs(fold, system.development)))
         _claim(folder, {"config": system.config, "documents": documents})
         return folder
 
@@ -85,7 +90,7 @@ class Experiment:
         return model
 
     def train(self, system: System, fold: int | None, checkpoint: Path | None) -> Model:
-        docs, recipe = self.training_docs(fold), system.recipe
+        docs, recipe = self.training_docs(fold, system.development), system.recipe
         title = f"{system.name}, " + ("all folds" if fold is None else f"without fold {fold}")
         if system.t5:
             teacher = T5Teacher(system.t5)
@@ -115,30 +120,43 @@ class Experiment:
         return distilled_lessons(student, excerpts, labels, numpy.tile(weights, len(sources)))
 
     def teacher_weights(self, system: System, fold: int | None) -> numpy.ndarray:
-        """As given, or fitted on the folds other than the held-out one."""
+        """As given, or fitted on the development fold. With nothing held out, the folds' mean."""
         if system.weights is not None:
             if len(system.weights) != len(system.teachers) or min(system.weights) <= 0:
                 raise LegalCoreError(f"{system.name} needs one positive weight for each teacher.")
             return numpy.array(system.weights)
-        others = [k for k in self.folds if k != fold]
-        teachers = [self.system(name) for name in system.teachers]
-        return weigh_teachers(
-            [doc for k in others for doc in self.folds[k]],
-            [[own for k in others for own in self.held_out_labels(t, k)] for t in teachers],
-        )
+        if len(system.teachers) == 1:
+            return numpy.ones(1)
+        if fold is None:
+            return numpy.mean([self.teacher_weights(system, k) for k in self.folds], axis=0)
+        docs = [doc for doc in self.folds[self.development_fold(fold)] if not is_verbs_only(doc)]
+        documents = [Words(doc) for doc in docs]
+        teachers = [self.system(self.system(name).stand_in or name) for name in system.teachers]
+        labels = [
+            self._labels(teacher.for_development(), fold, "development", documents, linked=False)
+            for teacher in teachers
+        ]
+        weights = weigh_teachers(docs, labels)
+        tqdm.write(f"Weights: {dict(zip(system.teachers, weights.round(3).tolist(), strict=True))}")
+        return weights
 
-    def held_out_labels(self, system: System, fold: int) -> list[Labels]:
-        return self._labels(system, fold, "held-out", [Words(doc) for doc in self.folds[fold]])
-
-    def excerpt_labels(self, system: System, fold: int, limit: int | None = None) -> list[Labels]:
+    def excerpt_labels(
+        self, system: System, fold: int, limit: int | None = None
+    ) -> list[Labels | None]:
+        excerpts = _spread(self.excerpts, limit)
+        step = ceil(len(excerpts) / (system.max_labelled or len(excerpts)))
         name = f"excerpts-{limit}" if limit else "excerpts"
-        return self._labels(system, fold, name, _spread(self.excerpts, limit))
+        labels: list[Labels | None] = [None] * len(excerpts)
+        labels[::step] = self._labels(system, fold, name, excerpts[::step])
+        return labels
 
-    def _labels(self, system: System, fold: int, name: str, documents: list[Words]) -> list[Labels]:
+    def _labels(
+        self, system: System, fold: int, name: str, documents: list[Words], linked: bool = True
+    ) -> list[Labels]:
         path = self.folder(system, fold) / f"{name}.npz"
         if not path.exists():
             mentions = None
-            if system.mentions_from:
+            if linked and system.mentions_from:
                 tagged = self._labels(self.system(system.mentions_from), fold, name, documents)
                 mentions = [likely_mentions(own.tags) for own in tagged]
             write_labels(path, _label(system, self.model(system, fold), documents, mentions))

@@ -85,7 +85,9 @@ class Network:
                 parts = [(words.excerpt(*cut), gold.excerpt(*cut)) for cut in cuts]
             for part, known in parts:
                 lesson = self.tag_lesson(part, known.tags, told)
-                lesson.links.append(LinkLesson(*self.coref.featurize_gold(part, known, told)[:2]))
+                features, targets, _ = self.coref.featurize_gold(part, known, told)
+                unknown = numpy.zeros_like(targets, dtype=numpy.float32)
+                lesson.links.append(LinkLesson(features, targets if recipe.gold_links else unknown))
                 lessons += [lesson] * recipe.repeats(is_verbs_only(doc))
         return lessons
 

@@ -10,6 +10,7 @@ class Recipe:
     encoder_rate: float
     head_rate: float = 1e-3
     link_weight: float = 1.0
+    gold_links: bool = True
     full_repeats: int = 1
     verbs_only_repeats: int = 1
     max_words: int | None = None

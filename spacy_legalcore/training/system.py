@@ -37,6 +37,10 @@ class System:
         return self.config["system"]["t5"]
 
     @property
+    def development(self) -> bool:
+        return self.config["system"]["development"]
+
+    @property
     def teachers(self) -> list[str]:
         return self.config["system"]["teachers"]
 
@@ -53,6 +57,14 @@ class System:
         return self.config["system"]["mentions_from"]
 
     @property
+    def max_labelled(self) -> int | None:
+        return self.config["system"]["max_labelled"]
+
+    @property
+    def stand_in(self) -> str | None:
+        return self.config["system"]["stand_in"]
+
+    @property
     def weights(self) -> list[float] | None:
         return self.config["system"]["weights"]
 
@@ -63,6 +75,13 @@ class System:
     @property
     def recipe(self) -> Recipe:
         return Recipe(**self.config["recipe"])
+
+    def for_development(self) -> "System":
+        """The same, with the development fold kept out of its training."""
+        if self.development:
+            return self
+        config = self.config.merge({"system": {"development": True}})
+        return System(f"{self.name}-development", config)
 
     def build(self) -> Language:
         """An untrained pipeline."""

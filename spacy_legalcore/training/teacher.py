@@ -13,6 +13,7 @@ import torch
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 from thinc.api import get_torch_default_device
+from torch.nn.functional import cross_entropy
 from tqdm import tqdm
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
@@ -37,10 +38,19 @@ class Passage(NamedTuple):
     verbs_only: bool
 
 
+class Forced(NamedTuple):
+    """What the decoder would write at each position, when it is fed the gold output."""
+
+    choices: torch.Tensor  # the marks and the passages' own tokens
+    logits: torch.Tensor
+    answers: torch.Tensor  # positions among the choices
+
+
 class T5Teacher:
     def __init__(self, name: str) -> None:
         self.tokenizer = AutoTokenizer.from_pretrained(name)
-        self.model: Any = AutoModelForSeq2SeqLM.from_pretrained(name)
+        # A few passes do not overfit, and dropout is slow on a CPU.
+        self.model: Any = AutoModelForSeq2SeqLM.from_pretrained(name, dropout_rate=0.0)
         self.model.to(get_torch_default_device())
         self.splitter = PieceSplitter(self.tokenizer.backend_tokenizer)
         sentinels = [f"<extra_id_{number}>" for number in range(_MAX_PIECES + 2)]
@@ -95,10 +105,28 @@ class T5Teacher:
         ids = self._pad(rows, self.tokenizer.pad_token_id)
         return {"input_ids": ids, "attention_mask": ids != self.tokenizer.pad_token_id}
 
-    def _force(self, examples: Sequence[tuple[Passage, list[int]]]) -> Any:
+    def _decode(self, **inputs: Any) -> Any:
+        """Its `logits` are the decoder's states: scoring the whole vocabulary would be wasted."""
+        head, self.model.lm_head = self.model.lm_head, torch.nn.Identity()
+        try:
+            return self.model(**inputs)
+        finally:
+            self.model.lm_head = head
+
+    def _force(self, examples: Sequence[tuple[Passage, list[int]]]) -> Forced:
         passages, targets = zip(*examples, strict=True)
-        labels = self._pad(targets, _IGNORED)
-        return self.model(**self._inputs(passages), labels=labels, use_cache=False)
+        start, pad = self.model.config.decoder_start_token_id, self.tokenizer.pad_token_id
+        fed = self._pad([[start, *target[:-1]] for target in targets], pad)
+        states = self._decode(**self._inputs(passages), decoder_input_ids=fed, use_cache=False)
+        wanted = self._pad(targets, pad)
+        choices = torch.cat([wanted.ravel(), wanted.new_tensor(self.marks)]).unique()
+        logits = states.logits @ self.model.lm_head.weight[choices].T
+        answers = torch.searchsorted(choices, wanted).masked_fill(wanted == pad, _IGNORED)
+        return Forced(choices, logits, answers)
+
+    def _loss(self, examples: Sequence[tuple[Passage, list[int]]]) -> torch.Tensor:
+        _, logits, answers = self._force(examples)
+        return cross_entropy(logits.flatten(0, 1).float(), answers.ravel(), ignore_index=_IGNORED)
 
     def train(
         self, docs: Sequence[Doc], recipe: Recipe, title: str, checkpoint: Path | None = None
@@ -113,7 +141,7 @@ class T5Teacher:
             shuffled_batches(
                 examples, epochs=recipe.epochs, size=recipe.batch_size, seed=recipe.seed
             ),
-            lambda batch, _: self._force(batch).loss,
+            lambda batch, _: self._loss(batch),
             title=title,
             seed=recipe.seed,
             checkpoint=checkpoint,
@@ -156,18 +184,18 @@ class T5Teacher:
         token = torch.full_like(rows, self.model.config.decoder_start_token_id)
         # transformers is renaming this argument.
         name = "cache" if "cache" in signature(self.model.forward).parameters else "past_key_values"
-        cache = None
+        cache, vocabulary = None, self.model.lm_head.weight
         while bool((running := at < lengths).any()):
-            output = self.model(
+            output = self._decode(
                 encoder_outputs=encoded,
                 attention_mask=inputs["attention_mask"],
                 decoder_input_ids=token[:, None],
                 use_cache=True,
                 **{name: cache},
             )
-            cache, logits = output[name], output.logits[:, 0]
+            cache, states = output[name], output.logits[:, 0]
             copy, mark = source[rows, at], marks[torch.where(is_open, 0, count + 1)]
-            p_mark = (logits[rows, mark].float() - logits[rows, copy].float()).sigmoid()
+            p_mark = ((vocabulary[mark] - vocabulary[copy]) * states).sum(dim=1).float().sigmoid()
             may_mark = running & is_boundary[rows, at] & ~just_opened
             goes_on[rows, at] += (may_mark & is_open) * (1 - p_mark)
             opens[rows, at] += (may_mark & ~is_open) * p_mark
@@ -185,7 +213,8 @@ class T5Teacher:
         """
         examples = self._examples(doc, recipe)
         with torch.no_grad():
-            guesses = self._force(examples).logits.argmax(dim=2).tolist()
+            choices, logits, _ = self._force(examples)
+        guesses = choices[logits.argmax(dim=2)].tolist()
         opening = set(self.marks[1:])
         tags = []
         for (passage, target), guess in zip(examples, guesses, strict=True):

@@ -6,10 +6,11 @@ import numpy
 import pytest
 
 from spacy_legalcore import FormatError, LegalCoreError
+from spacy_legalcore.evaluation.folders import read_folds
 from spacy_legalcore.models.gold import align_gold
-from spacy_legalcore.models.tagger import BEGIN, tag_targets
+from spacy_legalcore.models.tagger import BEGIN, OUTSIDE, tag_targets
 from spacy_legalcore.models.words import Words
-from spacy_legalcore.training.distil import weigh_teachers
+from spacy_legalcore.training.distil import distilled_lessons, weigh_teachers
 from spacy_legalcore.training.excerpts import read_excerpts
 from spacy_legalcore.training.experiment import Experiment
 from spacy_legalcore.training.labels import Labels, read_labels, tags_only, write_labels
@@ -37,7 +38,8 @@ def test_every_config_reads_and_names_known_teachers(root):
     for system in (System.read(folder, name) for name in names):
         assert system.description
         assert system.recipe.epochs > 0
-        assert set(system.teachers) <= names
+        others = {system.start_from, system.mentions_from, system.stand_in, *system.teachers}
+        assert others - {None} <= names
     with pytest.raises(FormatError, match="There are: .*student"):
         System.read(folder, "missing")
 
@@ -54,6 +56,43 @@ def test_neither_a_student_nor_its_teacher_sees_the_held_out_fold(experiment, mo
     student.config["system"]["weights"] = [1.0]
     experiment.cross_validate(student, 0)
     assert seen == [experiment.folds[1]] * 2
+
+
+def test_teachers_are_weighed_on_a_fold_that_they_never_saw(experiment, tiny_corpus, monkeypatch):
+    experiment.folds = {k: docs for k, docs in read_folds(tiny_corpus).items() if k < 3}
+    seen, gold_lessons = [], Network.gold_lessons
+
+    def record(network, docs, recipe):
+        seen.append(docs)
+        return gold_lessons(network, docs, recipe)
+
+    monkeypatch.setattr(Network, "gold_lessons", record)
+    (experiment.systems / "costly.cfg").write_text('[system]\nstand_in = "teacher"', "utf-8")
+    student = experiment.system("student")
+    student.config["system"]["teachers"] = ["teacher", "costly"]
+    assert experiment.teacher_weights(student, 2) == pytest.approx([0.5, 0.5])
+    assert seen == [experiment.folds[1]]
+    assert [path.name for path in experiment.output.iterdir()] == ["teacher-development"]
+
+
+def test_the_other_teachers_share_the_weight_of_one_that_skips_an_excerpt(experiment):
+    teacher = experiment.system("teacher")
+    teacher.config["system"]["max_labelled"] = 2
+    excerpts = experiment.excerpts = [experiment.excerpts[0].excerpt(0, 20)] * 4
+    assert [own is None for own in experiment.excerpt_labels(teacher, 0)] == [False, True] * 2
+    outside, begin = (tags_only(numpy.eye(3)[[tag] * 20]) for tag in (OUTSIDE, BEGIN))
+    labels = [[begin, None, None, begin], [outside, outside, None, None]]
+    lessons = distilled_lessons(Network(teacher.build()), excerpts, labels, numpy.array([1, 3]))
+    assert [lesson.tags[0, BEGIN] for lesson in lessons] == [0.25, 0, 1]
+
+
+def test_gold_documents_can_teach_tags_alone(experiment):
+    system, docs = experiment.system("teacher"), experiment.training_docs(None)
+    for gold_links in (True, False):
+        network = Network(system.build())
+        recipe = replace(system.recipe, gold_links=gold_links)
+        network.train(network.gold_lessons(docs, recipe), recipe, "test")
+        assert (network.scorer.similarity.item() == pytest.approx(1, abs=2e-4)) != gold_links
 
 
 def test_the_final_student_learns_from_the_teachers_of_every_fold(experiment):
