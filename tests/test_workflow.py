@@ -20,7 +20,7 @@ def project(root, tiny_models, tmp_path_factory):
     for path in (folder / "configs").rglob("*.cfg"):
         text = re.sub(r"keep_layers = \[.*", "keep_layers = [0]", path.read_text(encoding="utf-8"))
         text = text.replace("google-t5/t5-small", (tiny_models / "t5").as_posix())
-        for name in ("sentence-transformers/all-MiniLM-L6-v2", "FacebookAI/roberta-base"):
+        for name in re.findall(r"(?:sentence-transformers|FacebookAI)/[\w-]+", text):
             text = text.replace(name, (tiny_models / "bert").as_posix())
         path.write_text(text, encoding="utf-8")
     return folder
@@ -74,8 +74,8 @@ def test_distil_trains_its_teachers_first(trained, weasel):
     weasel("distil")
     tables = json.loads((trained / "metrics/student/tables.json").read_bytes())
     assert list(tables["systems"]) == ["shipped", "shipped-float", "rules"]
-    for teacher in ("t5-small", "roberta-tagger", "roberta-linker"):
-        assert (trained / "training" / teacher / "fold-0/excerpts-240.npz").exists()
+    for teacher in ("t5-small", "roberta-joint", "roberta-large-tagger", "roberta-linker"):
+        assert (trained / "training" / teacher / "fold-0/excerpts-300.npz").exists()
     assert "without fold" not in weasel("train-teacher")
     tables = json.loads((trained / "metrics/teacher/tables.json").read_bytes())
     assert list(tables["systems"]) == ["t5-small", "t5-small-forced", "rules"]

@@ -131,7 +131,7 @@ class Experiment:
             return numpy.mean([self.teacher_weights(system, k) for k in self.folds], axis=0)
         docs = [doc for doc in self.folds[self.development_fold(fold)] if not is_verbs_only(doc)]
         documents = [Words(doc) for doc in docs]
-        teachers = [self.system(self.system(name).stand_in or name) for name in system.teachers]
+        teachers = map(self.system, system.teachers)
         labels = [
             self._labels(teacher.for_development(), fold, "development", documents, linked=False)
             for teacher in teachers

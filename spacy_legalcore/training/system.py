@@ -61,10 +61,6 @@ class System:
         return self.config["system"]["max_labelled"]
 
     @property
-    def stand_in(self) -> str | None:
-        return self.config["system"]["stand_in"]
-
-    @property
     def weights(self) -> list[float] | None:
         return self.config["system"]["weights"]
 

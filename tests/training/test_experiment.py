@@ -37,8 +37,8 @@ def test_every_config_reads_and_names_known_teachers(root):
     names = {path.stem for path in folder.glob("*.cfg")}
     for system in (System.read(folder, name) for name in names):
         assert system.description
-        assert system.recipe.epochs > 0
-        others = {system.start_from, system.mentions_from, system.stand_in, *system.teachers}
+        assert system.recipe.epochs > 0 or system.start_from
+        others = {system.start_from, system.mentions_from, *system.teachers}
         assert others - {None} <= names
     with pytest.raises(FormatError, match="There are: .*student"):
         System.read(folder, "missing")
@@ -67,12 +67,12 @@ def test_teachers_are_weighed_on_a_fold_that_they_never_saw(experiment, tiny_cor
         return gold_lessons(network, docs, recipe)
 
     monkeypatch.setattr(Network, "gold_lessons", record)
-    (experiment.systems / "costly.cfg").write_text('[system]\nstand_in = "teacher"', "utf-8")
+    (experiment.systems / "once.cfg").write_text("[system]\ndevelopment = true", "utf-8")
     student = experiment.system("student")
-    student.config["system"]["teachers"] = ["teacher", "costly"]
+    student.config["system"]["teachers"] = ["teacher", "once"]
     assert experiment.teacher_weights(student, 2) == pytest.approx([0.5, 0.5])
-    assert seen == [experiment.folds[1]]
-    assert [path.name for path in experiment.output.iterdir()] == ["teacher-development"]
+    assert seen == [experiment.folds[1]] * 2
+    assert {path.name for path in experiment.output.iterdir()} == {"teacher-development", "once"}
 
 
 def test_the_other_teachers_share_the_weight_of_one_that_skips_an_excerpt(experiment):
@@ -103,7 +103,7 @@ def test_the_final_student_learns_from_the_teachers_of_every_fold(experiment):
 def test_a_student_can_start_from_another_systems_weights(experiment):
     teacher, student = experiment.system("teacher"), experiment.system("student")
     student.config["system"] |= {"start_from": "teacher", "teachers": []}
-    student.config["recipe"] |= {"encoder_rate": 0.0, "head_rate": 0.0, "seed": 1}
+    student.config["recipe"] |= {"epochs": 0, "seed": 1}
     first, second = (experiment.model(system, 0) for system in (teacher, student))
     for name in ("event_encoder", "event_tagger", "event_coref"):
         assert first.get_pipe(name).model.to_bytes() == second.get_pipe(name).model.to_bytes()
