@@ -20,7 +20,7 @@ vars:
   # Names of files in configs/systems.
   teacher: "t5-small"
   student: "shipped"
-  systems: "minilm"
+  systems: "brief"
   fold: 0
   annotations: "assets/annotations"
   base: "en_legalcore"

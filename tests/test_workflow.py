@@ -75,7 +75,7 @@ def test_distil_trains_its_teachers_first(trained, weasel):
     tables = json.loads((trained / "metrics/student/tables.json").read_bytes())
     assert list(tables["systems"]) == ["shipped", "shipped-float", "rules"]
     for teacher in ("t5-small", "roberta-joint", "roberta-large-tagger", "roberta-linker"):
-        assert (trained / "training" / teacher / "fold-0/excerpts-300.npz").exists()
+        assert (trained / "training" / teacher / "fold-0/excerpts-200.npz").exists()
     assert "without fold" not in weasel("train-teacher")
     tables = json.loads((trained / "metrics/teacher/tables.json").read_bytes())
     assert list(tables["systems"]) == ["t5-small", "t5-small-forced", "rules"]
