@@ -28,7 +28,7 @@ Figures = dict[tuple[str, ...], Floats]
 
 DISTANCES = ("under_50", "50_to_200", "over_200")
 _DISTANCE_LIMITS = (50, 201)
-THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
+THRESHOLDS = (0.0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
 _CALIBRATION_BINS = 10
 
 

@@ -44,6 +44,14 @@ _IRREGULAR = {
     "receipt": "receive",
 }
 _SUFFIX = re.compile(r"(?<=\w\w)(?:ations?|ments?|ances?|ions?|ings?|ie[sd]|als?|e[sd]?|(?<!s)s)$")
+# The part of speech that an ending suggests: "paying", "paid", "payment", "pays".
+_ENDINGS = (
+    ("ing",),
+    ("ed", "paid", "sold", "made"),
+    ("ion", "ment", "ance", "al", "ure", "ry"),
+    ("s",),
+)
+N_ENDINGS = len(_ENDINGS) + 1
 _PLAIN = str.maketrans("“”„‘’–—‐", '"""\'\'---')
 # Far more than any word needs; it keeps a signature rule from costing more than a word.
 _MAX_CHARACTERS = 40
@@ -58,6 +66,7 @@ class Entry(NamedTuple):
     case: int
     determiner: int
     role: int
+    ending: int
 
 
 @lru_cache(maxsize=50_000)
@@ -84,5 +93,6 @@ def look_up(form: str) -> Entry:
         role = SEPARATOR
     else:
         role = CONTENT if form[:1].isalnum() and lower not in STOP_WORDS else 0
+    ending = next((i for i, group in enumerate(_ENDINGS, 1) if lower.endswith(group)), 0)
     hashes = (hash_string(text) >> 1 for text in (lower, root, root[:4]))
-    return Entry._make((*hashes, case, _DETERMINER.get(lower, 0), role))
+    return Entry._make((*hashes, case, _DETERMINER.get(lower, 0), role, ending))

@@ -3,7 +3,7 @@
 import numpy
 from numpy.typing import NDArray
 
-from .lexicon import CONTENT, SEPARATOR
+from .lexicon import CONTENT, N_DETERMINERS, N_ENDINGS, SEPARATOR
 from .words import Ints, Words, one_table
 
 _DISTANCES = (3, 6, 12, 20, 32, 60, 120, 300, 800)
@@ -12,7 +12,11 @@ _MATCHED_WORDS = 4
 # Content words around a mention, as (from, to) relative to it.
 _CONTEXTS = ((-5, 0), (1, 7), (-16, 17))
 _BITS = 256
-FEATURE_SIZES = (40, 3, 16, 10, 10, 12, 12, 6, 12, 6, 2, 6, 6, 6, 6)
+_DETERMINER_DISTANCES = (20, 60, 200)
+FEATURE_SIZES = (
+    *(40, 3, 16, 10, 10, 12, 12, 6, 12, 6, 2, 6, 6, 6, 6),
+    *(32, 16, 16, 8 * N_DETERMINERS, 1 + N_ENDINGS**2),
+)
 
 
 def _context_bits(words: Words, heads: Ints, reach: tuple[int, int]) -> NDArray[numpy.uint64]:
@@ -35,11 +39,29 @@ def _matching_run(lower: Ints, a: Ints, b: Ints, step: int) -> Ints:
     return run
 
 
+def _companions(words: Words, mentions: Ints, earlier: Ints, later: Ints, alike: NDArray) -> list:
+    """Whether the nearest content words agree: "provide the Services", "Services provided"."""
+    starts, ends = mentions.T
+    content = numpy.flatnonzero(words.column("role") == CONTENT)
+    padded = numpy.concatenate([[0], content, [len(words) - 1]])
+    before = padded[numpy.searchsorted(content, starts)]
+    after = padded[numpy.searchsorted(content, ends) + 1]
+    left, right = words.column("stem")[[before, after]]
+    same_left, same_right = left[earlier] == left[later], right[earlier] == right[later]
+    swapped = 2 * (left[earlier] == right[later]) + (right[earlier] == left[later])
+    modified, modifies = before == starts - 1, after == ends
+    return [
+        16 * alike + 8 * same_left + 4 * same_right + swapped,
+        8 * alike + 4 * modified[earlier] + 2 * modified[later] + same_left,
+        8 * alike + 4 * modifies[earlier] + 2 * modifies[later] + same_right,
+    ]
+
+
 def pair_features(words: Words, mentions: Ints, earlier: Ints, later: Ints) -> Ints:
     """Categories for each pair. None depends on which other words are mentions."""
     starts, heads = mentions[:, 0], mentions[:, 1] - 1
     a, b = heads[earlier], heads[later]
-    lower, root, stem, case = map(words.column, ("lower", "root", "stem", "case"))
+    lower, root, stem, case, ending = map(words.column, ("lower", "root", "stem", "case", "ending"))
     same_root = root[a] == root[b]
     match = (stem[a] == stem[b]) * 1 + same_root + (lower[a] == lower[b])
     alike = match > 0
@@ -74,5 +96,8 @@ def pair_features(words: Words, mentions: Ints, earlier: Ints, later: Ints) -> I
         numpy.minimum(shared(right, right), 5),
         numpy.minimum(shared(wide, left | right), 5),
         numpy.digitize(shared(wide, wide), (2, 3, 5, 7, 10)),
+        *_companions(words, mentions, earlier, later, alike),
+        8 * words.determiner[b] + 2 * numpy.digitize(b - a, _DETERMINER_DISTANCES) + alike,
+        alike * (1 + N_ENDINGS * ending[a] + ending[b]),
     ]
     return one_table(columns, FEATURE_SIZES)

@@ -12,6 +12,9 @@ from .words import TRAIT_SIZES, Ints, Words
 _IMPOSSIBLE = -1e4
 # Bounds the memory of one step, whatever the document's length.
 _MAX_BATCH_PAIRS = 16_384
+# A cluster is itself a guess. Counting all its members in full gives the highest scores to often
+# repeated terms, which are the least reliable links. Chosen across folds 1 to 4.
+_EARLIER_MEMBER_WEIGHT = 0.5
 
 
 class PairScorer(torch.nn.Module):
@@ -106,13 +109,12 @@ def decode_links(
 ) -> list[Link]:
     """From left to right, join each mention to its likeliest cluster, if that is likely enough.
 
-    A cluster collects the probability of all its members. A mention joins one cluster at most, so
-    no link merges two. The scorer takes both mentions for granted, so a link's score is scaled by
-    how sure they are.
+    The link goes to the cluster's latest member. Its score is that member's probability plus a part
+    of the others', times the scores of its two mentions, which the scorer takes for granted. A
+    mention joins one cluster at most, so no link merges two.
     """
-    weights = probabilities[:, 1:] * numpy.minimum(
-        mention_scores[candidates], mention_scores[:, None]
-    )
+    weights = probabilities[:, 1:] * mention_scores[:, None]
+    certainty = mention_scores.tolist()
     cluster_of: dict[int, int] = {}
     latest: dict[int, int] = {}
     links = []
@@ -123,7 +125,9 @@ def decode_links(
         ):
             if other >= 0:
                 cluster = cluster_of.get(other, other)
-                totals[cluster] = totals.get(cluster, 0.0) + weight
+                end = latest.get(cluster, cluster)
+                share = 1.0 if other == end else _EARLIER_MEMBER_WEIGHT
+                totals[cluster] = totals.get(cluster, 0.0) + share * weight * certainty[end]
         best = max(totals, key=totals.__getitem__, default=None)
         if best is not None and totals[best] >= threshold:
             links.append(Link(latest.get(best, best), mention, min(totals[best], 1.0)))

@@ -114,6 +114,15 @@ class Words:
         return rank
 
     @cached_property
+    def determiner(self) -> Ints:
+        """The kind of the nearest determiner among the three words before."""
+        own = self.column("determiner")
+        determiner = numpy.zeros_like(own)
+        for back in (3, 2, 1):
+            determiner = numpy.where(shifted(own, -back) > 0, shifted(own, -back), determiner)
+        return determiner
+
+    @cached_property
     def traits(self) -> Ints:
         """What an uncased encoder cannot see from inside its window: case, terms, repetition."""
         case, role, lower = self.column("case"), self.column("role"), self.column("lower")
@@ -126,10 +135,7 @@ class Words:
         )
         repeats = numpy.searchsorted(ordered, ordered + _REACH)
         repeats -= numpy.searchsorted(ordered, ordered - _REACH)
-        own = self.column("determiner")
-        determiner = numpy.zeros_like(own)
-        for back in (3, 2, 1):
-            determiner = numpy.where(shifted(own, -back) > 0, shifted(own, -back), determiner)
+        determiner = self.determiner
         following = shifted(order, 1)[rank]
         is_near = gap_after < _GAPS[-2]
         capitalized = (case != LOWER) & (case != SYMBOL)

@@ -25,7 +25,7 @@ from .head import LISTENER, HeadPipe
     requires=["doc.spans"],
     default_config={
         "model": {"@architectures": "spacy-legalcore.PairScorer.v1", "tok2vec": LISTENER},
-        "threshold": 0.3,
+        "threshold": 0.2,
         "max_nearby": 6,
         "max_distant": 10,
         "scorer": {"@scorers": "spacy-legalcore.CorefScorer.v1"},

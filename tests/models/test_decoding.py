@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_legalcore.models.candidates import find_candidates
+from spacy_legalcore.models.pair_features import FEATURE_SIZES, pair_features
 from spacy_legalcore.models.pairs import decode_links, link_targets
 from spacy_legalcore.models.tagger import decode_mentions, tag_targets
 from spacy_legalcore.models.words import Words
@@ -71,8 +72,34 @@ def test_a_weak_link_does_not_merge_two_large_clusters():
     assert [link[:2] for link in links] == [(i - 1, i) for i in range(1, 20) if i != 10]
 
 
-def test_a_cluster_collects_the_probability_of_its_members():
+def test_a_clusters_earlier_members_count_half():
     candidates = numpy.array([[-1, -1], [0, -1], [1, 0]])
-    probabilities = numpy.array([[1, 0, 0], [0, 1, 0], [0.5, 0.25, 0.25]])
+    probabilities = numpy.array([[1, 0, 0], [0, 1, 0], [0.25, 0.25, 0.5]])
     assert decode_links(probabilities, candidates, numpy.ones(3), 0.4)[1] == (1, 2, 0.5)
-    assert len(decode_links(probabilities, candidates, numpy.array([1, 1, 0.6]), 0.4)) == 1
+
+
+def test_a_link_is_scaled_by_the_scores_of_both_its_mentions():
+    candidates, probabilities = numpy.array([[-1], [0]]), numpy.array([[1, 0], [0.25, 0.75]])
+    certainty = numpy.array([0.5, 0.5])
+    assert decode_links(probabilities, candidates, certainty, 0.1) == [(0, 1, 0.1875)]
+    assert decode_links(probabilities, candidates, certainty, 0.2) == []
+
+
+@given(st.lists(st.sampled_from(["pay", "payment", "such", "the", "Fees", ";"]), max_size=40))
+def test_every_pair_feature_stays_in_its_own_rows_of_the_table(forms):
+    words = Words(BLANK(" ".join(["paid", *forms])))
+    earlier, later = numpy.triu_indices(len(words), 1)
+    features = pair_features(words, single_words(range(len(words))), earlier, later)
+    ends = numpy.cumsum(FEATURE_SIZES)
+    assert ((features >= ends - FEATURE_SIZES) & (features < ends)).all()
+
+
+def test_the_scorer_sees_whether_two_mentions_have_the_same_object():
+    def features(second_object):
+        filler = "of the " * 10
+        text = f"deliver {filler}goods {filler}and Seller {filler}deliver {filler}{second_object}"
+        words = Words(BLANK(text))
+        return pair_features(words, single_words([0, 64]), numpy.array([0]), numpy.array([1]))
+
+    assert (features("goods") != features("notice")).any()
+    assert (features("reports") == features("notice")).all()
