@@ -21,6 +21,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    # The longest module goes first. At the end, it would leave the other workers idle.
+    items.sort(key=lambda item: item.path != ROOT / "tests/test_workflow.py")
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     folder = ROOT.parent / "shared" / "data"
