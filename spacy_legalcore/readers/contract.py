@@ -12,10 +12,14 @@ from ..annotations import PAGES
 
 @dataclass(frozen=True)
 class Contract:
-    """A contract's text and, for a PDF, the character offset at which each page starts."""
+    """A contract's text and, for a PDF, the character offset at which each page starts.
+
+    `warnings` say what could not be read right, each with its cause and, in a PDF, its page.
+    """
 
     text: str
     page_starts: tuple[int, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     def to_doc(self, nlp: Language) -> Doc:
         """Tokenise the text and mark its pages. `nlp(doc)` then runs the pipeline."""

@@ -13,15 +13,20 @@ from .plain import decode
 SUFFIXES = (".txt", ".md", ".markdown", ".pdf", ".docx", ".htm", ".html")
 
 
-def read_contract(path: str | PathLike[str], *, encoding: str | None = None) -> Contract:
+def read_contract(
+    path: str | PathLike[str], *, encoding: str | None = None, skip_unreadable_pages: bool = False
+) -> Contract:
     """Read a contract file, or raise a FormatError that names the file and the cause.
 
     path (str | PathLike): A file with one of the `SUFFIXES`, in any case.
     encoding (Optional[str]): For text, Markdown and HTML. The default is UTF-8, or what an HTML
         file declares.
+    skip_unreadable_pages (bool): Leave out a PDF's pages that are pictures or whose fonts give
+        no letters, with a warning for each, instead of refusing the file.
     """
     try:
-        contract = _parse(_read_bytes(Path(path)), Path(path).suffix.lower(), encoding)
+        data = _read_bytes(Path(path))
+        contract = _parse(data, Path(path).suffix.lower(), encoding, skip_unreadable_pages)
     except OSError as error:
         raise FormatError(error.strerror or str(error), path) from None
     except FormatError as error:
@@ -44,14 +49,14 @@ def _read_bytes(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def _parse(data: bytes, suffix: str, encoding: str | None) -> Contract:
+def _parse(data: bytes, suffix: str, encoding: str | None, skip_unreadable_pages: bool) -> Contract:
     # Each library is imported only once a file needs it.
     if not data:
         return Contract("")
     if suffix == ".pdf":
         from .pdf import read_pdf
 
-        return read_pdf(data)
+        return read_pdf(data, skip_unreadable_pages)
     if suffix == ".docx":
         from .word import read_word
 

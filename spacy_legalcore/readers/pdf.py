@@ -4,6 +4,7 @@ import re
 import threading
 import zlib
 from contextlib import closing
+from dataclasses import replace
 
 import pypdfium2
 from pypdfium2 import raw
@@ -34,7 +35,7 @@ _SCAN_COVER = 0.4
 _OUTLINED_LETTERS = 300
 
 
-def read_pdf(data: bytes) -> Contract:
+def read_pdf(data: bytes, skip_unreadable_pages: bool = False) -> Contract:
     if b"%PDF-" not in data[:1024]:
         raise FormatError("not a PDF, or a damaged one: it has no PDF header")
     # PDFium would open what is left of a cut file, without a word about the rest.
@@ -44,12 +45,13 @@ def read_pdf(data: bytes) -> Contract:
         _check_streams(data)
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
-            pages = _read_pages(pdf)
+            pages, scanned = _read_pages(pdf, skip_unreadable_pages)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise FormatError("encrypted PDF; save a copy without a password") from None
         raise FormatError("damaged PDF: its pages cannot be read") from None
-    return reflow(pages)
+    warnings = tuple(f"page {number}: left out, a picture with no text" for number in scanned)
+    return replace(reflow(pages), warnings=warnings)
 
 
 def _check_streams(data: bytes) -> None:
@@ -71,7 +73,7 @@ def _check_streams(data: bytes) -> None:
                 raise FormatError(f"too large once unzipped: over {limit} MB")
 
 
-def _read_pages(pdf: pypdfium2.PdfDocument) -> list[list[Line]]:
+def _read_pages(pdf: pypdfium2.PdfDocument, skip: bool) -> tuple[list[list[Line]], list[int]]:
     if len(pdf) > MAX_PAGES:
         raise FormatError(f"too large: {len(pdf):,} pages, and the limit is {MAX_PAGES:,}")
     if pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:
@@ -90,12 +92,12 @@ def _read_pages(pdf: pypdfium2.PdfDocument) -> list[list[Line]]:
                 scanned.append(index + 1)
     if scanned and not any(map(_has_body, pages)):
         raise FormatError("scanned PDF: its pages are pictures, with no text; run OCR on it first")
-    if scanned:
+    if scanned and not skip:
         listed = ", ".join(map(str, scanned[:10])) + (" and more" if scanned[10:] else "")
         raise FormatError(
             f"partly scanned PDF: a picture and no text on page {listed}; run OCR on it first"
         )
-    return pages
+    return pages, scanned
 
 
 def _read_lines(
