@@ -1,0 +1,1 @@
+"""Dates, periods and other quantities, read from plain text."""
