@@ -1,5 +1,7 @@
 """Choose a file's reader and report what stops it."""
 
+import re
+from codecs import BOM_UTF8
 from os import PathLike
 from pathlib import Path
 from stat import S_ISREG
@@ -9,8 +11,15 @@ from .contract import Contract
 from .limits import MAX_FILE_BYTES, MEGABYTE
 from .markdown import blank_markup
 from .plain import decode
+from .text import blank_page_breaks
 
 SUFFIXES = (".txt", ".md", ".markdown", ".pdf", ".docx", ".htm", ".html")
+
+# Plain filings have tags too, such as <PAGE> and <TABLE>, and Markdown may have any but the first.
+_HTML_PAGE = re.compile(
+    r"^[ \t]*(?:<\?xml[^>]{0,200}>\s*)?<(?:!doctype html|html)[\s>]", re.I | re.M
+)
+_HTML_TAG = re.compile(r"<(?:html|body|p|div|br|font|span|h[1-6]|td|li)(?:\s[^<>]*)?/?>", re.I)
 
 
 def read_contract(
@@ -20,7 +29,7 @@ def read_contract(
 
     path (str | PathLike): A file with one of the `SUFFIXES`, in any case.
     encoding (Optional[str]): For text, Markdown and HTML. The default is UTF-8, or what an HTML
-        file declares.
+        file declares. A byte-order mark overrules it.
     skip_unreadable_pages (bool): Leave out a PDF's pages that are pictures or whose fonts give
         no letters, with a warning for each, instead of refusing the file.
     """
@@ -61,9 +70,20 @@ def _parse(data: bytes, suffix: str, encoding: str | None, skip_unreadable_pages
         from .word import read_word
 
         return read_word(data)
+    if data.removeprefix(BOM_UTF8).lstrip().startswith(b"{\\rtf"):
+        raise FormatError("an RTF file under another name; open it in Word and save it as .docx")
     if suffix in (".htm", ".html"):
         from .html import read_html
 
         return read_html(data, encoding)
-    text = decode(data, encoding or "UTF-8")
-    return Contract(text if suffix == ".txt" else blank_markup(text))
+    text = decode(data, encoding)
+    if _is_html(text, suffix):
+        raise FormatError("HTML under another name; rename it to end in .html")
+    return Contract(blank_page_breaks(text) if suffix == ".txt" else blank_markup(text))
+
+
+def _is_html(text: str, suffix: str) -> bool:
+    opens_with_tag = text.lstrip().startswith("<")
+    if suffix != ".txt":
+        return opens_with_tag and _HTML_PAGE.search(text, 0, 2000) is not None
+    return bool(_HTML_PAGE.search(text) or (opens_with_tag and _HTML_TAG.search(text, 0, 5000)))

@@ -26,6 +26,15 @@ _PROSE = re.compile(r"\b[a-z]+,? [a-z]+\b|[A-Z,]{3,}(?: [A-Z,]+){6}")
 _SIGNATURE_FIELD = re.compile(r"(?:by|name|title|its|date|signature) ?:", re.IGNORECASE)
 
 
+def is_marked_page_number(line: str) -> bool:
+    return _MARKED_NUMBER.fullmatch(line) is not None
+
+
+def is_bare_page_number(line: str) -> bool:
+    """Whether the line would be a page number at the edge of a page."""
+    return bool(_EDGE_NUMBER.fullmatch(line) or _BARE_NUMBER.fullmatch(line))
+
+
 def find_furniture(
     pages: Sequence[Sequence[str]],
     *,
@@ -42,7 +51,7 @@ def find_furniture(
         (p, i)
         for p, lines in enumerate(pages)
         for i, line in enumerate(lines)
-        if _MARKED_NUMBER.fullmatch(line)
+        if is_marked_page_number(line)
     }
     # Each round peels one line off each edge, so only furniture can uncover more furniture.
     seen: dict[tuple[str, str], set[Place]] = defaultdict(set)

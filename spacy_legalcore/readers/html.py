@@ -1,30 +1,22 @@
 """The text that a browser shows for an HTML contract, as EDGAR serves it or otherwise."""
 
 import re
-from collections.abc import Iterator
-from itertools import count
 
 from lxml import etree
+from w3lib.encoding import html_body_declared_encoding, resolve_encoding
 
 from ..errors import FormatError
 from .contract import Contract
+from .css import LIST_FORMATS, Counters, Style, Styles, is_positive, keywords, named_numbers
 from .furniture import find_furniture
 from .limits import MAX_MARKUP_BYTES, MEGABYTE
 from .numerals import format_number
-from .paragraphs import (
-    BULLET,
-    attach_labels,
-    ends_clause,
-    join_row,
-    runs_on,
-    starts_with_label,
-    tidy,
-)
+from .paragraphs import BULLET, attach_labels, continues_on_next_page, join_row, tidy
 from .plain import decode
+from .raised import lower_raised, raised
 
 # Stands in a list of paragraphs, none of which is blank.
 _PAGE_BREAK = "\f"
-_FULL_LINE = 100
 
 _BLOCKS = {
     "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details",
@@ -32,52 +24,47 @@ _BLOCKS = {
     "h5", "h6", "header", "hr", "legend", "li", "main", "nav", "ol", "p", "page", "pre", "section",
     "summary", "table", "td", "th", "tr", "ul",
 }  # fmt: skip
-_UNSHOWN = {"title", "script", "style", "template", "xml", "del", "s", "strike"}
-_LIST_FORMATS = {
-    "a": "lowerLetter", "lower-alpha": "lowerLetter", "lower-latin": "lowerLetter",
-    "A": "upperLetter", "upper-alpha": "upperLetter", "upper-latin": "upperLetter",
-    "i": "lowerRoman", "lower-roman": "lowerRoman", "I": "upperRoman", "upper-roman": "upperRoman",
-    "1": "decimal", "decimal": "decimal", "decimal-leading-zero": "decimalZero", "none": "none",
+_UNSHOWN = {"title", "script", "style", "template", "xml", "datalist", "option", "optgroup"}
+_STRUCK = {"del", "s", "strike"}
+_LIST_TYPES = {
+    "a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman", "1": "decimal",
 }  # fmt: skip
+_ITEM = "list-item"
+_SIDES = ("margin-left", "margin-right", "padding-left", "padding-right")
+_TOO_DEEP = "damaged HTML: its tags are nested too deeply to read"
 
-_CHARSET = re.compile(rb"""<(?:meta[^<>]+charset|\?xml[^<>]+encoding) *= *["']?([\w-]+)""", re.I)
 _FILING_HEADER = re.compile(r"<DOCUMENT>\s*<TYPE>.{0,1000}?<TEXT>", re.I | re.S)
 # The parser may ignore what follows these, and a browser does not.
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
 _MARKUP = re.compile(r"<(?:html|body|p|div|br|pre|font)\b", re.I)
-_UNSHOWN_STYLE = re.compile(r"display:none|visibility:hidden|line-through")
-_SET_APART = re.compile(
-    r"display:(?:inline-block|table-cell)|(?:padding|margin)-(?:left|right):[0.]*[1-9]"
-)
-_BREAK = re.compile(r"break-(before|after):(?:always|page|left|right)")
-_LIST_STYLE = re.compile(r"list-style(?:-type)?:([a-z-]+)")
 
 
 def read_html(data: bytes, encoding: str | None) -> Contract:
     if len(data) > MAX_MARKUP_BYTES:
         raise FormatError(f"too large: over {MAX_MARKUP_BYTES // MEGABYTE} MB of HTML")
-    markup = _unwrap(decode(data, encoding or _declared_encoding(data)))
+    declared = html_body_declared_encoding(data)
+    markup = _unwrap(decode(data, encoding or declared))
     parser = etree.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True
     )
     root = etree.fromstring(_EARLY_END.sub("", markup).encode(errors="replace"), parser)
     if parser.error_log.filter_from_fatals():
-        raise FormatError("damaged HTML: its tags are nested too deeply to read")
+        raise FormatError(_TOO_DEEP)
     if root is None:
         return Contract("")
-    text = "\n\n".join(attach_labels(_join_pages(_Reader().read(root))))
+    try:
+        reader = _Reader(Styles(root))
+    except RecursionError:
+        raise FormatError(_TOO_DEEP) from None
+    text = "\n\n".join(attach_labels(_join_pages(reader.read(root))))
     if not text and root.find(".//img") is not None:
         raise FormatError("scanned: it holds pictures and no text; run OCR on it first")
-    return Contract(text)
-
-
-def _declared_encoding(data: bytes) -> str:
-    declared = _CHARSET.search(data[:4096])
-    if declared is None or data.startswith(b"\xef\xbb\xbf"):
-        return "UTF-8"
-    name = declared[1].decode()
-    # As in a browser: pages that claim these use the curly quotes of cp1252.
-    return "cp1252" if name.lower() in ("iso-8859-1", "latin1", "us-ascii") else name
+    warnings = reader.warnings
+    if reader.styles.is_partial:
+        warnings.append("a linked style sheet is not read; it may strike out, hide or number text")
+    if encoding and declared and resolve_encoding(encoding) != declared and not data.isascii():
+        warnings.append(f"read as {encoding}, though it declares {declared}")
+    return Contract(text, warnings=tuple(dict.fromkeys(warnings)))
 
 
 def _unwrap(markup: str) -> str:
@@ -110,7 +97,7 @@ def _join_pages(paragraphs: list[str]) -> list[str]:
             if (p, i) in furniture:
                 interrupted = True
                 continue
-            if interrupted and joined and _continues(joined[-1][-400:], paragraph):
+            if interrupted and joined and continues_on_next_page(joined[-1], paragraph):
                 joined[-1] += f" {paragraph}"
             else:
                 joined.append(paragraph)
@@ -119,49 +106,49 @@ def _join_pages(paragraphs: list[str]) -> list[str]:
     return joined
 
 
-def _continues(before: str, after: str) -> bool:
-    if runs_on(before, after):
-        return True
-    is_prose = len(before) > _FULL_LINE and "\t" not in before and not before.endswith("]")
-    is_heading = starts_with_label(after) or (after[:7].isupper() and not before[-20:].isupper())
-    return is_prose and not ends_clause(before) and not is_heading
-
-
 class _Reader:
     """Walks without recursion, since tags that are never closed nest deeply."""
 
-    def __init__(self) -> None:
+    def __init__(self, styles: Styles) -> None:
+        self.styles = styles
+        self.counters = Counters()
+        self.warnings: list[str] = []
         self.pieces: list[str] = []
         self.label = ""
-        self.preformatted = 0
+        # How many of the open elements have each effect.
+        self.preformatted = self.struck = self.raised = 0
         # The paragraphs of the page, and of each row and cell that is open.
         self.outputs: list[list[str]] = [[]]
         self.rows: list[list[list[str]]] = []
-        self.lists: list[tuple[str, Iterator[int], int]] = []
+        self.lists: list[tuple[str, int]] = []
+        """Each open list's format and step."""
 
     def read(self, root: etree._Element) -> list[str]:
         walk = etree.iterwalk(root, events=("start", "end"))
+        opened: list[Style | None] = []
         for event, element in walk:
-            tag, style = element.tag, "".join(element.get("style", "").lower().split())
-            shown = not _is_unshown(element, style, self.preformatted > 0)
             if event == "end":
-                if shown:
-                    self._close(tag, style)
+                if (style := opened.pop()) is not None:
+                    self._close(element, style)
                 self._write(element.tail)
-            elif shown:
+            elif _is_unshown(element, style := self.styles.of(element)):
+                opened.append(None)
+                walk.skip_subtree()
+            else:
+                opened.append(style)
                 self._open(element, style)
                 self._write(element.text)
-            else:
-                walk.skip_subtree()
         self._end_paragraph()
         return self.outputs[0]
 
     def _write(self, text: str | None) -> None:
-        if text:
-            self.pieces.append(text if self.preformatted else re.sub(r"\s+", " ", text))
+        if text and not self.struck:
+            text = text if self.preformatted else re.sub(r"\s+", " ", text)
+            self.pieces.append(raised(text) if self.raised else text)
 
     def _end_paragraph(self) -> None:
-        for text in filter(None, map(tidy, re.split(r"\n\s*\n", "".join(self.pieces)))):
+        lowered = lower_raised("".join(self.pieces), self.warnings)
+        for text in filter(None, map(tidy, re.split(r"\n\s*\n", lowered))):
             self.outputs[-1].append(self.label + text)
             self.label = ""
         self.pieces = []
@@ -170,60 +157,114 @@ class _Reader:
         self._end_paragraph()
         self.outputs[-1].append(_PAGE_BREAK)
 
-    def _open(self, element: etree._Element, style: str) -> None:
-        tag = element.tag
-        if tag in _BLOCKS and "display:inline" not in style:
+    def _set_apart(self, tag: str, style: Style) -> None:
+        display = "".join(keywords(style, "display"))
+        if display in ("block", _ITEM) or (tag in _BLOCKS and not display.startswith("inline")):
             self._end_paragraph()
-        elif _SET_APART.search(style) or (tag == "sup" and (element.text or "").isdecimal()):
+        elif display in ("inline-block", "table-cell") or any(
+            is_positive(style, s) for s in _SIDES
+        ):
             self.pieces.append(" ")
+
+    def _count_effects(self, tag: str, style: Style, change: int) -> None:
+        # In a plain-text filing, <S> marks a table's first column and is never closed.
+        is_struck = tag in _STRUCK and not (tag == "s" and self.preformatted)
+        is_struck |= "line-through" in keywords(style, "text-decoration")
+        self.struck += change * (is_struck or "hidden" in keywords(style, "visibility"))
+        self.raised += change * (tag == "sup" or "super" in keywords(style, "vertical-align"))
+        self.preformatted += change * (tag == "pre")
+
+    def _open(self, element: etree._Element, style: Style) -> None:
+        tag = element.tag
+        self._set_apart(tag, style)
+        self._count_effects(tag, style, 1)
         # A rule across the page is how older filings end one. In a table it is for a signature.
         is_rule = tag == "hr" and not self.rows and element.get("width", "100%") == "100%"
-        if tag == "page" or is_rule or "before" in _BREAK.findall(style):
+        if tag == "page" or is_rule or _breaks_page(style, "break-before"):
             self._break_page()
+        self.counters.apply(style)
+        if tag == "li" and self.lists:
+            self._start_item(element, style)
+        self.counters.enter()
         if tag == "br":
             self.pieces.append("\n")
-        elif tag == "pre":
-            self.preformatted += 1
-        elif tag == "input":
-            self._write(_input_text(element))
+        elif tag in ("input", "select"):
+            self._write_field(_input_text(element) if tag == "input" else _chosen(element))
         elif tag == "tr":
             self.rows.append([])
             self.outputs.append([])
         elif tag in ("td", "th"):
             self.outputs.append([])
         elif tag in ("ol", "ul"):
-            step = -1 if "reversed" in element.attrib else 1
-            start = _number(element, "start", 1 if step > 0 else len(element.findall("li")))
-            default = "decimal" if tag == "ol" else "bullet"
-            self.lists.append((_list_format(element, style) or default, count(start, step), step))
-        elif tag == "li" and self.lists:
-            self._start_item(element, style)
+            self._start_list(element, style)
+        self._generate(element, "before")
 
-    def _start_item(self, item: etree._Element, style: str) -> None:
-        list_format, numbers, step = self.lists[-1]
-        number = _number(item, "value", next(numbers))
-        self.lists[-1] = list_format, count(number + step, step), step
+    def _write_field(self, text: str) -> None:
+        is_tight = bool(self.pieces) and self.pieces[-1][-1:].isalnum()
+        self._write(f" {text}" if is_tight else text)
+
+    def _start_list(self, element: etree._Element, style: Style) -> None:
+        step = -1 if "reversed" in element.attrib else 1
+        start = _number(element, "start", 1 if step > 0 else len(element.findall("li")))
+        if _ITEM not in named_numbers(style, "counter-reset", 0):
+            self.counters.reset(_ITEM, start - step)
+        default = "decimal" if element.tag == "ol" else "bullet"
+        self.lists.append((_list_format(element, style) or default, step))
+
+    def _start_item(self, item: etree._Element, style: Style) -> None:
+        list_format, step = self.lists[-1]
+        numbers = self.counters.values(_ITEM)
+        if _ITEM not in named_numbers(style, "counter-increment", 1):
+            numbers[-1] = _number(item, "value", numbers[-1] + step)
         list_format = _list_format(item, style) or list_format
-        if list_format == "bullet":
-            self.label += f"{BULLET} "
+        if keywords(style, "display") not in ([], [_ITEM]) and self.styles.of(item, "before"):
+            return
+        if "content" in (marker := self.styles.of(item, "marker")):
+            self._add_label(self.counters.content(marker, item))
+        elif list_format == "bullet":
+            self._add_label(BULLET)
         elif list_format != "none":
-            self.label += f"{format_number(number, list_format)}. "
+            self._add_label(f"{format_number(numbers[-1], list_format)}.")
 
-    def _close(self, tag: str, style: str) -> None:
-        if tag in _BLOCKS and "display:inline" not in style:
-            self._end_paragraph()
-        elif _SET_APART.search(style):
-            self.pieces.append(" ")
-        if tag == "pre":
-            self.preformatted -= 1
-        elif tag in ("td", "th", "tr"):
+    def _add_label(self, label: str) -> None:
+        if (label := " ".join(label.split())) and not self.struck:
+            # Without its stop, a clause's number would pass for an amount.
+            self.label += f"{label}. " if label.isdecimal() else f"{label} "
+
+    def _generate(self, element: etree._Element, place: str) -> None:
+        """Write what a style sheet puts before or after an element's own text."""
+        style = self.styles.of(element, place)
+        if "content" not in style or "none" in keywords(style, "display") + keywords(
+            style, "content"
+        ):
+            return
+        self.counters.apply(style)
+        text = self.counters.content(style, element)
+        is_counted = any(token.type == "function" for token in style["content"])
+        if is_counted and place == "before" and not "".join(self.pieces[-3:]).strip():
+            self._add_label(text)
+        else:
+            self._write(text)
+
+    def _close(self, element: etree._Element, style: Style) -> None:
+        tag = element.tag
+        self._generate(element, "after")
+        self.counters.leave()
+        self._set_apart(tag, style)
+        self._count_effects(tag, style, -1)
+        if tag in ("td", "th", "tr"):
             self._end_paragraph()
             self._close_table_part(tag, self.outputs.pop())
         elif tag in ("ol", "ul"):
             self.lists.pop()
         elif tag == "li":
             self.label = ""
-        if "after" in _BREAK.findall(style):
+        elif tag in ("input", "select") and (element.tail or "")[:1].isalnum():
+            self._write(" ")
+        elif tag in _BLOCKS and self.label and self.styles.of(element, "before"):
+            self.outputs[-1].append(self.label.strip())
+            self.label = ""
+        if _breaks_page(style, "break-after"):
             self._break_page()
 
     def _close_table_part(self, tag: str, paragraphs: list[str]) -> None:
@@ -239,18 +280,26 @@ class _Reader:
             self.outputs[-1] += paragraphs
 
 
-def _is_unshown(element: etree._Element, style: str, preformatted: bool) -> bool:
-    if element.tag == "s" and preformatted:
-        # In a plain-text filing, <S> marks a table's first column and is never closed.
-        return False
-    return (
-        element.tag in _UNSHOWN or "hidden" in element.attrib or bool(_UNSHOWN_STYLE.search(style))
-    )
+def _is_unshown(element: etree._Element, style: Style) -> bool:
+    is_hidden = "hidden" in element.attrib or "none" in keywords(style, "display")
+    return is_hidden or element.tag in _UNSHOWN
 
 
-def _list_format(element: etree._Element, style: str) -> str | None:
-    styled = _LIST_STYLE.search(style)
-    return _LIST_FORMATS.get(styled[1] if styled else element.get("type", ""))
+def _breaks_page(style: Style, side: str) -> bool:
+    return any(word in ("always", "page", "left", "right") for word in keywords(style, side))
+
+
+def _list_format(element: etree._Element, style: Style) -> str | None:
+    styled = (LIST_FORMATS[word] for word in keywords(style, "list-style") if word in LIST_FORMATS)
+    return next(styled, _LIST_TYPES.get(element.get("type", "")))
+
+
+def _chosen(menu: etree._Element) -> str:
+    options = list(menu.iter("option"))
+    chosen = [option for option in options if "selected" in option.attrib]
+    if "multiple" not in menu.attrib:
+        chosen = chosen[-1:] or [o for o in options if "disabled" not in o.attrib][:1]
+    return ", ".join(o.get("label") or "".join(o.itertext()).strip() for o in chosen)
 
 
 def _number(element: etree._Element, attribute: str, default: int) -> int:

@@ -14,8 +14,15 @@ _MARKUP = re.compile(
     r"|\\(?=[.()\[\]$#&*_-])",
     re.DOTALL | re.MULTILINE,
 )
-_STRUCK = re.compile(r"~~[^~]{1,5000}~~")
-_LINK = re.compile(r"(\[)[^\[\]\n]+(\]\((?:https?:|mailto:|#|\.{0,2}/)[^\s()]*\))")
+_DATA = r"data:[\w.+-]+/[\w.+-]+[;,]"
+_TITLE = r"""(?: +(?:"[^"\n]*"|'[^'\n]*'))?"""
+_PICTURE = re.compile(
+    rf"!\[[^\[\]\n]*\](?:\(\s*<?{_DATA}[^()]*+\)|\([^\s()]*{_TITLE}\)|\[[^\[\]\n]*\])"
+    rf"|<img\s[^<>]*+>|^ {{0,3}}\[[^\[\]\n]+\]:\s*<?(?:{_DATA}|https?://)\S*{_TITLE}",
+    re.IGNORECASE | re.MULTILINE,
+)
+_STRUCK = re.compile(r"~~[^~]{1,5000}~~|<(del|s|strike)>[^<]{1,5000}</\1>")
+_LINK = re.compile(r"(\[)[^\[\]\n]+(\]\((?:https?:|mailto:|data:|#|\.{0,2}/)[^\s()]*\))")
 # Only pairs around words: "[***]" is a redaction and "____" a blank.
 _EMPHASIS = [
     re.compile(
@@ -28,13 +35,17 @@ _AFTER_OPENING = re.compile(rf"""(?<![^\s{_BLANK}])([(\["“]++)({_BLANK}+)""")
 
 
 def blank_markup(text: str) -> str:
-    for pattern in (_STRUCK, _MARKUP):
-        text = pattern.sub(lambda match: re.sub(r"[^\r\n]", _BLANK, match[0]), text)
+    for pattern in (_PICTURE, _STRUCK, _MARKUP):
+        text = pattern.sub(_blank_all, text)
     for pattern in (_LINK, *_EMPHASIS):
         text = pattern.sub(_blank_ends, text)
     # Punctuation moves up to its word, so that a defined term is still tight in its quotes.
     text = _AFTER_OPENING.sub(r"\2\1", _BEFORE_CLOSING.sub(r"\2\1", text))
     return text.replace(_BLANK, " ")
+
+
+def _blank_all(match: re.Match[str]) -> str:
+    return re.sub(r"[^\r\n]+", lambda line: _BLANK * len(line[0]), match[0])
 
 
 def _blank_ends(match: re.Match[str]) -> str:

@@ -12,8 +12,12 @@ _LABEL = re.compile(
 )
 _CLAUSE_END = re.compile(r"""(?:[.:;!?][\])"”'’]*|[;,] (?:and|or|and/or))$""")
 _OPEN_END = re.compile(
-    r"(?:,|\b(?:an?|the|this|such|any|of|to|in|by|for|with|under|and|or|Sections?|Articles?))$"
+    r"(?:,|\b(?:an?|the|this|such|any|of|to|in|by|for|with|under|within|than|shall|and|or|Sections?|Articles?))$"
 )
+_OPEN_PROSE = re.compile(r"\b(?:shall|will|must|may|agrees?)\b[^.:;]*$")
+_WORDS = re.compile(r"\b[a-z]+,? [a-z]+\b|[A-Z,]{3,}(?: [A-Z,]+){4}$")
+_ATTACHMENT = re.compile(r"(?:Exhibit|Schedule|Annex|Appendix|Attachment) \S+(?! [a-z])(?!\S)")
+_FULL_LINE = 100
 # Invisible, and they split words.
 _UNSEEN = re.compile("[\u00ad\u200b\u2060\ufeff]")
 
@@ -49,9 +53,23 @@ def runs_on(before: str, after: str) -> bool:
         # "thirty" / "(30) days", or "under Section" / "3.2 of this Agreement".
         return bool(
             re.match(r"\(\d+\) [a-z]", after)
-            or re.search(r"\b(?:Section|Article)s?$", before[-12:])
+            or re.search(r"\b(?:Section|Article|[Cc]lause|[Pp]aragraph|section)s?$", before[-12:])
         )
     return after[0].islower() or _OPEN_END.search(before[-12:]) is not None
+
+
+def continues_on_next_page(before: str, after: str) -> bool:
+    """Whether a page's last paragraph and the next page's first are one."""
+    before = before[-400:]
+    if runs_on(before, after):
+        return True
+    if _ATTACHMENT.match(after):
+        return False
+    is_long = len(before) > _FULL_LINE and _WORDS.search(before[-60:]) is not None
+    is_prose = is_long or _OPEN_PROSE.search(before) is not None
+    is_heading = starts_with_label(after) or (after[:7].isupper() and not before[-20:].isupper())
+    is_closed = ends_clause(before) or "\t" in before or before.endswith("]")
+    return is_prose and not is_closed and not is_heading
 
 
 def attach_labels(paragraphs: Iterable[str]) -> list[str]:

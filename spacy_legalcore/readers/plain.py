@@ -1,21 +1,42 @@
-"""Plain text, left as it is so that offsets slice the decoded file."""
+"""Bytes to text."""
+
+import codecs
+import re
+
+import webencodings
 
 from ..errors import FormatError
 
 
-def decode(data: bytes, encoding: str) -> str:
-    """The characters of a text file, without its byte-order mark."""
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """A file's characters, in the encoding of its byte-order mark, else `encoding`, else UTF-8."""
+    name = encoding or "UTF-8"
     try:
-        text = data.decode(encoding)
+        "".encode(name)  # Refuses codecs such as "zip".
+        codec = codecs.lookup(name)
+        if codec.name == "utf-32":
+            data = data.removeprefix(codecs.BOM_UTF32_LE)  # It starts with the mark of UTF-16.
+        named = webencodings.Encoding(name, codec)
+        text, used = webencodings.decode(data, named, "strict")
     except LookupError:
-        raise FormatError(f"{encoding!r} is not a known text encoding") from None
+        raise FormatError(f"{name!r} is not a known text encoding") from None
     except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise FormatError(
-            f"cannot be decoded as {encoding}; if it is text, name its encoding with --encoding, "
-            "such as cp1252 or utf-16",
-            line=line,
+            f"cannot be decoded as {name}; if it is text, save it as UTF-8, or read it by itself "
+            "with its own --encoding, such as cp1252 or utf-8",
+            line=data.count(b"\n", 0, getattr(error, "start", 0)) + 1,
         ) from None
     if "\0" in text or text.startswith("%PDF-"):
         raise FormatError("binary data, not text; check its extension, or try --encoding utf-16")
+    if used is named and not codec.name.startswith("utf-8"):
+        _refuse_garbled(data, text, name)
     return text.removeprefix("\ufeff")
+
+
+def _refuse_garbled(data: bytes, text: str, name: str) -> None:
+    """Most encodings accept any bytes, so a wrong one raises no error of its own."""
+    beyond_ascii = re.sub(r"[\0-\x7f]+", "", data.decode("utf-8", "replace"))
+    if 2 * beyond_ascii.count("\ufffd") < len(beyond_ascii):
+        raise FormatError(f"UTF-8, which {name} would garble; read it with --encoding utf-8")
+    if re.search("[\x80-\x9f]", text) or (b" " in data and " " not in text):
+        raise FormatError(f"not in {name}, which would garble it; name its own --encoding")

@@ -1,23 +1,20 @@
 """A Word document's text as it reads with every tracked change accepted."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..errors import FormatError
 from .contract import Contract
-from .paragraphs import BULLET, join_row, tidy
+from .paragraphs import join_row, tidy
+from .raised import lower_raised, raised
+from .word_fields import equation, instruction_text, part_numbers, symbol
 from .word_numbering import Numbering
-from .word_package import Element, W, find, read_parts, switch, value
+from .word_package import Element, W, children, descend, find, local_name, read_parts, switch, value
 from .word_styles import Styles
 
-_ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
-_NOT_CONTENT = {W + name for name in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt")}
+_INLINE = ("r", "fldSimple", "oMath")
 _DEEPEST_FIELD = 100
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# Wingdings and Symbol characters that carry meaning in a contract.
-_SYMBOLS = {"A8": "☐", "6F": "☐", "FE": "☒", "FD": "☒", "78": "☒", "FC": "✓", "B7": BULLET}
-_SYMBOL_FONT = {"B7": BULLET, "A3": "≤", "B3": "≥", "B4": "×", "D2": "®", "D3": "©", "D4": "™"}
 
 
 def read_word(data: bytes) -> Contract:
@@ -36,7 +33,7 @@ def read_word(data: bytes) -> Contract:
         raise FormatError("damaged Word file: a field never ends, and hides the text after it")
     if not text and next(document.iter(f"{W}drawing", f"{W}pict"), None) is not None:
         raise FormatError("scanned: it holds pictures and no text; run OCR on it first")
-    return Contract(text)
+    return Contract(text, warnings=tuple(dict.fromkeys(reader.warnings)))
 
 
 @dataclass
@@ -46,6 +43,7 @@ class _Field:
     start: Element
     instruction: str = ""
     has_result: bool = False
+    has_text: bool = False
 
 
 class _Reader:
@@ -58,12 +56,15 @@ class _Reader:
             for note in parts[f"{kind}s"]
         }
         self.fields: list[_Field] = []
+        self.warnings: list[str] = []
+        self.mark_follows = False
+        """Whether the next text is a note's own mark, typed in place of its number."""
 
     def blocks(self, container: Element) -> list[str]:
         """The paragraphs of the body, a cell, a text box or a note."""
         paragraphs: list[str] = []
         waiting: list[Element] = []
-        for block in _descend(container, "p", "tbl"):
+        for block in descend(container, "p", "tbl"):
             if block.tag == f"{W}tbl":
                 paragraphs += self._paragraph(waiting) + self._table(block)
                 waiting = []
@@ -77,9 +78,9 @@ class _Reader:
 
     def _table(self, table: Element) -> list[str]:
         paragraphs = []
-        for row in _descend(table, "tr"):
+        for row in descend(table, "tr"):
             if find(row, "trPr/del") is None:
-                paragraphs += join_row(self.blocks(c) for c in _descend(row, "tc") if _is_shown(c))
+                paragraphs += join_row(self.blocks(c) for c in descend(row, "tc") if _is_shown(c))
         return paragraphs
 
     def _mark_is_hidden(self, paragraph: Element) -> bool:
@@ -100,10 +101,11 @@ class _Reader:
         asides: list[Element] = []
         for part in parts:
             styles = self.styles.of_paragraph(part)
-            for item in _descend(part, "r", "fldSimple"):
+            for item in descend(part, *_INLINE):
                 pieces += self._inline(item, styles, asides)
             pieces.append("" if _mark_is_deleted(part) else " ")
-        text = tidy("".join(pieces))
+        text = tidy(lower_raised(part_numbers("".join(pieces)), self.warnings))
+        self.mark_follows = False
         paragraphs = [text] if text else []
         outer_fields = self.fields
         for aside in asides:
@@ -116,39 +118,62 @@ class _Reader:
         styles = self.styles.of_paragraph(paragraph)
         return any(
             find(run, "t") is not None and self._is_visible(run, styles)
-            for run in _descend(paragraph, "r")
+            for run in descend(paragraph, "r")
         )
 
     def _is_visible(self, run: Element, styles: list[Element]) -> bool:
         return not any(self.styles.is_on(e, run, styles) for e in ("vanish", "strike", "dstrike"))
 
     def _inline(self, item: Element, styles: list[Element], asides: list[Element]) -> list[str]:
+        if local_name(item) == "oMath":
+            return [] if self._in_instruction() else [equation(item)]
         if item.tag == f"{W}fldSimple":
-            inner = _descend(item, "r", "fldSimple")
-            result = [piece for run in inner for piece in self._inline(run, styles, asides)]
-            return result or [self._unstored_result(_Field(item, item.get(f"{W}instr", "")))]
+            field = _Field(item, item.get(f"{W}instr", ""))
+            inner = descend(item, *_INLINE)
+            result = "".join(piece for run in inner for piece in self._inline(run, styles, asides))
+            if self._repeats_mark(field, next(descend(item, "r"), item)):
+                return []
+            return [result or self._unstored_result(field)]
         visible = self._is_visible(item, styles)
         pieces = []
-        for child in _children(item):
-            name, text = _name(child), ""
+        for child in children(item):
+            name, text = local_name(child), ""
             if name == "fldChar":
                 text = self._field_mark(child)
             elif name == "instrText" and self.fields:
                 self.fields[-1].instruction += child.text or ""
-            if not visible or (self.fields and not all(f.has_result for f in self.fields)):
+            elif name in ("t", "sym") and self.fields:
+                self.fields[-1].has_text |= self.fields[-1].has_result
+            if not visible or self._in_instruction():
+                continue
+            if name in ("t", "sym") and self._is_note_mark(item):
+                self.mark_follows = False
                 continue
             if name == "t":
                 text = (child.text or "").replace("\n", " ")
             elif name == "sym":
                 text = _symbol(child)
             elif name == "ruby":
-                text = "".join(t.text or "" for t in _descend(child, "t"))
+                text = "".join(t.text or "" for t in descend(child, "t"))
             elif (note := self.notes.pop((name, child.get(f"{W}id")), None)) is not None:
                 asides.append(note)
+                self.mark_follows = child.get(f"{W}customMarkFollows") in ("1", "true", "on")
             else:
-                asides += _descend(child, "txbxContent")
+                asides += descend(child, "txbxContent")
             pieces.append(_CHARACTERS.get(name, text))
-        return pieces
+        shown = "".join(pieces)
+        return [raised(shown) if shown and self.styles.is_raised(item) else shown]
+
+    def _in_instruction(self) -> bool:
+        return not all(field.has_result for field in self.fields)
+
+    def _is_note_mark(self, run: Element) -> bool:
+        return self.mark_follows or any(self._repeats_mark(field, run) for field in self.fields)
+
+    def _repeats_mark(self, field: _Field, run: Element) -> bool:
+        """Whether a field cites a note by its raised mark, rather than as in "see note 2"."""
+        code = field.instruction.upper()
+        return code.split()[:1] == ["NOTEREF"] and ("\\F" in code or self.styles.is_raised(run))
 
     def _field_mark(self, mark: Element) -> str:
         kind = mark.get(f"{W}fldCharType")
@@ -172,32 +197,11 @@ class _Reader:
             entries = {str(i): e for i, e in enumerate(menu.iter(f"{W}listEntry"))}
             chosen = entries.get(value(menu, "result") or value(menu, "default") or "0")
             return "" if chosen is None else chosen.get(f"{W}val", "")
-        if not field.has_result and field.instruction.upper().split()[:1] == ["LISTNUM"]:
+        if field.has_text:
+            return ""
+        if field.instruction.upper().split()[:1] == ["LISTNUM"]:
             return self.numbering.inline_label(field.instruction)
-        return ""
-
-
-def _name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
-
-
-def _children(element: Element) -> Iterator[Element]:
-    for child in element:
-        if child.tag == _ALTERNATIVES:
-            # The same content, once for each generation of Word.
-            for choice in child[:1]:
-                yield from _children(choice)
-        elif child.tag not in _NOT_CONTENT:
-            yield child
-
-
-def _descend(element: Element, *names: str) -> Iterator[Element]:
-    """The nearest descendants with these names, through insertions, links and content controls."""
-    for child in _children(element):
-        if _name(child) in names:
-            yield child
-        else:
-            yield from _descend(child, *names)
+        return instruction_text(field.instruction)
 
 
 def _mark_is_deleted(paragraph: Element) -> bool:
@@ -218,11 +222,10 @@ def _is_shown(cell: Element) -> bool:
         find(cell, path) is not None and value(cell, path) != "restart"
         for path in ("tcPr/vMerge", "tcPr/hMerge")
     )
-    return not merged or next(_descend(cell, "t"), None) is not None
+    return not merged or next(descend(cell, "t"), None) is not None
 
 
-def _symbol(symbol: Element) -> str:
-    code, font = symbol.get(f"{W}char", "").upper(), symbol.get(f"{W}font", "")
-    if font.startswith(("Wingdings", "Symbol")):
-        return (_SYMBOL_FONT if font == "Symbol" else _SYMBOLS).get(code[-2:], "\ufffd")
-    return chr(int(code, 16)) if re.fullmatch("(?!000|001)[0-9A-C][0-9A-F]{3}", code) else "\ufffd"
+def _symbol(element: Element) -> str:
+    code = element.get(f"{W}char", "")
+    number = int(code, 16) if re.fullmatch("[0-9A-Fa-f]{1,4}", code) else 0
+    return symbol(number, element.get(f"{W}font", ""))

@@ -36,6 +36,26 @@ class _List:
     """The levels that start afresh when this list first uses them."""
 
 
+def _built_in(name: str, templates: str, formats: str) -> _List:
+    kinds = {"a": "lowerLetter", "i": "lowerRoman", "A": "upperLetter", "I": "upperRoman"}
+    levels = {
+        d: _Level(t, kinds.get(formats[d], "decimal")) for d, t in enumerate(templates.split())
+    }
+    return _List(name, name, levels, set())
+
+
+# The lists that a LISTNUM field may name though no file defines them (ECMA-376, 17.16.5.33).
+_BUILT_IN = [
+    _built_in("NumberDefault", "%1) %2) %3) (%4) (%5) (%6) %7. %8. %9.", "1ai1ai1ai"),
+    _built_in("OutlineDefault", "%1. %2. %3. %4) (%5) (%6) (%7) (%8) (%9)", "IA1a1aiai"),
+    _built_in(
+        "LegalDefault",
+        " ".join("%1.%2.%3.%4.%5.%6.%7.%8.%9."[: 3 * d + 3] for d in _DEPTHS),
+        "1" * 9,
+    ),
+]
+
+
 class Numbering:
     """Counts numbered paragraphs, which must be shown to it in document order."""
 
@@ -44,7 +64,8 @@ class Numbering:
         self._definitions = {e.get(f"{W}abstractNumId"): e for e in part.iter(f"{W}abstractNum")}
         self._instances = {e.get(f"{W}numId"): e for e in part.iter(f"{W}num")}
         self._lists = {key: self._read_list(instance) for key, instance in self._instances.items()}
-        self._named = {item.name: item for item in reversed(self._lists.values()) if item.name}
+        lists = [*_BUILT_IN, *reversed(self._lists.values())]
+        self._named = {item.name.lower(): item for item in lists if item.name}
         self._counts: dict[str | None, dict[int, int]] = defaultdict(dict)
         self._latest: tuple[_List, int] | None = None
 
@@ -59,12 +80,13 @@ class Numbering:
 
     def inline_label(self, instruction: str) -> str:
         """Count a LISTNUM field, which numbers a clause inside a paragraph."""
-        name = re.match(r'\s*LISTNUM\s+"?([^\\"]*)', instruction, re.IGNORECASE)
-        numbered, depth = self._latest or (None, -1)
-        if name and (named := self._named.get(name[1].strip(), numbered)) is not numbered:
-            numbered, depth = named, -1
-        if numbered is None:
-            return ""
+        found = re.match(r'\s*LISTNUM\s+"?([^\\"]*)', instruction, re.IGNORECASE)
+        name = found[1].strip().lower() if found else ""
+        numbered, depth = self._latest or (_BUILT_IN[0], -1)
+        if name and name != (numbered.name or "").lower():
+            if name not in self._named:
+                self._named[name] = replace(_BUILT_IN[0], definition=f"LISTNUM {name}")
+            numbered, depth = self._named[name], -1
         options = {key: int(n) for key, n in re.findall(r"\\([ls]) *(\d{1,5})", instruction)}
         depth = options.get("l", depth + 2) - 1
         return self._count(numbered, depth, options.get("s"))

@@ -3,6 +3,7 @@
 import posixpath
 import zipfile
 import zlib
+from collections.abc import Iterator
 from io import BytesIO
 from typing import TypeAlias
 
@@ -17,6 +18,8 @@ _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _STRICT_NAMESPACE = "http://purl.oclc.org/ooxml/wordprocessingml/main"
 W = f"{{{_NAMESPACE}}}"
 
+_ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
+_NOT_CONTENT = {W + name for name in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt")}
 _PARTS = ("styles", "numbering", "footnotes", "endnotes")
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
@@ -39,6 +42,29 @@ def switch(element: Element | None, path: str) -> bool | None:
     """An on-or-off property, or None if it is not set here."""
     found = find(element, path)
     return None if found is None else found.get(f"{W}val") not in ("0", "false", "off")
+
+
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def children(element: Element) -> Iterator[Element]:
+    for child in element:
+        if child.tag == _ALTERNATIVES:
+            # The same content, once for each generation of Word.
+            for choice in child[:1]:
+                yield from children(choice)
+        elif child.tag not in _NOT_CONTENT:
+            yield child
+
+
+def descend(element: Element, *names: str) -> Iterator[Element]:
+    """The nearest descendants with these names, through insertions, links and content controls."""
+    for child in children(element):
+        if local_name(child) in names:
+            yield child
+        else:
+            yield from descend(child, *names)
 
 
 def read_parts(data: bytes) -> dict[str, Element]:

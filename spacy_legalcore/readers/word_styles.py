@@ -40,3 +40,12 @@ class Styles:
             if (setting := switch(find(source, "rPr"), name)) is not None:
                 return setting
         return False
+
+    def is_raised(self, run: Element) -> bool:
+        """Whether a run is a superscript, or was lifted by three points to look like one."""
+        for source in (run, *self.chain(value(run, "rPr/rStyle"))):
+            if alignment := value(source, "rPr/vertAlign"):
+                return alignment == "superscript"
+            if (lift := value(source, "rPr/position") or "").isdecimal():
+                return float(lift) >= 6
+        return False

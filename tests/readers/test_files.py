@@ -40,7 +40,6 @@ def test_text_is_the_decoded_file(tmp_path, name, text, saved_as, encoding):
         ("a.html", b"<html><body> </body></html>", "empty"),
         ("a.html", b"<!-- nothing -->", "empty"),
         ("a.txt", b"Fees\ncaf\xe9", ":2: cannot be decoded as UTF-8.*--encoding"),
-        ("a.txt", "Fees".encode("utf-16"), "--encoding"),
         ("a.txt", "Fees".encode("utf-16-le"), "binary"),
         ("a.txt", b"%PDF-1.4\n1 0 obj", "binary"),
         ("a.htm", b"PK\x03\x04\0\0", "binary"),

@@ -34,7 +34,7 @@ def read(tmp_path):
         ("<p>Pay<p style='DISPLAY: none'>no</p><script>no</script><!--no-->now", ["Pay", "now"]),
         ("<body><p>One</p></body></html><p>Two</p>", ["One", "Two"]),
         ("<p>&lt;script&gt; termi&shy;nate", ["<script> terminate"]),
-        ("<p>$30<sup>1</sup> on the 1<sup>st</sup>", ["$30 1 on the 1st"]),
+        ("<p>$30<sup>1</sup> on the 1<sup>st</sup>", ["$30 on the 1st"]),
         ("<span>1.</span><font style='padding-left:9pt'>Fees</font>", ["1. Fees"]),
         ("<span style='display:inline-block'>(a)</span>pay", ["(a) pay"]),
         ("<div style='float:left'>(a)</div><div>pay</div>", ["(a) pay"]),
