@@ -73,7 +73,7 @@ def find_furniture(
         p, i = min(places)
         is_title = edge == "top" and pattern == pages[p][i] and not _EDGE_NUMBER.fullmatch(pattern)
         before = ends.get(p - 1, "")
-        if is_title and (ends_clause(before) or not _PROSE.search(before[-80:])):
+        if is_title and len(places) > 1 and (ends_clause(before) or not _PROSE.search(before[-80:])):
             found.discard((p, i))
     return found
 

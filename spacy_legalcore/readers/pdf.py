@@ -1,8 +1,8 @@
-"""The lines of a PDF and where they stand, or the reason why it has none to give."""
+"""The text of a PDF, or the reason why it has none to give."""
 
-import re
+import logging
 import threading
-import zlib
+from collections import defaultdict
 from contextlib import closing
 from dataclasses import replace
 
@@ -11,23 +11,26 @@ from pypdfium2 import raw
 
 from ..errors import FormatError
 from .contract import Contract
-from .limits import MAX_PAGES, MAX_PDF_CHARACTERS, MAX_UNZIPPED_BYTES, MEGABYTE
-from .paragraphs import BULLET
-from .reflow import Line, reflow
+from .limits import MAX_PAGES, MAX_PDF_CHARACTERS
+from .pdf_annotations import flatten
+from .pdf_streams import check_streams
+from .pdf_words import read_words
+from .printed import Page
+from .reflow import reflow
+from .text_layer import find_garbled, mend_ligatures
+
+# It logs that it cannot load the XFA half of a form, which is not needed.
+logging.getLogger("pypdfium2").addHandler(logging.NullHandler())
 
 # PDFium crashes if two threads enter it, even for different documents.
 _PDFIUM = threading.Lock()
 
-# PDFium replaces a hyphen at the end of a line, and the line break, with one of these marks.
-_LINE = re.compile("[^\r\n\x02\ufffe]+[\x02\ufffe]?")
-_CHARACTERS = str.maketrans(
-    {"\x02": "-", "\ufffe": "-", "\u00ad": "-", "\uf0b7": BULLET, "\uf0a7": BULLET}
-    | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\u200b": "", "\ufeff": ""}
-)
-_UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-
-_STREAM_START = re.compile(rb">>\s*stream\r?\n")
-_ZIPPED = re.compile(rb"/Filter\s*\[?\s*/FlateDecode")
+_PICTURE = "left out, a picture with no text"
+_NO_LETTERS = "left out, its fonts do not say which letters they draw"
+_STRUCK = "struck-out text is left out"
+_CROSSED = "a line crosses words that are kept, and may strike them out"
+_INSERTED = "a comment inserts text, which is not read"
+_SKIP = "run OCR on it first, or go on with --skip-unreadable-pages"
 
 # A scan may carry a stamp as text, in this share of the page's height at either end.
 _STAMP_MARGIN = 0.12
@@ -41,103 +44,78 @@ def read_pdf(data: bytes, skip_unreadable_pages: bool = False) -> Contract:
     # PDFium would open what is left of a cut file, without a word about the rest.
     if b"%%EOF" not in data.rstrip(b"\0 \r\n")[-2048:]:
         raise FormatError("damaged PDF: its end is missing")
-    if b"/Encrypt" not in data:
-        _check_streams(data)
+    check_streams(data)
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
-            pages, scanned = _read_pages(pdf, skip_unreadable_pages)
+            pages, causes = _read_pages(pdf)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise FormatError("encrypted PDF; save a copy without a password") from None
         raise FormatError("damaged PDF: its pages cannot be read") from None
-    warnings = tuple(f"page {number}: left out, a picture with no text" for number in scanned)
-    return replace(reflow(pages), warnings=warnings)
+    _refuse_unreadable(pages, causes, skip_unreadable_pages)
+    for fault, examples in (
+        ("a font misnames letters, so {}", mend_ligatures(pages)),
+        ('the text layer is broken, as in "{}"; duties may be missed', find_garbled(pages)),
+    ):
+        if examples:
+            causes[fault.format(next(iter(examples.values())))] = list(examples)
+    contract = reflow(pages)
+    warnings = [f"{_listed(numbers)}: {cause}" for cause, numbers in causes.items() if numbers]
+    return replace(contract, warnings=(*warnings, *contract.warnings))
 
 
-def _check_streams(data: bytes) -> None:
-    """PDFium shows a corrupt stream as a blank page, and unzips one of any size."""
-    room, position = MAX_UNZIPPED_BYTES, 0
-    while start := _STREAM_START.search(data, position):
-        header = data[position : start.start()].rpartition(b"endobj")[2]
-        if (position := data.find(b"endstream", start.end())) < 0:
-            raise FormatError("damaged PDF: part of its data is missing")
-        stream = data[start.end() : position]
-        if _ZIPPED.search(header) and not re.search(rb"/Image\b", header) and stream.strip():
-            try:
-                # Some programs omit the checksum, and the line end must not pass for one.
-                room -= len(zlib.decompressobj().decompress(stream.rstrip(b"\r\n"), room + 1))
-            except zlib.error:
-                raise FormatError("damaged PDF: part of its data is corrupt") from None
-            if room < 0:
-                limit = MAX_UNZIPPED_BYTES // MEGABYTE
-                raise FormatError(f"too large once unzipped: over {limit} MB")
-
-
-def _read_pages(pdf: pypdfium2.PdfDocument, skip: bool) -> tuple[list[list[Line]], list[int]]:
-    if len(pdf) > MAX_PAGES:
-        raise FormatError(f"too large: {len(pdf):,} pages, and the limit is {MAX_PAGES:,}")
+def _read_pages(pdf: pypdfium2.PdfDocument) -> tuple[list[Page], dict[str, list[int]]]:
+    """The pages, and the numbers of those that have each cause for a warning."""
     if pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:
         raise FormatError("an XFA form, whose text is not in its pages; print it to a new PDF")
-    pages, scanned, characters = [], [], 0
+    pdf.init_forms()  # Some forms leave it to the viewer to draw their values.
+    if len(pdf) > MAX_PAGES:
+        raise FormatError(f"too large: {len(pdf):,} pages, and the limit is {MAX_PAGES:,}")
+    pages, characters = [], 0
+    causes: dict[str, list[int]] = defaultdict(list)
     for index in range(len(pdf)):
-        # Filled-in fields and typed additions are annotations until they are flattened.
         with closing(pdf[index]) as page:
-            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+            annotations = flatten(page)
         with closing(pdf[index]) as page, closing(page.get_textpage()) as text_page:
             characters += text_page.count_chars()
             if characters > MAX_PDF_CHARACTERS:
                 raise FormatError(f"too large: over {MAX_PDF_CHARACTERS:,} characters")
-            pages.append(_read_lines(page, text_page, index + 1))
-            if not _has_body(pages[-1]) and _is_picture(page):
-                scanned.append(index + 1)
-    if scanned and not any(map(_has_body, pages)):
+            printed, is_struck, is_crossed = read_words(page, text_page, annotations)
+            text = "".join(word.text for word in printed.words)
+            found = {
+                _NO_LETTERS: text.count("\ufffd") > max(20, len(text) / 4),
+                _PICTURE: not (is_struck or _has_body(printed)) and _is_picture(page),
+                _STRUCK: is_struck,
+                _CROSSED: is_crossed,
+                _INSERTED: annotations.has_insertions,
+            }
+        for cause in filter(found.get, found):
+            causes[cause].append(index + 1)
+        printed.left_out = found[_NO_LETTERS] or found[_PICTURE]
+        pages.append(replace(printed, words=[], sideways=[]) if found[_NO_LETTERS] else printed)
+    return pages, causes
+
+
+def _refuse_unreadable(pages: list[Page], causes: dict[str, list[int]], skip: bool) -> None:
+    has_text = any(map(_has_body, pages))
+    if causes[_NO_LETTERS] and not (skip and has_text):
+        raise FormatError(
+            f"unreadable PDF: the fonts on {_listed(causes[_NO_LETTERS], 10)} do not say which "
+            f"letters they draw; {_SKIP if has_text else 'run OCR on it first'}"
+        )
+    if causes[_PICTURE] and not has_text:
         raise FormatError("scanned PDF: its pages are pictures, with no text; run OCR on it first")
-    if scanned and not skip:
-        listed = ", ".join(map(str, scanned[:10])) + (" and more" if scanned[10:] else "")
-        raise FormatError(
-            f"partly scanned PDF: a picture and no text on page {listed}; run OCR on it first"
-        )
-    return pages, scanned
+    if causes[_PICTURE] and not skip:
+        listed = _listed(causes[_PICTURE], 10)
+        raise FormatError(f"partly scanned PDF: a picture and no text on {listed}; {_SKIP}")
 
 
-def _read_lines(
-    page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage, number: int
-) -> list[Line]:
-    text = text_page.get_text_range(errors="replace")
-    if len(_UNMAPPED.findall(text)) > max(20, len(text) / 4):
-        raise FormatError(
-            f"unreadable PDF: the fonts on page {number} do not say which letters they draw; "
-            "run OCR on it first"
-        )
-    left, bottom, right, top = page.get_bbox()
-    turns = page.get_rotation() // 90
-
-    def corners(offset: int) -> list[tuple[float, float]]:
-        """A character's box, in shares of the page as it is shown, from its top left."""
-        index = raw.FPDFText_GetCharIndexFromTextIndex(text_page, offset)
-        x0, y0, x1, y1 = text_page.get_charbox(index, loose=True)
-        points = [
-            ((x - left) / (right - left or 1), (top - y) / (top - bottom or 1))
-            for x, y in ((x0, y0), (x1, y1))
-        ]
-        for _ in range(turns):
-            points = [(1 - y, x) for x, y in points]
-        return points
-
-    # PDFium counts in UTF-16 units.
-    units = re.sub("[\U00010000-\U0010ffff]", "??", text)
-    lines = []
-    for match, place in zip(_LINE.finditer(text), _LINE.finditer(units), strict=True):
-        if words := _UNMAPPED.sub("\ufffd", match[0].translate(_CHARACTERS)).split():
-            first = corners(place.end() - len(place[0].lstrip()))
-            last = corners(place.start() + len(place[0].rstrip()) - 1)
-            xs, ys = [x for x, _ in first + last], [y for _, y in last]
-            lines.append(Line(" ".join(words), min(xs), max(xs), min(ys), max(ys)))
-    return lines
+def _listed(numbers: list[int], most: int = MAX_PAGES) -> str:
+    return f"page {', '.join(map(str, numbers[:most]))}{' and more' if numbers[most:] else ''}"
 
 
-def _has_body(lines: list[Line]) -> bool:
-    return any(_STAMP_MARGIN < line.top < 1 - _STAMP_MARGIN for line in lines)
+def _has_body(page: Page) -> bool:
+    return any(_STAMP_MARGIN < word.top / page.height < 1 - _STAMP_MARGIN for word in page.words)
 
 
 def _is_picture(page: pypdfium2.PdfPage) -> bool:

@@ -1,6 +1,7 @@
 """Superscripts, which must not join the word or number before them."""
 
 import re
+from collections.abc import Container
 
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -22,10 +23,11 @@ def is_note_mark(text: str) -> bool:
     return _NOTE_MARK.fullmatch(text) is not None
 
 
-def lower_raised(text: str, doubts: list[str]) -> str:
+def lower_raised(text: str, doubts: list[str], notes: Container[str] = ()) -> str:
     """Leave out note marks, and put other superscripts on the line.
 
     doubts: Gains a warning for each mark on a number, since that may be a power.
+    notes: The marks that are known to have a note, and so raise no doubt.
     """
 
     def lower(match: re.Match[str]) -> str:
@@ -41,7 +43,8 @@ def lower_raised(text: str, doubts: list[str]) -> str:
             return f" {inner}" if before[-1:].isdecimal() and mark[:1].isdecimal() else inner
         if not before.rpartition("\n")[2].strip():
             return f"{mark} "  # A note's own number, or a clause's.
-        if mark.isdecimal() and (number := re.search(r"\d[\d,.]*(?<=\d)$", before)):
+        number = re.search(r"\d[\d,.]*(?<=\d)$", before)
+        if number and mark.isdecimal() and mark not in notes:
             doubts.append(f'the raised "{mark}" after "{number[0]}" is left out as a note\'s mark')
         return " " if inner != inner.strip() or after.isalnum() else ""
 

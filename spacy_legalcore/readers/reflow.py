@@ -1,14 +1,19 @@
 """Printed lines back into paragraphs."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from .contract import Contract
+from .footnotes import find_body_size, line_text, split_notes
 from .furniture import find_furniture
+from .layout import read_lines
+from .line_numbers import remove_line_numbers
 from .paragraphs import ends_clause, is_label, runs_on, starts_with_label
+from .printed import Page, Run
 
 _PROSE_LENGTH = 30
 _PARAGRAPH_GAP = 1.3
@@ -16,9 +21,9 @@ _USUAL_MARGIN = 0.85
 _HEADER_ZONE = 0.15
 _FOOTER_LINES = 5
 _OUTER_MARGIN = 0.07
-_MOST_LINES_REORDERED = 300
 # The end of a line that stops in mid-sentence, unlike a heading or an address.
 _OPEN_PROSE = re.compile(r"(?: [a-z]+,?){4}(?: [A-Z][a-z’']+){1,3}$")
+_FULL_STOP = re.compile(r"""\.[\])"”’]*$""")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)-$")
 
@@ -44,38 +49,99 @@ class _Measure(NamedTuple):
         return self.margins[min(max(int(line.left * 10), 0), 9)] - line.right
 
 
-def reflow(pages: Sequence[Sequence[Line]]) -> Contract:
-    """Join each page's lines, given as they were drawn, leaving out the page furniture."""
-    pages = [_reading_order(lines) for lines in _without_furniture(pages)]
-    hyphens = _Hyphens([line.text for lines in pages for line in lines])
+class _Piece(NamedTuple):
+    """A line of the text, and the index of its page."""
+
+    text: str
+    page: int
+
+
+def reflow(pages: Sequence[Page]) -> Contract:
+    """Join the pages' words into paragraphs, leaving out the page furniture."""
+    remove_line_numbers(pages)
+    body_size = find_body_size(pages)
+    bodies: list[list[Line]] = []
+    asides: list[list[str]] = []
+    warnings: list[str] = []
+    stamps = Counter(text for page in pages for text in set(page.sideways))
+    for number, (page, runs) in enumerate(zip(pages, _without_furniture(pages), strict=True), 1):
+        runs, notes = split_notes(runs, page, body_size)
+        doubts: list[str] = []
+        marks = {note.mark for note in notes}
+        lines = (_line(run, page, line_text(run, doubts, marks)) for run in runs)
+        bodies.append([line for line in lines if line.text])
+        sideways = [text for text in page.sideways if stamps[text] < max(len(pages) / 2, 2)]
+        asides.append([*(note.text for note in notes), *sideways])
+        warnings += [f"page {number}: {doubt}" for doubt in doubts]
     pieces: list[str] = []
     starts: list[int] = []
     length = 0
+    for paragraph in _with_asides(_paragraphs(bodies, pages), asides):
+        pieces.append("\n\n" if pieces else "")
+        length += len(pieces[-1])
+        for text, page_index in paragraph:
+            starts += [length + text.startswith(" ")] * (page_index + 1 - len(starts))
+            pieces.append(text)
+            length += len(text)
+    starts += [length] * (len(pages) - len(starts))
+    return Contract("".join(pieces), tuple(starts), tuple(warnings))
+
+
+def _line(run: Run, page: Page, text: str) -> Line:
+    top, bottom = run.baseline - 0.9 * run.size, run.baseline + 0.2 * run.size
+    return Line(
+        text, run.left / page.width, run.right / page.width, top / page.height, bottom / page.height
+    )
+
+
+def _paragraphs(bodies: list[list[Line]], pages: Sequence[Page]) -> list[list[_Piece]]:
+    hyphens = _Hyphens([line.text for lines in bodies for line in lines])
+    paragraphs: list[list[_Piece]] = []
     last: tuple[Line, _Measure] | None = None
-    for number, lines in enumerate(pages, 1):
+    for p, lines in enumerate(bodies):
         measure = _measure(lines)
+        if pages[p].left_out:
+            last = None
         for i, line in enumerate(lines):
-            if last is None:
-                gap = ""
-            elif re.search(r"\w-$", last[0].text[-2:]) and not starts_with_label(line.text):
+            gap = " "
+            if last and re.search(r"\w-$", last[0].text[-2:]) and not starts_with_label(line.text):
                 gap = " " if re.match(r"(?:and|or)\b", line.text) else ""
                 if not gap and hyphens.splits_a_word(last[0].text, line.text):
-                    pieces[-1] = pieces[-1][:-1]
-                    length -= 1
-            else:
-                gap = "\n\n" if _opens_paragraph(*last, line, new_page=i == 0) else " "
-            length += len(gap)
-            starts += [length] * (number - len(starts))
-            length += len(line.text)
-            pieces += [gap, line.text]
+                    broken = paragraphs[-1].pop()
+                    paragraphs[-1].append(broken._replace(text=broken.text[:-1]))
+            elif last is None or _opens_paragraph(*last, line, new_page=i == 0):
+                paragraphs.append([])
+                gap = ""
+            paragraphs[-1].append(_Piece(gap + line.text, p))
             last = line, measure
-    starts += [length] * (len(pages) - len(starts))
-    return Contract("".join(pieces), tuple(starts))
+    return paragraphs
 
 
-def _without_furniture(pages: Sequence[Sequence[Line]]) -> list[list[Line]]:
-    # Many programs draw the footer first, so drawing order does not show the edges.
-    downwards = [sorted(lines, key=lambda line: line.top) for lines in pages]
+def _with_asides(paragraphs: list[list[_Piece]], asides: list[list[str]]) -> Iterator[list[_Piece]]:
+    """Put a page's notes after its last finished sentence, so that they cut no sentence or list."""
+    finished = [i for i, pieces in enumerate(paragraphs) if _FULL_STOP.search(pieces[-1].text)]
+    ends = [paragraphs[i][-1].page for i in finished]
+    placed: dict[int, list[list[_Piece]]] = defaultdict(list)
+    for p, texts in enumerate(asides):
+        n = bisect_right(ends, p) - 1
+        if n < 0 or ends[n] < p:
+            n += 1
+        after = finished[n] if n < len(finished) else len(paragraphs)
+        placed[after] += [[_Piece(text, p)] for text in texts]
+    for i, paragraph in enumerate(paragraphs):
+        yield paragraph
+        yield from placed[i]
+    yield from placed[len(paragraphs)]
+
+
+def _without_furniture(pages: Sequence[Page]) -> list[list[Run]]:
+    runs = [read_lines(page.words) for page in pages]
+    # The edges of a page are not the ends of its reading order.
+    by_height = [sorted(lines, key=lambda run: run.baseline) for lines in runs]
+    downwards = [
+        [_line(run, page, run.text) for run in lines]
+        for page, lines in zip(pages, by_height, strict=True)
+    ]
     centred = frozenset(
         (p, i)
         for p, lines in enumerate(downwards)
@@ -84,9 +150,8 @@ def _without_furniture(pages: Sequence[Sequence[Line]]) -> list[list[Line]]:
     )
     body = {(p, i) for p, lines in enumerate(downwards) for i in _body(lines)}
     texts = [[line.text for line in lines] for lines in downwards]
-    places = find_furniture(texts, centred=centred, body=body)
-    furniture = {(p, downwards[p][i]) for p, i in places}
-    return [[line for line in lines if (p, line) not in furniture] for p, lines in enumerate(pages)]
+    furniture = {by_height[p][i] for p, i in find_furniture(texts, centred=centred, body=body)}
+    return [[run for run in lines if run not in furniture] for lines in runs]
 
 
 def _body(downwards: list[Line]) -> range:
@@ -105,29 +170,6 @@ def _body(downwards: list[Line]) -> range:
     while start < stop and downwards[start].bottom < _OUTER_MARGIN:
         start += 1
     return range(start, stop)
-
-
-def _reading_order(lines: list[Line]) -> list[Line]:
-    """Keep the drawing order, which follows columns and cells, unless it puts a line out of turn.
-
-    Converters draw a page's lists and tables after the paragraphs around them.
-    """
-    if len(lines) > _MOST_LINES_REORDERED:
-        return lines
-    ordered: list[Line] = []
-    place = -1
-    for line in lines:
-        stacked = [
-            (i, other)
-            for i, other in enumerate(ordered)
-            if other.left < line.right and line.left < other.right
-        ]
-        middle = (line.top + line.bottom) / 2
-        above = max((i for i, other in stacked if other.top <= middle), default=-1)
-        below = min((i for i, other in stacked if other.top > middle), default=len(ordered))
-        place = min(max(place, above) + 1, below)
-        ordered.insert(place, line)
-    return ordered
 
 
 def _measure(lines: Sequence[Line]) -> _Measure:

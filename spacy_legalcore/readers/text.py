@@ -1,7 +1,7 @@
 """A text file with its page breaks turned into spaces, so that every word keeps its offset."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -124,15 +124,9 @@ def _counting_numbers(lines: list[_Line]) -> set[int]:
 
 
 def _without_furniture(pages: list[list[_Line]]) -> list[list[_Line]]:
-    """No margin shows what a header is, so one goes only if it is on most pages or in the way."""
+    """No margin shows what a header is, so it goes only if it counts pages or cuts sentences."""
     found = find_furniture([[line.text for line in page] for page in pages])
-    shapes = {(p, i): re.sub(r"\d+", "0", pages[p][i].text) for p, i in found}
-    copies = Counter(shapes.values())
-    sure = {
-        (p, i)
-        for (p, i), shape in shapes.items()
-        if copies[shape] > max(len(pages) / 2, 2) or is_bare_page_number(pages[p][i].text)
-    }
+    sure = {(p, i) for p, i in found if is_bare_page_number(pages[p][i].text)}
     kept = [[i for i in range(len(page)) if (p, i) not in found] for p, page in enumerate(pages)]
     for p, (above, below) in enumerate(pairwise(kept)):
         if above and below:
@@ -140,6 +134,13 @@ def _without_furniture(pages: list[list[_Line]]) -> list[list[_Line]]:
             if _is_cut(before, after):
                 sure.update((p, i) for i in range(above[-1] + 1, len(pages[p])))
                 sure.update((p + 1, i) for i in range(below[0]))
+    copies = defaultdict(set)
+    for p, i in found:
+        copies[re.sub(r"\d+", "0", pages[p][i].text)].add((p, i))
+    for places in copies.values():
+        is_counting = len({pages[p][i].text for p, i in places}) == len(places)
+        if len(places) > len(pages) / 2 and (is_counting or places & sure):
+            sure |= places
     return [
         [line for i, line in enumerate(page) if (p, i) not in sure] for p, page in enumerate(pages)
     ]

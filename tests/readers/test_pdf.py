@@ -175,7 +175,7 @@ def test_zipped_data_is_checked(monkeypatch):
     middle = data.rindex(b"endstream") - 60
     with pytest.raises(FormatError, match="damaged PDF"):
         read_pdf(data[:middle] + bytes(8) + data[middle + 8 :])
-    monkeypatch.setattr("spacy_legalcore.readers.pdf.MAX_UNZIPPED_BYTES", 400)
+    monkeypatch.setattr("spacy_legalcore.readers.pdf_streams.MAX_UNZIPPED_BYTES", 400)
     with pytest.raises(FormatError, match="too large once unzipped"):
         read_pdf(data)
 

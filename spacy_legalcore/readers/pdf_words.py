@@ -1,0 +1,320 @@
+"""The words that a PDF's page shows, without its watermarks and struck-out text."""
+
+import ctypes
+import math
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from pypdfium2 import PdfMatrix, PdfObject, PdfPage, PdfTextPage, raw
+
+from .paragraphs import BULLET
+from .pdf_annotations import Annotations, Box
+from .printed import Page, Rule, Word, usual_size
+
+UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd\ufdd0-\ufdef]")
+# PDFium puts one of the first two in place of a hyphen at the end of a line.
+_CHARACTERS = str.maketrans(
+    {"\x02": "-", "\ufffe": "-", "\u00ad": "-", "\uf0b7": BULLET, "\uf0a7": BULLET}
+    | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+    | {"\u200b": "", "\ufeff": ""}
+)
+_MOST_SKEW = math.radians(8)
+_THICKEST_RULE = 2.5
+# Where a line strikes letters out, in font sizes above their baseline.
+_STRIKE = 0.12, 0.55
+_MOST_OVERSHOOT = 4
+_WATERMARK_SIZE = 1.8
+
+
+class _Pen(NamedTuple):
+    """How one text object is drawn."""
+
+    turns: int | None
+    """Quarter turns anticlockwise, or None for a slant."""
+    size: float
+    is_pale: bool
+
+
+class _Letter(NamedTuple):
+    text: str
+    pen: _Pen
+    box: Box
+    origin: tuple[float, float]
+    spaced: bool
+
+
+class Reading(NamedTuple):
+    page: Page
+    has_struck_text: bool
+    has_crossed_text: bool
+    """Whether a line runs through words that are kept, since it may not be meant for them."""
+
+
+def read_words(page: PdfPage, text_page: PdfTextPage, annotations: Annotations) -> Reading:
+    letters = [letter for letter in _letters(text_page) if letter.pen.turns is not None]
+    directions = Counter(letter.pen.turns or 0 for letter in letters)
+    turns = max(directions, key=directions.__getitem__, default=0)
+    upright, width, height = _upright(page, turns)
+    rules = _joined([*_rules(page, upright), *_middles(annotations.strikes, upright)])
+    level = [letter for letter in letters if letter.pen.turns == turns]
+    glyphs = [_place(letter, upright) for letter in level]
+    struck, crossed = _find_struck(glyphs, rules)
+    pale = {id(glyph) for glyph, letter in zip(glyphs, level, strict=True) if letter.pen.is_pale}
+    words = _without_watermarks(_words(glyphs, struck), pale)
+    _fill_in(words, annotations, upright)
+    sideways = [
+        "".join(f" {letter.text}" if letter.spaced else letter.text for letter in group).strip()
+        for is_sideways, group in groupby(letters, lambda letter: _is_sideways(letter, turns))
+        if is_sideways
+    ]
+    return Reading(Page(width, height, words, rules, sideways), bool(struck), crossed)
+
+
+def _is_sideways(letter: _Letter, turns: int) -> bool:
+    return letter.pen.turns != turns and not letter.pen.is_pale
+
+
+def _letters(text_page: PdfTextPage) -> Iterator[_Letter]:
+    handle, box, x, y = text_page.raw, raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+    pens: dict[bytes, _Pen] = {}
+    spaced, high = True, ""
+    for index in range(text_page.count_chars()):
+        text = chr(min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF))
+        if text in " \r\n\t" or (text > "\x1f" and text.isspace()):
+            # The line ends are PDFium's guesses, and it puts one after a superscript.
+            spaced |= text not in "\r\n"
+            continue
+        if "\ud800" <= text <= "\udfff":
+            if text < "\udc00":
+                high = text
+                continue
+            text = (high + text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        drawn_by = bytes(raw.FPDFText_GetTextObject(handle, index))
+        if drawn_by not in pens:
+            pens[drawn_by] = _pen(text_page, index)
+        raw.FPDFText_GetLooseCharBox(handle, index, box)
+        raw.FPDFText_GetCharOrigin(handle, index, x, y)
+        if not " " < text < "\x7f":
+            text = UNMAPPED.sub("\ufffd", text.translate(_CHARACTERS)).strip()
+        if text:
+            corners = box.left, box.bottom, box.right, box.top
+            yield _Letter(text, pens[drawn_by], corners, (x.value, y.value), spaced)
+            spaced = False
+
+
+def _pen(text_page: PdfTextPage, index: int) -> _Pen:
+    matrix = raw.FS_MATRIX()
+    raw.FPDFText_GetMatrix(text_page, index, matrix)
+    font_size = raw.FPDFText_GetFontSize(text_page, index) or 1
+    angle = math.atan2(matrix.b * font_size, matrix.a * font_size)
+    turns = round(angle / (math.pi / 2))
+    scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
+    size = abs(font_size) * scale
+    if size < 2:
+        # A bitmap font may have any units, so go by its letters.
+        left, bottom, right, top = text_page.get_charbox(index, loose=True)
+        size = max(size, right - left if turns % 2 else top - bottom, 1)
+    colour = [ctypes.c_uint() for _ in range(4)]
+    raw.FPDFText_GetFillColor(text_page, index, *colour)
+    red, green, blue, opacity = (channel.value / 255 for channel in colour)
+    ink = (1 - (red + green + blue) / 3) * opacity
+    # With no ink at all, it is white on a dark ground, or the text layer of a scan.
+    is_level = abs(angle - turns * math.pi / 2) < _MOST_SKEW
+    return _Pen(turns % 4 if is_level else None, round(size, 1), 0 < ink < 0.42)
+
+
+def _upright(page: PdfPage, turns: int) -> tuple[PdfMatrix, float, float]:
+    """The way from the file's coordinates to the page's, turned so that its text reads level."""
+    left, bottom, right, top = page.get_bbox()
+    matrix = [
+        PdfMatrix(1, 0, 0, -1, -left, top),
+        PdfMatrix(0, 1, 1, 0, -bottom, -left),
+        PdfMatrix(-1, 0, 0, 1, right, -bottom),
+        PdfMatrix(0, -1, -1, 0, top, right),
+    ][turns]
+    width, height = right - left or 1, top - bottom or 1
+    return (matrix, height, width) if turns % 2 else (matrix, width, height)
+
+
+def _place(letter: _Letter, upright: PdfMatrix) -> Word:
+    start, baseline = upright.on_point(*letter.origin)
+    x0, y0, x1, y1 = letter.box
+    end = max(upright.on_point(x0, y0)[0], upright.on_point(x1, y1)[0], start)
+    return Word(letter.text, start, end, baseline, letter.pen.size, not letter.spaced)
+
+
+def _words(glyphs: list[Word], struck: set[int]) -> list[Word]:
+    """Join single letters into words. Each word is its first letter, grown."""
+    words: list[Word] = []
+    last = None
+    spaced = False
+    for i, glyph in enumerate(glyphs):
+        if glyph.attached:
+            glyph.attached = (
+                last is not None
+                and abs(glyph.baseline - last.baseline) < 0.7 * max(glyph.size, last.size)
+                and last.left - 0.5 * last.size < glyph.left < last.right + 0.3 * last.size
+                # An underscore is a blank, and what is drawn next may be written on it.
+                and (last.text[-1] != "_" or glyph.left > last.right - 0.5 * last.size)
+            )
+        if i in struck:
+            spaced |= not glyph.attached
+            last = glyph
+        elif (
+            glyph.attached
+            and words
+            and last is words[-1]
+            and glyph.size == last.size
+            and abs(glyph.baseline - last.baseline) < 0.15 * glyph.size
+            and (glyph.text == "_") == (last.text[-1] == "_")
+        ):
+            last.text += glyph.text
+            last.right = max(last.right, glyph.right)
+        else:
+            glyph.attached &= not spaced or glyph.text in ".,;:)"
+            if words and i - 1 in struck and abs(glyph.baseline - words[-1].baseline) < 1:
+                # The gap that the struck words leave is none between cells or columns.
+                words[-1].right = max(words[-1].right, glyphs[i - 1].right)
+            words.append(last := glyph)
+            spaced = False
+    return words
+
+
+def _without_watermarks(words: list[Word], pale: set[int]) -> list[Word]:
+    """Leave out level watermarks: large or pale words across the text, or large and pale ones."""
+    size = usual_size(word for word in words if id(word) not in pale)
+    large = {id(w) for w in words if w.size >= _WATERMARK_SIZE * size and len(w.text) > 1}
+    body = [word for word in words if id(word) not in pale and id(word) not in large]
+    body.sort(key=lambda word: word.baseline)
+    baselines = [word.baseline for word in body]
+
+    def is_across_text(mark: Word) -> bool:
+        start = bisect_left(baselines, mark.baseline - 0.7 * mark.size + 0.3 * size)
+        near = body[start : bisect_right(baselines, mark.baseline + 0.4 * size)]
+        return any(min(w.right, mark.right) - max(w.left, mark.left) > 0.5 * size for w in near)
+
+    kept: list[Word] = []
+    for (is_pale, is_large, *_), group in groupby(
+        words, lambda w: (id(w) in pale, w.size >= _WATERMARK_SIZE * size, round(w.baseline))
+    ):
+        line = list(group)
+        is_mark = (is_pale and line[0].size >= 3 * size) or (
+            (is_pale or is_large)
+            and sum(len(word.text) for word in line) > 2
+            and not any("_" in word.text for word in line)
+            and any(map(is_across_text, line))
+        )
+        if not is_mark:
+            kept += line
+    return kept
+
+
+def _fill_in(words: list[Word], annotations: Annotations, upright: PdfMatrix) -> None:
+    """Mark the words of each field, and add its value where the file does not draw it."""
+    size = usual_size(words)
+    by_height = sorted(words, key=lambda word: word.baseline)
+    baselines = [word.baseline for word in by_height]
+    for box, value, is_drawn in annotations.fields:
+        left, top, right, bottom = upright.on_rect(*box)
+        near = by_height[bisect_left(baselines, top) : bisect_right(baselines, bottom + 1)]
+        inside = [w for w in near if left - 1 <= w.left < right and w.text.strip("_.")]
+        if is_drawn and inside:
+            # The letters of a field with a box for each are drawn apart.
+            is_combed = len(inside) > 1 and "".join(w.text for w in inside) == value
+            for word in inside:
+                word.filled_in = True
+                word.attached |= is_combed and word is not inside[0]
+        else:
+            baseline = min((top + bottom) / 2 + 0.3 * size, top + 1.5 * size)
+            words.append(Word(value, left + 1, right - 1, baseline, size, filled_in=True))
+
+
+def _rules(page: PdfPage, upright: PdfMatrix) -> Iterator[Rule]:
+    for item in page.get_objects([raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE]):
+        outer, form = PdfMatrix(), item.container
+        while form is not None:
+            outer, form = outer.multiply(form.get_matrix()), form.container
+        outer = outer.multiply(upright)
+        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
+            boxes = [outer.on_rect(*item.get_bounds())]
+        else:
+            boxes = list(_strokes(item, item.get_matrix().multiply(outer)))
+        for left, top, right, bottom in boxes:
+            if bottom - top <= _THICKEST_RULE and right - left > 2 * (bottom - top) + 1:
+                yield Rule(left, right, (top + bottom) / 2)
+
+
+def _strokes(path: PdfObject, matrix: PdfMatrix) -> Iterator[Box]:
+    """The box of each part of a path that has only straight sides, unless it is white."""
+    is_filled, is_stroked = ctypes.c_int(), ctypes.c_int()
+    raw.FPDFPath_GetDrawMode(path, is_filled, is_stroked)
+    *colour, opacity = channels = [ctypes.c_uint() for _ in range(4)]
+    (raw.FPDFPageObj_GetStrokeColor if is_stroked else raw.FPDFPageObj_GetFillColor)(
+        path, *channels
+    )
+    if not opacity or all(channel.value > 240 for channel in colour):
+        return
+    x, y = ctypes.c_float(), ctypes.c_float()
+    parts: list[list[tuple[float, float]]] = []
+    for index in range(raw.FPDFPath_CountSegments(path)):
+        segment = raw.FPDFPath_GetPathSegment(path, index)
+        kind = raw.FPDFPathSegment_GetType(segment)
+        if kind == raw.FPDF_SEGMENT_BEZIERTO:
+            return
+        if kind == raw.FPDF_SEGMENT_MOVETO or not parts:
+            parts.append([])
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        parts[-1].append(matrix.on_point(x.value, y.value))
+    for part in parts:
+        xs, ys = zip(*part, strict=True)
+        yield min(xs), min(ys), max(xs), max(ys)
+
+
+def _middles(boxes: list[Box], upright: PdfMatrix) -> Iterator[Rule]:
+    for left, top, right, bottom in (upright.on_rect(*box) for box in boxes):
+        yield Rule(left, right, (top + bottom) / 2)
+
+
+def _joined(rules: list[Rule]) -> list[Rule]:
+    """Many programs draw one line in pieces."""
+    joined: list[Rule] = []
+    for rule in sorted(rules, key=lambda rule: (round(rule.height, 1), rule.left)):
+        last = joined[-1] if joined else None
+        if (
+            last
+            and abs(last.height - rule.height) < 0.1
+            and last.left <= rule.left <= last.right + 1
+        ):
+            joined[-1] = last._replace(right=max(last.right, rule.right))
+        else:
+            joined.append(rule)
+    return joined
+
+
+def _find_struck(glyphs: list[Word], rules: list[Rule]) -> tuple[set[int], bool]:
+    """The letters under a line that starts and ends with them, and whether another crosses any."""
+    order = sorted(range(len(glyphs)), key=lambda i: glyphs[i].baseline) if rules else []
+    baselines = [glyphs[i].baseline for i in order]
+    size = usual_size(glyphs) if rules else 0
+    struck: set[int] = set()
+    crossed: set[int] = set()
+    for left, right, height in rules:
+        near = order[bisect_left(baselines, height) : bisect_right(baselines, height + 1.5 * size)]
+        hit = [
+            i
+            for i in near
+            if left <= ((glyph := glyphs[i]).left + glyph.right) / 2 <= right
+            and _STRIKE[0] < (glyph.baseline - height) / glyph.size < _STRIKE[1]
+        ]
+        if not hit:
+            continue
+        spans = sorted((glyphs[i].left, glyphs[i].right) for i in hit)
+        bare = [b[0] - a[1] for a, b in pairwise([(left, left), *spans, (right, right)])]
+        # The blank of a form is a line too, and its value may be written low.
+        fits = max(bare[0], bare[-1]) < _MOST_OVERSHOOT * size and sum(bare) < 0.6 * (right - left)
+        (struck if fits else crossed).update(hit)
+    return struck, sum(glyphs[i].text.isalnum() for i in crossed - struck) > 2
