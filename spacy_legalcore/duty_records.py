@@ -1,0 +1,103 @@
+"""`doc._.duties`: each duty as one record, stored in span groups.
+
+`doc.spans["duties"]` holds the triggers. A trigger's label is the modality, and its `kb_id_` counts
+the duty's parties, conditions, times and amounts. Each kind of part has a group of its own, in the
+same order. An action's label is the topic, and its `kb_id_` the score. There are no identifiers, so
+joining Docs cannot mix duties up.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+
+from spacy.tokens import Doc, Span
+
+from .annotations import format_score, read_score
+from .errors import AnnotationError
+from .span_table import read_rows
+
+TRIGGERS = "duties"
+ACTIONS = "duty_actions"
+PART_KEYS = ("duty_parties", "duty_conditions", "duty_times", "duty_amounts")
+_PART_LABELS = ("PARTY", "CONDITION", "TIME", "AMOUNT")
+
+# Trained models depend on the order of these two.
+MODALITIES = ("obligation", "prohibition", "permission", "exemption")
+TOPICS = (
+    *("payment", "delivery", "reporting", "audit", "confidentiality", "ip", "termination"),
+    *("renewal", "assignment", "competition", "insurance", "liability", "compliance"),
+    *("disputes", "other"),
+)
+
+
+@dataclass
+class Duty:
+    """One thing that a party must, must not, may or need not do."""
+
+    modality: str
+    topic: str
+    trigger: Span
+    action: Span
+    party: Span | None = None
+    conditions: list[Span] = field(default_factory=list)
+    times: list[Span] = field(default_factory=list)
+    amounts: list[Span] = field(default_factory=list)
+    score: float | None = None
+
+
+def set_duties(doc: Doc, duties: Iterable[Duty]) -> None:
+    """Replace the duties."""
+    groups: dict[str, list[Span]] = {key: [] for key in (TRIGGERS, ACTIONS, *PART_KEYS)}
+
+    def store(key: str, span: Span, label: str, kb_id: str = "") -> None:
+        if span.doc is not doc:
+            raise AnnotationError("A duty's span belongs to another Doc.")
+        groups[key].append(Span(doc, span.start, span.end, label, kb_id=kb_id))
+
+    for duty in sorted(duties, key=lambda duty: duty.trigger.start):
+        for value, choices in ((duty.modality, MODALITIES), (duty.topic, TOPICS)):
+            if value not in choices:
+                raise AnnotationError(f"{value!r} is not one of: {', '.join(choices)}.")
+        parties = [] if duty.party is None else [duty.party]
+        parts = (parties, duty.conditions, duty.times, duty.amounts)
+        store(TRIGGERS, duty.trigger, duty.modality, " ".join(str(len(part)) for part in parts))
+        store(ACTIONS, duty.action, duty.topic, format_score(duty.score))
+        for key, label, spans in zip(PART_KEYS, _PART_LABELS, parts, strict=True):
+            for span in spans:
+                store(key, span, label)
+    for key, spans in groups.items():
+        doc.spans[key] = spans
+
+
+def get_duties(doc: Doc) -> list[Duty]:
+    """The duties in document order."""
+    strings = doc.vocab.strings
+    triggers, actions, *parts = (read_rows(doc, key) for key in (TRIGGERS, ACTIONS, *PART_KEYS))
+    counts = [[int(count) for count in strings[row.kb_id].split()] for row in triggers]
+    expected = [len(triggers), *(sum(own[i] for own in counts) for i in range(len(parts)))]
+    if expected != [len(rows) for rows in (actions, *parts)]:
+        raise AnnotationError(
+            "The span groups of the duties do not match each other: one was edited or removed. "
+            "Assign to doc._.duties instead, or run event_duties again."
+        )
+    queues = [(row.to_span(doc) for row in rows) for rows in parts]
+    duties = []
+    for trigger, action, own in zip(triggers, actions, counts, strict=True):
+        parties, conditions, times, amounts = map(list, map(islice, queues, own))
+        duties.append(
+            Duty(
+                strings[trigger.label],
+                strings[action.label],
+                trigger.to_span(doc),
+                action.to_span(doc),
+                parties[0] if parties else None,
+                conditions,
+                times,
+                amounts,
+                read_score(doc, action.kb_id),
+            )
+        )
+    return duties
+
+
+Doc.set_extension("duties", getter=get_duties, setter=set_duties, force=True)
