@@ -31,7 +31,8 @@ _FORMS = [
         rf"(?:{_BEFORE_YEAR}(?:(?P<year>{_YEAR})|{_OPEN_YEAR}))?",
         rf"(?P<day>\d\d?)[-/.](?P<month>{_MONTH})[-/.](?P<year>{_YEAR}|\d\d\b)",
         rf"(?P<day>{_DAY})\s{{1,4}}(?:of\s{{1,4}})?(?P<month>{_MONTH})",
-        rf"(?:(?P<month>{_MONTH})(?:\s{{0,4}}{BLANK})?|{BLANK}(?:\s{{0,4}}(?:{BLANK}|\d\d?))?(?=\s?,))"
+        rf"(?:(?P<month>{_MONTH})(?:\s{{0,4}}{BLANK})?|{BLANK}(?:\s{{0,4}}(?:{BLANK}|\d\d?))?"
+        r"(?=\s?,))"
         rf"{_BEFORE_YEAR}(?:(?P<year>{_YEAR})|(?=19|20){_OPEN_YEAR})",
     )
 ]

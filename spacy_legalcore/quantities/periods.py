@@ -17,7 +17,8 @@ _CARDINAL = (
     r"|hundred|thousand)\b"
 )
 ORDINAL_WORDS = (
-    rf"(?:(?:{_TENS})[-‐‑–\s]{{1,3}})?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven"
+    rf"(?:(?:{_TENS})[-‐‑–\s]{{1,3}})?"
+    r"(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven"
     r"|twelf|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|nine)tie)th)\b"
 )
 NUMBER_WORDS = (

@@ -1,0 +1,141 @@
+"""Score parties and the term against the answers that CUAD's lawyers gave."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..errors import FormatError
+from ..facts.party_names import LEGAL_FORM
+from ..quantities.dates import parse_date
+from ..quantities.periods import Period, find_periods
+
+FIELDS = ("parties", "signed", "effective", "expires", "renewal", "notice")
+RESAMPLES = 2000
+
+Interval = tuple[float, float, float]
+
+
+class Answers(NamedTuple):
+    """One contract, and its line of the answers file."""
+
+    text: str
+    fields: dict[str, Any]
+
+
+class Count(NamedTuple):
+    """How many values are right, were found, and were given by the lawyers."""
+
+    right: int = 0
+    found: int = 0
+    given: int = 0
+
+
+class Score(NamedTuple):
+    given: int
+    precision: Interval
+    recall: Interval
+
+
+def filer_hash(name: str) -> int:
+    """A number for the company that filed a contract, so that related contracts stay together."""
+    filer = re.sub(r"[^a-z0-9]", "", re.split(r"_| - ", name.lower())[0])[:8]
+    return int(hashlib.sha256(filer.encode()).hexdigest(), 16)
+
+
+def is_held_out(name: str) -> bool:
+    return filer_hash(name) % 10 < 3
+
+
+def read_answers(path: Path, folder: Path, *, held_out: bool) -> Iterator[Answers]:
+    """The development contracts, or the held-out ones. Their texts lie anywhere under `folder`."""
+    files = {file.name: file for file in folder.rglob("*.txt")}
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+        try:
+            fields = json.loads(line)
+            name = fields["contract"]
+        except (ValueError, KeyError, TypeError):
+            raise FormatError('Expected a JSON object with "contract".', path, number) from None
+        if is_held_out(name) == held_out:
+            if name not in files:
+                raise FormatError(f"{name} is not under {folder}.", path, number)
+            yield Answers(files[name].read_text(encoding="utf-8"), fields)
+
+
+def count_contract(doc: Doc, answers: dict[str, Any]) -> dict[str, Count]:
+    counts = {"parties": _count_parties(doc, answers["parties"] or "")}
+    for field in FIELDS[1:]:
+        found, answer = getattr(doc._.term, field).value, answers[field] or ""
+        if field in ("renewal", "notice"):
+            periods = find_periods(re.sub(r"[()]", "", answer))
+            given = {_length(match.period) for match in periods if match.period.amount}
+            is_right = isinstance(found, Period) and _length(found) in given
+        else:
+            day = parse_date(answer, day_first=False)
+            given = {day} - {None}
+            tolerance = 1 if field == "expires" else 0
+            is_right = bool(
+                isinstance(found, date) and day and abs((found - day).days) <= tolerance
+            )
+        counts[field] = Count(int(is_right), int(found is not None), int(bool(given)))
+    return counts
+
+
+def pool_scores(contracts: Sequence[dict[str, Count]]) -> dict[str, Score]:
+    """Precision and recall of each field, with 95% intervals from resampling contracts."""
+    n = len(contracts)
+    draws = np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), RESAMPLES)
+    weights = np.vstack([np.ones(n), draws])
+    scores = {}
+    for field in contracts[0]:
+        right, found, given = (weights @ np.array([counts[field] for counts in contracts])).T
+        scores[field] = Score(int(given[0]), _interval(right, found), _interval(right, given))
+    return scores
+
+
+def party_names(answer: str) -> set[str]:
+    """The legal names in an answer such as `Oak Ltd ("Seller"); Elm Inc. ("Buyer")`."""
+    while (bare := re.sub(r"\([^()]*\)", ";", answer)) != answer:
+        answer = bare
+    pieces = (piece.strip(" ,.\n") for piece in answer.split(";"))
+    # Some pieces are remarks on the others: "each a Party", "Oak together with Elm".
+    remark = re.compile(
+        r"[\"“”]|\b(?:together|collectively|individually|referred)\b|^\W*$|^(?:and|or)\b"
+    )
+    return {_name_key(piece) for piece in pieces if not remark.search(piece)} - {""}
+
+
+def _name_key(name: str) -> str:
+    name = re.sub(rf"\([^()]*\)|^the |[ ,]{LEGAL_FORM}", " ", " ".join(name.split()), flags=re.I)
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def _count_parties(doc: Doc, answer: str) -> Count:
+    """A name is right if it and a lawyer's name start alike, and the shorter ends there."""
+    given = party_names(answer)
+    found = {_name_key(party.name.text) for party in doc._.parties if party.name is not None}
+    unmatched = set(given)
+    for name in sorted(found, key=lambda name: (name not in given, name)):
+        alike = sorted(
+            other for other in unmatched if other.startswith(name) or name.startswith(other)
+        )
+        unmatched -= {name} if name in unmatched else set(alike[:1])
+    return Count(len(given) - len(unmatched), len(found), len(given))
+
+
+def _length(period: Period) -> tuple[float, bool]:
+    """Equal for a year and twelve months."""
+    months = {"year": 12, "quarter": 3, "month": 1}.get(period.unit)
+    return (period.amount or 0) * (months or {"week": 7}.get(period.unit, 1)), months is None
+
+
+def _interval(right: np.ndarray, total: np.ndarray) -> Interval:
+    shares = right / np.maximum(total, 1)
+    low, high = np.percentile(shares[1:], [2.5, 97.5])
+    return float(shares[0]), float(low), float(high)

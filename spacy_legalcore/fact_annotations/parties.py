@@ -1,0 +1,49 @@
+"""`doc._.parties`."""
+
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from .table import Entry, Table, Window, plain_text
+
+PARTIES = Table("parties", "party_aliases")
+
+NAMED = "PARTY"
+# The head of a party whose legal name is blank or not given is its first alias.
+UNNAMED = "UNNAMED_PARTY"
+ALIAS = "ALIAS"
+
+
+class Party(NamedTuple):
+    """One side of a contract. `name` is None if its legal name is blank, redacted or not given."""
+
+    name: Span | None
+    aliases: list[Span]
+
+    def __str__(self) -> str:
+        return plain_text(self.aliases[0] if self.name is None else self.name)
+
+
+def to_party(doc: Doc, entry: Entry) -> Party:
+    name = entry.head.to_span(doc) if entry.head.label == NAMED else None
+    return Party(name, [alias.to_span(doc) for alias in entry.parts[0]])
+
+
+def get_parties(doc: Doc) -> list[Party]:
+    return [to_party(doc, entry) for entry in PARTIES.read(doc)]
+
+
+def copy_parties(source: Doc, target: Doc, offset: int) -> None:
+    if PARTIES.key not in source.spans:
+        return
+    window = Window(target, offset)
+    entries = []
+    for entry in PARTIES.read(source):
+        aliases = window.move(entry.parts[0])
+        heads = window.move([entry.head]) or [alias._replace(label=UNNAMED) for alias in aliases]
+        if heads:
+            entries.append(Entry(heads[0], [aliases]))
+    PARTIES.write(target, entries)
+
+
+Doc.set_extension("parties", getter=get_parties, force=True)

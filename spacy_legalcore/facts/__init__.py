@@ -1,0 +1,1 @@
+"""Find the parties, defined terms, cross-references and term of a contract."""

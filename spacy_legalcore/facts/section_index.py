@@ -1,0 +1,114 @@
+"""Look sections up by the numbers that cite them."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from typing import NamedTuple
+
+from ..quantities.periods import parse_number
+from .citations import ATTACHMENTS
+from .text import ContractText, Section
+
+Path = tuple[str, ...]
+
+_ATTACHMENT = re.compile(rf"({ATTACHMENTS})(?: ([^,]+))?(?:, |$)", re.IGNORECASE)
+_ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
+_INLINE = re.compile(
+    r"(?<![\w)])\((\w{1,5})\)|(?<![^\s(])(\d{1,2}(?:\.\d{1,2}){1,3})\.?(?=\s?[A-Z\"(])"
+)
+_CITING = re.compile(r"(?i:(?:section|clause|paragraph|article|exhibit|schedule)s?|and|or|,|§) $")
+_MAX_RANGE = 100
+
+
+class Scope(NamedTuple):
+    """A stretch that is numbered on its own: the body, an attachment, or a second agreement."""
+
+    attachment: Path = ()
+    run: int = 0
+
+
+def to_path(number: str) -> Path:
+    """One form for "4.01(b)", "IV.1(b)" and "4.1.b"."""
+    if number[0].isalpha() and len(number) > 2 and (value := parse_number(number)) is not None:
+        return (str(value),)
+    parts = re.findall(r"[^\W_]+", number)
+    if parts and number[0] != "(" and not parts[0].strip("IVXL"):
+        values = [_ROMAN[letter] for letter in parts[0]]
+        pairs = zip(values, [*values[1:], 0], strict=True)
+        parts[0] = str(sum(-a if a < b else a for a, b in pairs))
+    parts = [part.lstrip("0").lower() for part in parts]
+    return tuple(filter(None, parts))
+
+
+def attachment_path(keyword: str, number: str) -> Path:
+    return (keyword.lower().removesuffix("ure"), *(to_path(number) if number else ()))
+
+
+class SectionIndex:
+    def __init__(self, contract: ContractText) -> None:
+        self.contract = contract
+        self.attachments: dict[Path, Section] = {}
+        self._numbered: dict[tuple[Scope, Path], Section] = {}
+        self._places: dict[tuple[int, str], tuple[Scope, Path, int]] = {}
+        self._runs: dict[Path, Counter[Scope]] = {}
+        for i, section in enumerate(contract.sections):
+            self._add(section, i)
+        self._inline: dict[Path, list[int]] = {}
+        for match in _INLINE.finditer(contract.text):
+            if match[1] or not _CITING.search(contract.before(match.start(), 12)):
+                self._inline.setdefault(to_path(match[0]), []).append(match.start())
+        self._largest = {name: runs.most_common(1)[0][0] for name, runs in self._runs.items()}
+
+    def scope_of(self, section: Section | None) -> Scope:
+        return self.largest(()) if section is None else self._place(section)[0]
+
+    def path_of(self, section: Section) -> Path:
+        return self._place(section)[1]
+
+    def largest(self, attachment: Path) -> Scope:
+        """The main numbering of an attachment or, for (), of the body."""
+        return self._largest.get(attachment, Scope(attachment))
+
+    def get(self, scope: Scope, path: Path) -> Section | None:
+        return self._numbered.get((scope, path))
+
+    def has_inline(self, section: Section, item: str, citation: range) -> bool:
+        """Whether the text of a section has an item "(b)" that is no section of its own."""
+        positions = self._inline.get((item,), [])
+        i = bisect_left(positions, section.start)
+        return any(p < section.end and p not in citation for p in positions[i : i + 3])
+
+    def around_heading(self, path: Path) -> Section | None:
+        """The section around a heading such as "5.2 Notice" that the outline has missed."""
+        positions = self._inline.get(path, []) if len(path) > 1 else []
+        return self.contract.section_at(positions[-1]) if positions else None
+
+    def between(self, first: Section, last: Section) -> list[Section]:
+        """The sections of a range, at the depth of its ends."""
+        (_, path, start), (_, last_path, end) = self._place(first), self._place(last)
+        depth = max(len(path), len(last_path))
+        inner = self.contract.sections[start + 1 : min(end, start + 20 * _MAX_RANGE)]
+        middle = [s for s in inner if s.start >= first.end and len(self.path_of(s)) == depth]
+        return [first, *middle[:_MAX_RANGE], last] if first is not last else [first]
+
+    def _place(self, section: Section) -> tuple[Scope, Path, int]:
+        return self._places[section.start, section.label]
+
+    def _add(self, section: Section, position: int) -> None:
+        attachment: Path = ()
+        number = section.label
+        if match := _ATTACHMENT.match(number):
+            attachment, number = attachment_path(match[1], match[2] or ""), number[match.end() :]
+        path = to_path(number) if number else ()
+        runs = self._runs.setdefault(attachment, Counter())
+        scope = next(reversed(runs), Scope(attachment))
+        if attachment and not path:
+            # A list of attachments repeats their names in a line each.
+            other = self.attachments.get(attachment)
+            if other is None or other.end - other.start < section.end - section.start:
+                self.attachments[attachment] = section
+        elif path == ("1",) and (scope, path) in self._numbered:
+            scope = Scope(attachment, scope.run + 1)
+        runs[scope] += section.end - section.start if path[:1] < (":",) else 0
+        self._numbered.setdefault((scope, path), section)
+        self._places[section.start, section.label] = (scope, path, position)

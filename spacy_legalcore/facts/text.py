@@ -1,0 +1,102 @@
+"""A contract as the finders read it: flat text, with its sentences and sections."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from spacy.attrs import IDX, SENT_START
+from spacy.tokens import Doc
+
+from ..annotations import SECTION_TITLES, SECTIONS
+from ..fact_annotations.table import Mark
+from ..span_table import read_rows
+from ..structure.flat import FlatText
+
+
+class Extent(NamedTuple):
+    """A range of the flat text."""
+
+    start: int
+    end: int
+
+
+class Section(NamedTuple):
+    """A section by its offsets in the flat text. `mark` has those in the Doc."""
+
+    start: int
+    end: int
+    mark: Mark
+    title: str
+    parent: "Section | None"
+
+    @property
+    def label(self) -> str:
+        return self.mark.label
+
+
+class ContractText:
+    """Words parted by one space and paragraphs by one "\\n", with straight quotes."""
+
+    def __init__(self, doc: Doc) -> None:
+        flat = FlatText(doc.text)
+        self.text = flat.text
+        self._offsets = flat.offsets
+        starts, flags = doc.to_array([IDX, SENT_START]).reshape(-1, 2).T
+        self.sentence_starts = sorted({0, *self._flatten(starts[flags == 1].tolist())})
+        self.titles = [extent for extent, _ in self._read_group(doc, SECTION_TITLES)]
+        self.sections: list[Section] = []
+        self._starts: list[int] = []
+        titles = {(mark.label, extent) for extent, mark in self._read_group(doc, SECTION_TITLES)}
+        for (start, end), mark in self._read_group(doc, SECTIONS):
+            i = bisect_right(self.titles, (start, start))
+            has_title = i < len(self.titles) and (mark.label, self.titles[i]) in titles
+            title = self.text[slice(*self.titles[i])] if has_title else ""
+            self.sections.append(Section(start, end, mark, title, self.section_at(start)))
+            self._starts.append(start)
+
+    def mark(self, extent: tuple[int, int], label: str) -> Mark:
+        """The same words by their offsets in the Doc."""
+        start, end = extent
+        return Mark(self._offsets.item(start), self._offsets.item(end - 1) + 1, label)
+
+    def sentence_at(self, position: int) -> Extent:
+        i = bisect_right(self.sentence_starts, position)
+        end = self.sentence_starts[i] if i < len(self.sentence_starts) else len(self.text)
+        return Extent(self.sentence_starts[i - 1], end)
+
+    def section_at(self, position: int) -> Section | None:
+        """The innermost section around a position."""
+        i = bisect_right(self._starts, position)
+        section = self.sections[i - 1] if i else None
+        while section is not None and section.end <= position:
+            section = section.parent
+        return section
+
+    def sections_at(self, position: int) -> list[Section]:
+        """The sections around a position, from the innermost outwards."""
+        found = []
+        section = self.section_at(position)
+        while section is not None:
+            found.append(section)
+            section = section.parent
+        return found
+
+    def before(self, position: int, reach: int) -> str:
+        return self.text[max(position - reach, 0) : position]
+
+    def trim(self, start: int, end: int, characters: str = " \n,;:.-") -> Extent | None:
+        """The range without those characters at its ends. None if nothing is left."""
+        words = self.text[start:end]
+        start += len(words) - len(words.lstrip(characters))
+        end -= len(words) - len(words.rstrip(characters))
+        return Extent(start, end) if start < end else None
+
+    def _flatten(self, offsets: Sequence[int]) -> list[int]:
+        return np.searchsorted(self._offsets, np.array(offsets, dtype=np.int64)).tolist()
+
+    def _read_group(self, doc: Doc, key: str) -> list[tuple[Extent, Mark]]:
+        rows = sorted(read_rows(doc, key), key=lambda row: (row.start_char, -row.end_char))
+        marks = [Mark(*row[:2], doc.vocab.strings[row.label]) for row in rows]
+        starts, ends = (self._flatten([mark[side] for mark in marks]) for side in (0, 1))
+        return list(zip(map(Extent, starts, ends), marks, strict=True))
