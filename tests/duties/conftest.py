@@ -4,6 +4,7 @@ import pytest
 import spacy
 
 from spacy_legalcore import set_events
+from spacy_legalcore.duty_records import Duty
 from spacy_legalcore.tokenizer import blank_pipeline
 
 
@@ -20,5 +21,35 @@ def mentions(request):
         offsets = [(match.start() - 2 * n, match.end() - 2 * n - 2) for n, match in found]
         set_events(doc, [doc.char_span(start, end) for start, end in offsets])
         return list(nlp(doc).spans["events"])
+
+    return run
+
+
+@pytest.fixture(scope="package")
+def with_duties():
+    """Make a Doc, or take one, and give it duties whose parts are quoted."""
+    nlp = blank_pipeline()
+    nlp.add_pipe("contract_sections")
+
+    def run(text, *specs):
+        doc = nlp(text) if isinstance(text, str) else text
+
+        def span(words, near=0):
+            starts = [match.start() for match in re.finditer(re.escape(words), doc.text)]
+            start = min(starts, key=lambda start: abs(start - near))
+            return doc.char_span(start, start + len(words), alignment_mode="expand")
+
+        def duty(modality, action, party=None, topic="other", score=None, **parts):
+            """The trigger stands between asterisks in the action."""
+            whole = span(action.replace("*", ""))
+            at = whole.start_char + action.index("*")
+            found = {name: [span(words, at) for words in quotes] for name, quotes in parts.items()}
+            trigger = span(action.split("*")[1], at)
+            return Duty(
+                modality, topic, trigger, whole, party and span(party, at), score=score, **found
+            )
+
+        doc._.duties = [duty(**spec) for spec in specs]
+        return doc
 
     return run
