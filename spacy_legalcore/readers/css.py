@@ -60,6 +60,8 @@ class Styles:
                 matcher.add_selector(selector, declarations)
         if matcher.order:
             for element in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
+                # cssselect2 finds these by recursion, unless each parent has them already.
+                _ = element.ancestors
                 if matches := matcher.match(element):
                     self._matches[element.etree_element] = matches
 

@@ -10,6 +10,7 @@ Place = tuple[int, int]
 """A page's index, and a line's index on that page."""
 
 _EDGE_LINES = 4
+_MOST_NUMBERS = 12
 _LONGEST_RUNNING_LINE = 400
 
 # "-0-" is a nil in a table.
@@ -18,6 +19,9 @@ _MARKED_NUMBER = re.compile(
 )
 _EDGE_NUMBER = re.compile(r"[ivx]{1,5}|\d{1,4} ?(?:of|/) ?\d{1,4}")
 _BARE_NUMBER = re.compile(r"([A-Z]{1,3} ?[-–] ?)?(\d{1,4})")
+_PAGE_OF = re.compile(r"\b(?:Page|PAGE|(?<=[-–—|,] )page) (\d{1,4})(?: ?(?:of|OF|/) ?\d{1,4}\b|$)")
+_SENTENCE = re.compile(r"\b(?:[a-z]+,? ){4}|[a-z]\. |/s/|\b(?:By|Name|Title):")
+_LONGEST_HEADER = 120
 _HEADING = re.compile(
     r"(?:article|section|clause|part|exhibit|schedule|annex|appendix|attachment) \d|\d+\.",
     re.IGNORECASE,
@@ -45,7 +49,7 @@ def find_furniture(
 
     centred: Lines in the middle of the page's width. A filing that was printed onto pages of
         another length has its old page numbers there, at any height.
-    body: Lines that the layout shows to be no header or footer, however often they recur.
+    body: Lines that no gap sets apart from the rest, as it does a header or footer.
     """
     found = {
         (p, i)
@@ -55,14 +59,18 @@ def find_furniture(
     }
     # Each round peels one line off each edge, so only furniture can uncover more furniture.
     seen: dict[tuple[str, str], set[Place]] = defaultdict(set)
+    tight: dict[tuple[str, str], set[Place]] = defaultdict(set)
     outermost: set[Place] = set()
     for _ in range(_EDGE_LINES):
         for edge, (p, i) in list(_outermost(pages, found)):
             outermost.add((p, i))
-            if _EDGE_NUMBER.fullmatch(pages[p][i]):
+            if _EDGE_NUMBER.fullmatch(pages[p][i]) or _names_its_page(pages[p][i], p):
                 found.add((p, i))
-            for pattern in () if (p, i) in body else _patterns(pages[p][i], p):
-                seen[edge, pattern].add((p, i))
+            for pattern in _patterns(pages[p][i], p):
+                (tight if (p, i) in body else seen)[edge, pattern].add((p, i))
+        for key, places in tight.items():
+            if key[0] == "top" and _tops_most_pages(pages, places):
+                seen[key] |= places
         for places in seen.values():
             if _is_running(sorted({p for p, _ in places}), len(pages)):
                 found |= places
@@ -73,7 +81,11 @@ def find_furniture(
         p, i = min(places)
         is_title = edge == "top" and pattern == pages[p][i] and not _EDGE_NUMBER.fullmatch(pattern)
         before = ends.get(p - 1, "")
-        if is_title and len(places) > 1 and (ends_clause(before) or not _PROSE.search(before[-80:])):
+        if (
+            is_title
+            and len(places) > 1
+            and (ends_clause(before) or not _PROSE.search(before[-80:]))
+        ):
             found.discard((p, i))
     return found
 
@@ -83,6 +95,12 @@ def _outermost(pages: Sequence[Sequence[str]], found: set[Place]) -> Iterator[tu
         if left := [(p, i) for i in range(len(lines)) if (p, i) not in found]:
             yield "top", left[0]
             yield "bottom", left[-1]
+
+
+def _names_its_page(line: str, page: int) -> bool:
+    """As "Supply Agreement - Page 2 of 4" does on the second page, even if it is there alone."""
+    found = _PAGE_OF.search(line) if len(line) <= _LONGEST_HEADER else None
+    return found is not None and int(found[1]) == page + 1 and not _SENTENCE.search(line)
 
 
 def _patterns(line: str, page: int) -> Iterator[str]:
@@ -96,9 +114,15 @@ def _patterns(line: str, page: int) -> Iterator[str]:
         return
     yield line
     heading = _HEADING.match(line)
-    for number in re.finditer(r"\d+", line):
+    for number in list(re.finditer(r"\d+", line))[-_MOST_NUMBERS:]:
         if not heading or number.start() > heading.end():
             yield f"{line[: number.start()]}\0{int(number[0]) - page}\0{line[number.end() :]}"
+
+
+def _tops_most_pages(pages: Sequence[Sequence[str]], places: set[Place]) -> bool:
+    """Whether a line with no gap below it is still a header: what follows it is never the same."""
+    below = {tuple(pages[p][i + 1 : i + 2]) for p, i in places}
+    return len(below) == len(places) > max(len(pages) / 2, 2)
 
 
 def _is_running(pages: list[int], total: int) -> bool:

@@ -1,19 +1,23 @@
 """A page's words as lines, in the order in which a person reads them."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from .paragraphs import is_label
+from .paragraphs import is_label, runs_on
 from .printed import Run, Word, rows
 
 # Distances are in font sizes.
 _WORD_GAP = 0.7
 _NARROWEST_GUTTER = 0.9
+_WIDEST_BLANK = 8
 _LINE_DISTANCE = 2.2
 _COLUMN_WORDS = 4
-_COLUMN_LENGTH = 20
+_COLUMN_LETTERS = 14
+_NUMBER = re.compile(r"(?:(?i:section|article|clause|§) ?)?(?:\d+(?:\.\d+)*|[IVXL]+)[.:]?")
+_BOX = re.compile(r"[\Wx]+")
 _MOST_COLUMNS = 6
 _MOST_RUNS_ORDERED = 600
 
@@ -74,7 +78,9 @@ class _Gutter(NamedTuple):
 
 
 def _by_columns(runs: list[Run], depth: int) -> list[Run]:
-    gutter = max(_gutters(runs), default=None) if depth else None
+    # Of equals, the first is the leftmost, which leaves hanging numbers with their clauses.
+    gutters = _gutters(runs) if depth else ()
+    gutter = max(gutters, key=lambda gutter: gutter.prose_lines, default=None)
     if gutter is None:
         return _in_turn(_lines(runs))
     band = [run for run in runs if gutter.top <= run.baseline <= gutter.bottom]
@@ -114,21 +120,36 @@ def _gutter(band: list[list[Run]], x: float, drawn: dict[int, int]) -> Iterator[
         band = band[:-1]
     if len(band) < 2:
         return
+    size = band[0][0].size
     sides = [
         [part for row in band if (part := [run for run in row if (run.left >= x) == is_right])]
         for is_right in (False, True)
     ]
     prose = [[part for part in side if _is_prose(part)] for side in sides]
-    if any(len(found) < max(2, 0.4 * len(side)) for found, side in zip(prose, sides, strict=True)):
+    if any(len(found) < max(1, 0.4 * len(side)) for found, side in zip(prose, sides, strict=True)):
+        return
+    # Columns stand side by side, and signature blocks are staggered.
+    left = [part[0].baseline for part in sides[0]]
+    beside = (
+        bisect_left(left, part[0].baseline - size) < bisect_right(left, part[0].baseline + size)
+        for part in sides[1]
+    )
+    # Numbers and boxes that hang before the right side's lines belong to it.
+    hanging = sum(
+        part[-1].left > x - 4 * size
+        and (is_label(part[-1].text) or _BOX.fullmatch(part[-1].text) is not None)
+        for part in sides[0]
+    )
+    if sum(beside) < 2 or hanging > len(sides[0]) / 5:
         return
     # The lines of a column wrap in mid-sentence, and those of a list or a form do not.
-    if not all(any(part[0].text[0].islower() or _shouts(part) for part in p[1:]) for p in prose):
+    if not all(any(_wraps(*pair) for pair in pairwise(side)) for side in sides):
         return
     in_order = sorted((run for row in band for run in row), key=lambda run: drawn[id(run)])
     if _is_table(in_order, x):
         return
     width = min(part[0].left for part in sides[1]) - max(part[-1].right for part in sides[0])
-    if width >= _NARROWEST_GUTTER * band[0][0].size:
+    if width >= _NARROWEST_GUTTER * size:
         top, bottom = min(r.baseline for r in band[0]), max(r.baseline for r in band[-1])
         yield _Gutter(len(prose[0]) + len(prose[1]), x, top, bottom)
 
@@ -138,14 +159,17 @@ def _is_apart(above: list[Run], below: list[Run]) -> bool:
 
 
 def _is_prose(part: list[Run]) -> bool:
+    part = part[1:] if is_label(part[0].text) or _NUMBER.fullmatch(part[0].text) else part
     words = [word.text for run in part for word in run.words]
-    is_spread = any(b.left - a.right > 3 * b.size for a, b in pairwise(part[1:]))
+    is_spread = any(b.left - a.right > 3 * b.size for a, b in pairwise(part))
     letters = sum(len(word) for word in words if word[0].isalpha())
-    return len(words) >= _COLUMN_WORDS and letters >= 0.7 * _COLUMN_LENGTH and not is_spread
+    return len(words) >= _COLUMN_WORDS and letters >= _COLUMN_LETTERS and not is_spread
 
 
-def _shouts(part: list[Run]) -> bool:
-    return part[0].text.isupper() and len(part[0].words) >= _COLUMN_WORDS
+def _wraps(line: list[Run], following: list[Run]) -> bool:
+    before, after = line[-1].text, following[0].text
+    is_shouted = before.isupper() and after.isupper() and _is_prose(following)
+    return _is_prose(line) and (is_shouted or runs_on(before, after))
 
 
 def _is_table(in_order: list[Run], x: float) -> bool:
@@ -172,24 +196,28 @@ def _lines(runs: list[Run]) -> list[Run]:
 
     def wrapped_with(run: Run) -> list[Run]:
         i = drawn[id(run)]
-        return [
-            other
-            for other in runs[max(i - 1, 0) : i + 2]
-            if other.overlaps(run)
-            and 0.5 < abs(other.baseline - run.baseline) / run.size < _LINE_DISTANCE
-        ]
+        return [other for other in runs[max(i - 1, 0) : i + 2] if _is_wrapped(run, other)]
+
+    cells = list(accumulate(not _is_wrapped(a, b) for a, b in pairwise(runs[:1] + runs)))
 
     def belongs(group: list[Run], run: Run) -> bool:
         last = max(group, key=lambda other: other.right)
         if run.left < last.right - 0.5 * run.size:
             return not any(_collide(other, run) for other in group[-20:])
-        if run.left - last.right < _WORD_GAP * run.size or is_label(last.text):
-            return True
-        if last.words[-1].filled_in or run.words[0].filled_in:
+        if is_label(last.text) or last.words[-1].filled_in or run.words[0].filled_in:
             return True
         before, after = wrapped_with(last), wrapped_with(run)
+        is_squeezed = all(any(len(o.words) > 2 for o in cell) for cell in (before, after))
+        if run.left - last.right < _WORD_GAP * run.size and not is_squeezed:
+            return True
+        if all(_NUMBER.fullmatch(other.text) for other in [last, *before]):
+            return all(other.baseline > run.baseline for other in after) or bool(before)
         if all(other.text.endswith(":") for other in [last, *before]) and ":" not in run.text:
             return len(before) > 0 or not after
+        # A value that was typed in later follows no cell.
+        follows_cell = cells[drawn[id(run)] - 1] == cells[drawn[id(last)]]
+        if not after and not follows_cell and run.left - last.right < _WIDEST_BLANK * run.size:
+            return True
         # Between cells, the gap goes on in the lines above or below.
         return not (
             any(other.right <= run.left for other in before)
@@ -208,6 +236,12 @@ def _lines(runs: list[Run]) -> list[Run]:
             longest = max(group, key=lambda run: (not run.words[0].filled_in, len(run.text)))
             lines.append((drawn[id(longest)], _merge(group)))
     return [line for _, line in sorted(lines, key=lambda item: item[0])]
+
+
+def _is_wrapped(run: Run, other: Run) -> bool:
+    """Whether the two may be neighbouring lines of one paragraph."""
+    distance = abs(other.baseline - run.baseline) / run.size
+    return other.overlaps(run) and 0.5 < distance < _LINE_DISTANCE
 
 
 def _collide(first: Run, second: Run) -> bool:

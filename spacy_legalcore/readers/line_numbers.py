@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from .paragraphs import ends_clause
+from .paragraphs import runs_on, starts_with_label
 from .printed import Page, Run, Word, rows
 
 _RULED_PAPER = 20
@@ -64,11 +64,11 @@ def _count_lines(numbers: list[Word], page: Page) -> bool:
         if apart != {1}:
             return len(apart) > 1
     in_step = sum(b - a <= step for a, b in pairwise(beside)) >= 0.75 * len(steps)
-    mid_sentence = sum(
-        i > 0
-        and texts[i][0].islower()
-        and len(texts[i - 1]) > _PROSE_LENGTH
-        and not ends_clause(texts[i - 1])
+    # No clause starts in mid-sentence, or has two numbers.
+    are_no_clauses = sum(
+        starts_with_label(texts[i])
+        or (i > 0 and len(texts[i - 1]) > _PROSE_LENGTH and runs_on(texts[i - 1], texts[i]))
         for i in beside
+        if i >= 0
     )
-    return in_step and (mid_sentence >= len(numbers) / 8 or step in (5, 10))
+    return in_step and (are_no_clauses >= len(numbers) / 5 or step in (5, 10))

@@ -80,12 +80,12 @@ def _read_pages(pdf: pypdfium2.PdfDocument) -> tuple[list[Page], dict[str, list[
             characters += text_page.count_chars()
             if characters > MAX_PDF_CHARACTERS:
                 raise FormatError(f"too large: over {MAX_PDF_CHARACTERS:,} characters")
-            printed, is_struck, is_crossed = read_words(page, text_page, annotations)
+            printed, is_crossed = read_words(page, text_page, annotations)
             text = "".join(word.text for word in printed.words)
             found = {
                 _NO_LETTERS: text.count("\ufffd") > max(20, len(text) / 4),
-                _PICTURE: not (is_struck or _has_body(printed)) and _is_picture(page),
-                _STRUCK: is_struck,
+                _PICTURE: not (printed.struck or _has_body(printed)) and _is_picture(page),
+                _STRUCK: bool(printed.struck),
                 _CROSSED: is_crossed,
                 _INSERTED: annotations.has_insertions,
             }

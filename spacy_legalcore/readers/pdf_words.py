@@ -13,7 +13,7 @@ from pypdfium2 import PdfMatrix, PdfObject, PdfPage, PdfTextPage, raw
 
 from .paragraphs import BULLET
 from .pdf_annotations import Annotations, Box
-from .printed import Page, Rule, Word, usual_size
+from .printed import Page, Rule, Run, Word, usual_size
 
 UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd\ufdd0-\ufdef]")
 # PDFium puts one of the first two in place of a hyphen at the end of a line.
@@ -28,6 +28,8 @@ _THICKEST_RULE = 2.5
 _STRIKE = 0.12, 0.55
 _MOST_OVERSHOOT = 4
 _WATERMARK_SIZE = 1.8
+_STAMP_SIZE = 28
+_STAMP = re.compile(r"(?:(?:draft|copy|confidential|sample|specimen|void|do|not)\W*)+", re.I)
 
 
 class _Pen(NamedTuple):
@@ -49,7 +51,6 @@ class _Letter(NamedTuple):
 
 class Reading(NamedTuple):
     page: Page
-    has_struck_text: bool
     has_crossed_text: bool
     """Whether a line runs through words that are kept, since it may not be meant for them."""
 
@@ -71,7 +72,8 @@ def read_words(page: PdfPage, text_page: PdfTextPage, annotations: Annotations) 
         for is_sideways, group in groupby(letters, lambda letter: _is_sideways(letter, turns))
         if is_sideways
     ]
-    return Reading(Page(width, height, words, rules, sideways), bool(struck), crossed)
+    heights = sorted({glyphs[i].baseline for i in struck})
+    return Reading(Page(width, height, words, rules, sideways, heights), crossed)
 
 
 def _is_sideways(letter: _Letter, turns: int) -> bool:
@@ -157,12 +159,15 @@ def _words(glyphs: list[Word], struck: set[int]) -> list[Word]:
             glyph.attached = (
                 last is not None
                 and abs(glyph.baseline - last.baseline) < 0.7 * max(glyph.size, last.size)
-                and last.left - 0.5 * last.size < glyph.left < last.right + 0.3 * last.size
+                and last.right - 1.5 * last.size < glyph.left < last.right + 0.3 * last.size
                 # An underscore is a blank, and what is drawn next may be written on it.
                 and (last.text[-1] != "_" or glyph.left > last.right - 0.5 * last.size)
             )
         if i in struck:
             spaced |= not glyph.attached
+            # Struck words leave no gap, which would pass for the end of a cell or a paragraph.
+            if words and abs(glyph.baseline - words[-1].baseline) < 1:
+                words[-1].right = max(words[-1].right, glyph.right)
             last = glyph
         elif (
             glyph.attached
@@ -176,16 +181,13 @@ def _words(glyphs: list[Word], struck: set[int]) -> list[Word]:
             last.right = max(last.right, glyph.right)
         else:
             glyph.attached &= not spaced or glyph.text in ".,;:)"
-            if words and i - 1 in struck and abs(glyph.baseline - words[-1].baseline) < 1:
-                # The gap that the struck words leave is none between cells or columns.
-                words[-1].right = max(words[-1].right, glyphs[i - 1].right)
             words.append(last := glyph)
             spaced = False
     return words
 
 
 def _without_watermarks(words: list[Word], pale: set[int]) -> list[Word]:
-    """Leave out level watermarks: large or pale words across the text, or large and pale ones."""
+    """Leave out level watermarks: large or pale words across the text, or huge stamps."""
     size = usual_size(word for word in words if id(word) not in pale)
     large = {id(w) for w in words if w.size >= _WATERMARK_SIZE * size and len(w.text) > 1}
     body = [word for word in words if id(word) not in pale and id(word) not in large]
@@ -202,12 +204,10 @@ def _without_watermarks(words: list[Word], pale: set[int]) -> list[Word]:
         words, lambda w: (id(w) in pale, w.size >= _WATERMARK_SIZE * size, round(w.baseline))
     ):
         line = list(group)
-        is_mark = (is_pale and line[0].size >= 3 * size) or (
-            (is_pale or is_large)
-            and sum(len(word.text) for word in line) > 2
-            and not any("_" in word.text for word in line)
-            and any(map(is_across_text, line))
-        )
+        text = Run(line).text
+        stands_out = line[0].size >= _STAMP_SIZE and (is_pale or _STAMP.fullmatch(text))
+        may_cross = (is_pale or is_large) and len(text) > 2 and "_" not in text
+        is_mark = stands_out or (may_cross and any(map(is_across_text, line)))
         if not is_mark:
             kept += line
     return kept

@@ -64,6 +64,8 @@ class Page:
     rules: list[Rule] = field(default_factory=list)
     sideways: list[str] = field(default_factory=list)
     """Text at a right angle to the rest, such as a stamp in the margin."""
+    struck: list[float] = field(default_factory=list)
+    """The baselines from which struck-out text was taken."""
     left_out: bool = False
 
 

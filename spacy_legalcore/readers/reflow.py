@@ -12,7 +12,7 @@ from .footnotes import find_body_size, line_text, split_notes
 from .furniture import find_furniture
 from .layout import read_lines
 from .line_numbers import remove_line_numbers
-from .paragraphs import ends_clause, is_label, runs_on, starts_with_label
+from .paragraphs import continues_on_next_page, ends_clause, is_label, runs_on, starts_with_label
 from .printed import Page, Run
 
 _PROSE_LENGTH = 30
@@ -109,12 +109,20 @@ def _paragraphs(bodies: list[list[Line]], pages: Sequence[Page]) -> list[list[_P
                 if not gap and hyphens.splits_a_word(last[0].text, line.text):
                     broken = paragraphs[-1].pop()
                     paragraphs[-1].append(broken._replace(text=broken.text[:-1]))
-            elif last is None or _opens_paragraph(*last, line, new_page=i == 0):
+            elif last is None or (
+                _opens_paragraph(*last, line, new_page=i == 0)
+                and not _spans_struck_lines(last[0], line, pages[p])
+            ):
                 paragraphs.append([])
                 gap = ""
             paragraphs[-1].append(_Piece(gap + line.text, p))
             last = line, measure
     return paragraphs
+
+
+def _spans_struck_lines(before: Line, line: Line, page: Page) -> bool:
+    is_struck = any(before.bottom < height / page.height < line.top for height in page.struck)
+    return is_struck and continues_on_next_page(before.text, line.text)
 
 
 def _with_asides(paragraphs: list[list[_Piece]], asides: list[list[str]]) -> Iterator[list[_Piece]]:
@@ -205,6 +213,12 @@ def _opens_paragraph(before: Line, measure: _Measure, line: Line, *, new_page: b
     labelled = starts_with_label(line.text)
     if ends_clause(before.text) and (new_page or labelled):
         return True
+    if (
+        new_page
+        and len(before.text) >= _PROSE_LENGTH
+        and continues_on_next_page(before.text, line.text)
+    ):
+        return False
     if _OPEN_PROSE.search(before.text[-200:]) and not labelled and not line.text[:7].isupper():
         return False
     # Wrapping never leaves room for the next word. Capitals are wide, so allow for a few more.

@@ -43,8 +43,7 @@ def blank_page_breaks(text: str) -> str:
     """Blank EDGAR's tags and the page furniture, and close the gap where a sentence runs on."""
     text = _EDGAR_MARKUP.sub(lambda match: " " * len(match[0]), text)
     printed = any(match["source"] for match in _PAGE_END.finditer(text))
-    text = _PAGE_END.sub(lambda match: "\f".ljust(len(match[0])), text)
-    pages = _pages(list(_lines(text)))
+    pages = _pages(list(_lines(_PAGE_END.sub(lambda match: "\f".ljust(len(match[0])), text))))
     if len(pages) > 1:
         pages = _without_furniture(pages)
     if printed:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from .printed import Page
 
@@ -28,7 +28,9 @@ _PATTERNS = {
 _INSIDE_WORD = re.compile(
     r"(?<=[A-Za-z])[^A-Za-z\s'’‘\-–—‐‑/.,;:_](?=[a-z])|(?<=[a-z])[A-Z](?=[a-z])"
 )
-_USUAL = re.compile(r"\([a-z]{1,5}\)|@.*\.|://|www\.|[À-ÿ]|\[[A-Za-z]+\]|^\W*Ma?c[A-Z]")
+_USUAL = re.compile(
+    r"\([A-Za-z]{1,5}\)|@.*\.\w|://|www\.|[À-ÿ]|\[[A-Za-z]+\]|^\W*Ma?c[A-Z]|\Ws\W*$"
+)
 _DROPPED = re.compile(
     r"\b(?:[Nn]o ?ces?|[Pp]ar ?es|(?:[Tt]ermina|[Ii]nforma|[Oo]bliga|[Ss]ec) ?ons?|[Ww]ri ?en"
     r"|[Cc]on ?den(?:ti)?al|[Ee] ?ective)\b"
@@ -47,7 +49,8 @@ def mend_ligatures(pages: Sequence[Page]) -> dict[int, str]:
     mended = {}
     for sign, counts in votes.items():
         ligature, count = counts.most_common(1)[0]
-        if count > 1 or not sign.isascii():
+        is_common = count >= sum(sign in word for word in suspects) / 4
+        if is_common and (count > 1 or (sign.isalpha() and not sign.isascii())):
             mended[sign] = ligature
     examples: dict[int, str] = {}
     for number, page in enumerate(pages if mended else (), 1):
@@ -71,7 +74,8 @@ def find_garbled(pages: Sequence[Page]) -> dict[int, str]:
         for sign, words in odd.items()
         for word in words
         if (len(words) > 2 and not (sign.isascii() and sign.isalpha()) and sign not in '("“')
-        or any(_telltales(word))
+        # One name such as DuPont shows nothing.
+        or (_telltales(word) and (word[0].islower() or not sign.isupper()))
     }
     examples = {}
     for number, page in enumerate(pages, 1):
@@ -89,28 +93,27 @@ def _is_suspect(word: str) -> bool:
     return _INSIDE_WORD.search(word) is not None and not _USUAL.search(word)
 
 
-def _telltales(word: str) -> Iterator[tuple[str, str]]:
+def _telltales(word: str) -> set[tuple[str, str]]:
+    """Each ligature that the word seems to have, and the sign that stands for it."""
     word = word.rstrip('.,;:)”"')
-    word = word[:1].lower() + word[1:] if word[:1].isascii() else word
-    for ligature, pattern in _PATTERNS.items():
-        for match in pattern.finditer(word):
-            yield ligature, match[match.lastindex or 0]
+    return {
+        (ligature, match[match.lastindex or 0])
+        for ligature, pattern in _PATTERNS.items()
+        for form in {word, word[:1].lower() + word[1:]}
+        for match in pattern.finditer(form)
+    }
 
 
 def _mend(word: str, ligatures: dict[str, str]) -> str:
-    if _USUAL.search(word):
-        return word
-    for sign, ligature in ligatures.items():
-        if sign not in word:
-            continue
-        # A sign that is also punctuation or a capital is a ligature only where it cannot be one.
-        is_told = (ligature, sign) in _telltales(word)
-        inside = f"(?<=[a-z]){re.escape(sign)}(?=[a-z])"
-        if is_told or not sign.isascii():
-            word = re.sub(rf"(?<=[A-Za-z]){re.escape(sign)}(?=[a-z])", ligature, word)
-            if (ligature, sign) in _telltales(word) or (sign.isalpha() and not sign.isascii()):
-                word = word.replace(sign, ligature)
-        word = re.sub(inside, ligature, word) if not sign.isalpha() else word
+    for sign in ligatures.keys() & set(word) if not _USUAL.search(word) else ():
+        told = sorted(ligature for ligature, found in _telltales(word) if found == sign)
+        if sign == "\ufffd" and len(told) != 1:
+            continue  # It stands for any glyph that has no name.
+        ligature = told[0] if sign == "\ufffd" else ligatures[sign]
+        word = re.sub(rf"(?<=[A-Za-z]){re.escape(sign)}(?=[a-z])", ligature, word)
+        # At the edge of a word, punctuation or a capital may well be itself.
+        if (ligature, sign) in _telltales(word) or (sign.isalpha() and not sign.isascii()):
+            word = word.replace(sign, ligature)
     return word
 
 

@@ -25,6 +25,10 @@ CLAUSE = "1. Fees. The “Buyer” shall\npay the café.\n"
         ("utf-8-sig", "utf-8"),
         ("cp1252",) * 2,
         ("utf-16",) * 2,
+        ("utf-32",) * 2,
+        ("utf-16", None),
+        ("utf-16", "cp1252"),
+        ("utf-8-sig", "cp1252"),
     ],
 )
 def test_text_is_the_decoded_file(tmp_path, name, text, saved_as, encoding):
@@ -42,6 +46,12 @@ def test_text_is_the_decoded_file(tmp_path, name, text, saved_as, encoding):
         ("a.txt", b"Fees\ncaf\xe9", ":2: cannot be decoded as UTF-8.*--encoding"),
         ("a.txt", "Fees".encode("utf-16-le"), "binary"),
         ("a.txt", b"%PDF-1.4\n1 0 obj", "binary"),
+        ("a.txt", b"{\\rtf1\\ansi Fees\\par}", "an RTF file"),
+        ("a.html", b"{\\rtf1\\ansi Fees\\par}", "an RTF file"),
+        ("a.txt", b"<!-- saved -->\n<!DOCTYPE html><title>Fees</title>", "HTML under"),
+        ("a.txt", b"<DOCUMENT>\n<TYPE>EX-10\n<TEXT>\n<P ALIGN=left>Fees", "HTML under"),
+        ("a.txt", "<div>Fees</div>".encode("utf-16"), "HTML under"),
+        ("a.md", b"<html><body>Fees", "HTML under"),
         ("a.htm", b"PK\x03\x04\0\0", "binary"),
         ("a.DOC", b"\xd0\xcf\x11\xe0", "old Word"),
         ("a.docx", b"\xd0\xcf\x11\xe0", "old Word"),
@@ -62,6 +72,31 @@ def test_a_failure_is_one_line_with_the_file_and_the_cause(tmp_path, name, data,
     assert str(raised.value).startswith(f"{path}:")
     assert "\n" not in str(raised.value)
     raised.match(f"{name}.*{cause}")
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html"])
+@pytest.mark.parametrize(
+    ("text", "saved_as", "encoding"),
+    [
+        ("Pay £5 at the café.", "utf-8", "cp1252"),
+        ("Pay the “Fee”.", "utf-8", "cp1252"),
+        ("Pay £5.", "utf-8", "mac-roman"),
+        ("Pay the fee.", "utf-8", "utf-16"),
+        ("Pay the “Fee”.", "cp1252", "latin-1"),
+    ],
+)
+def test_an_encoding_that_would_garble_is_refused(tmp_path, name, text, saved_as, encoding):
+    (tmp_path / name).write_bytes(text.encode(saved_as))
+    with pytest.raises(FormatError, match=f"{name}.*{encoding}"):
+        read_contract(tmp_path / name, encoding=encoding)
+
+
+@pytest.mark.parametrize(
+    "text", ["Pay the fee.", "The “CAFÉ” is let.", "Put <p> in the <html> page."]
+)
+def test_a_legacy_encoding_reads_its_own_files(tmp_path, text):
+    (tmp_path / "a.txt").write_bytes(text.encode("cp1252"))
+    assert read_contract(tmp_path / "a.txt", encoding="cp1252").text == text
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "zip"])
@@ -108,6 +143,10 @@ def test_pages_become_spans_and_a_blank_page_keeps_its_number():
         ("## 1. **Fees**.", "1. Fees."),
         ('(the "**_Buyer_**") shall *not* pay', '(the "Buyer") shall not pay'),
         ('<span class="party">Buyer</span>’s fees', "Buyer’s fees"),
+        ("Pay ![logo](data:image/png;base64,iVBOR+/w==) now", "Pay now"),
+        (f'Pay <img alt="" src="data:image/png;base64,{"A" * 900}"> now', "Pay now"),
+        ("Pay ![][image1]\n\n[image1]: <data:image/png;base64,iVBOR>", "Pay"),
+        ('Pay ![seal](seal.png "Seal") [now](data:text/plain;base64,AA==)', "Pay now"),
         ("**Buyer *shall* pay**", "Buyer shall pay"),
         ("see [the policy](https://example.com/terminate).", "see the policy."),
         ("> 1\\. Pay in ~~ten~~ five days<!-- ask\nagain -->", "1. Pay in five days"),

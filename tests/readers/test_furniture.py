@@ -32,6 +32,12 @@ def test_headings_amounts_and_signature_lines_stay(edge):
     assert dropped([[edge.format(n), line] for n, line in enumerate(BODY, 1)]) == []
 
 
+def test_a_header_that_counts_the_pages_goes():
+    headers = [f"Supply Terms | {n} | v2" for n in range(1, 5)]
+    assert dropped(list(zip(headers, BODY, strict=True))) == headers
+    assert dropped([BODY[:1], ["Terms - Page 2 of 2", BODY[1]]]) == ["Terms - Page 2 of 2"]
+
+
 def test_a_nil_in_a_table_is_no_page_number():
     assert dropped([["Fee", "-0-", "-2-", "Tax"]]) == ["-2-"]
 

@@ -39,12 +39,79 @@ def read(tmp_path):
         ("<span style='display:inline-block'>(a)</span>pay", ["(a) pay"]),
         ("<div style='float:left'>(a)</div><div>pay</div>", ["(a) pay"]),
         ("<p><input type=checkbox checked> Pay <input value=5>", ["☒ Pay 5"]),
-        ("<font>" * 500 + "Pay", ["Pay"]),
+        ("<p>in 30<sup><a href=#n>2</a></sup> days, 5 m<sup>2</sup>", ["in 30 days, 5 m²"]),
+        ("<p>in 30<span style='vertical-align:super'>2</span> days", ["in 30 days"]),
+        ("<p>1<sup>1</sup>/<sub>2</sub>%", ["1 1/2%"]),
+        ("in <select><option>30<option selected>60<option>90</select> days", ["in 60 days"]),
+        ("in<select><optgroup><option>30<option>60</optgroup></select>days", ["in 30 days"]),
+        ("<select multiple><option selected>a<option>b<option selected>c</select>", ["a, c"]),
+        ("<font>" * 2000 + "Pay", ["Pay"]),
         ("<pre>1. Buyer\n   pays.\n\n2. Done.</pre>", ["1. Buyer\npays.", "2. Done."]),
     ],
 )
 def test_text_is_what_a_browser_shows(read, markup, expected):
     assert read(markup) == expected
+
+
+@pytest.mark.parametrize(
+    "css",
+    [
+        ".old { text-decoration: line-through }",
+        "P > SPAN.old, #none { TEXT-DECORATION-LINE: underline line-through; color: red }",
+        "<!-- @media screen { [class~=old] { display: none } } -->",
+        "span { text-decoration: line-through } .new { text-decoration: none }",
+        ".old { visibility: hidden !important } p .old { visibility: visible } a:: { }",
+        ".old { display: none } @media print { .new { display: none } }",
+    ],
+)
+def test_style_sheets_strike_and_hide(read, css):
+    body = "<p>Pay in <span class='x old'>ten <b>long</b></span> <span class=new>five</span> days"
+    assert read(f"<style>{css}</style>{body}") == ["Pay in five days"]
+
+
+LISTS = "<ol><li>A<ol><li><p>B</p><li>C</ol><li>D<ol><li>E</ol></ol>"
+
+
+@pytest.mark.parametrize(
+    ("css", "body", "expected"),
+    [
+        (
+            "ol { counter-reset: n } li { display: block }"
+            "li:before { counter-increment: n; content: counters(n, '.') }",
+            LISTS,
+            "1. A|1.1 B|1.2 C|2. D|2.1 E",
+        ),
+        (
+            "li::marker { content: counters(list-item, '.') '. ' }",
+            LISTS,
+            "1. A|1.1. B|1.2. C|2. D|2.1. E",
+        ),
+        ("ol ol { list-style: lower-roman inside }", LISTS, "1. A|i. B|ii. C|2. D|i. E"),
+        (
+            "body { counter-reset: a 3 } h2 { counter-increment: a; counter-reset: b }"
+            "h2::before { content: 'Article ' counter(a, upper-roman) }"
+            "p::before { counter-increment: b; content: counter(a) '.' counter(b) '\\a0' }",
+            "<h2>A</h2><p>B<p hidden>X<p>C<h2>D</h2><p>E",
+            "Article IV A|4.1 B|4.2 C|Article V D|5.1 E",
+        ),
+        ("p::before { content: attr(data-n) }", "<p data-n='(b)'>A", "(b) A"),
+    ],
+)
+def test_style_sheets_number_clauses(read, css, body, expected):
+    assert read(f"<style>{css}</style>{body}") == expected.split("|")
+
+
+@pytest.mark.parametrize(
+    ("markup", "encoding", "cause"),
+    [
+        (b"<link rel=stylesheet href=a.css><p>Pay", None, "linked style sheet"),
+        (b"<p>Pay 10<sup>6</sup> yen", None, 'raised "6" after "10"'),
+        (b"<meta charset=koi8-r><p>Pay \xf0", "cp1252", "declares koi8-r"),
+    ],
+)
+def test_warnings(markup, encoding, cause):
+    (warning,) = read_html(markup, encoding).warnings
+    assert cause in warning
 
 
 def test_edgar_wrapper_is_not_text(read):
@@ -97,6 +164,11 @@ def test_encodings(read):
     assert read(f"<meta charset=iso-8859-1>{text}", "cp1252") == ["“café”"]
     assert read(f"<?xml version='1.0' encoding='utf-8'?><html>{text}</html>") == ["“café”"]
     assert read(f"<meta charset=utf-8>{text}", "utf-16", encoding="utf-16") == ["“café”"]
+    for label in ("l1", "iso8859-1", "us-ascii"):
+        assert read(f"<!-- <meta charset=utf-8> --><meta charset={label}>{text}", "cp1252") == [
+            "“café”"
+        ]
+    assert read(text, "utf-16") == read(f"<!-- <meta charset=l1> -->{text}") == ["“café”"]
     with pytest.raises(FormatError, match="--encoding"):
         read(text, "cp1252")
 
@@ -107,7 +179,7 @@ def test_encodings(read):
         (WRAPPER.format("<p>One") * 2, "filing of 2 documents"),
         (WRAPPER.format("<PDF>\nbegin 644 a.pdf"), "PDF or picture"),
         ("<img src=page1.jpg>", "scanned: it"),
-        ("<div>" * 5000 + "Pay", "nested too deeply"),
+        ("<div>" * 2100 + "Pay", "nested too deeply"),
     ],
     ids=range(4),
 )

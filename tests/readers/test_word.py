@@ -77,7 +77,7 @@ def field(instruction, result=None, data=""):
         return w("r", w("fldChar", *children, fldCharType=kind))
 
     code = instruction if instruction.startswith("<") else w("r", w("instrText", instruction))
-    shown = "" if result is None else mark("separate") + run(result)
+    shown = "" if result is None else mark("separate") + (result and run(result))
     return mark("begin", data) + code + shown + mark("end")
 
 
@@ -201,6 +201,76 @@ def test_fields_show_their_results():
         item(2),
         numbering=OUTLINE,
     ) == ["See 3.2 and 4", "Buyer", "☒ in kind", "1.1 (a) pay, (b) file", "(c) x"]
+
+
+RAISED = w("vertAlign", val="superscript")
+CUSTOM_MARK = w("footnoteReference", id=1, customMarkFollows=1)
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        run("2", RAISED),
+        run("1", RAISED) + run("2", RAISED),
+        run("2", w("rStyle", val="Mark")),
+        run("2", w("position", val=8)),
+        field("NOTEREF _Ref1 \\f \\h", "2"),
+        w("fldSimple", run("2", RAISED), instr="NOTEREF _Ref1"),
+        w("r", CUSTOM_MARK, w("t", "2")),
+        w("r", CUSTOM_MARK) + run("2"),
+    ],
+    ids=range(8),
+)
+def test_a_note_mark_joins_no_number(mark):
+    styles = w("style", w("rPr", RAISED), styleId="Mark")
+    notes = w("footnote", p("A note."), id=1)
+    assert read(p("in 30", mark, " days"), styles=styles, footnotes=notes)[0] == "in 30 days"
+
+
+def test_other_superscripts_and_citations_of_notes_stay():
+    body = p(
+        "the 1", run("st", RAISED), " 9 m", run("2", RAISED), ", note ", field("NOTEREF a", "2")
+    )
+    assert read(body) == ["the 1st 9 m², note 2"]
+
+
+def math(name, *children):
+    inner = (c if c.startswith("<") else f"<m:r><m:t>{c}</m:t></m:r>" for c in children)
+    namespace = "http://schemas.openxmlformats.org/officeDocument/2006/math"
+    return f'<m:{name} xmlns:m="{namespace}">{"".join(inner)}</m:{name}>'
+
+
+TWELFTH = math("f", math("num", "1"), math("den", "12"))
+
+
+@pytest.mark.parametrize(
+    ("content", "shown"),
+    [
+        (math("oMath", TWELFTH), "1/12"),
+        (math("oMathPara", math("oMath", "2", TWELFTH)), "2 1/12"),
+        (math("oMath", math("f", math("num", "a+b"), math("den", TWELFTH))), "(a+b)/(1/12)"),
+        (
+            math("oMath", math("sSup", math("e", math("d", math("e", "1+r"))), math("sup", "2"))),
+            "(1+r)^2",
+        ),
+        (field("MACROBUTTON NoMacro [thirty days]"), "[thirty days]"),
+        (w("fldSimple", instr=" MACROBUTTON  NoMacro 30 "), "30"),
+        (field('SYMBOL 163 \\f "Arial" \\s 10') + run("5"), "£5"),
+        (field('SYMBOL 163 \\f "Symbol"', ""), "≤"),
+        (field("SYMBOL 0x20AC \\u") + field("SYMBOL 128"), "€€"),
+        (run("2") + field("EQ \\f(1,2)"), "2 1/2"),
+        (field("eq \\F((a+b);\\r(,2)) \\* MERGEFORMAT"), "(a+b)/(√2)"),
+    ],
+    ids=range(11),
+)
+def test_equations_and_fields_that_hold_their_text(content, shown):
+    assert read(p("pay ", content, " now")) == [f"pay {shown} now"]
+
+
+def test_a_named_listnum_is_a_list_of_its_own():
+    legal = field("LISTNUM LegalDefault"), field('LISTNUM "LegalDefault" \\l 2')
+    body = item(0), item(0), p(legal[0], " x"), p(legal[1], " x"), p(field("LISTNUM Own"), " x")
+    assert labels(*body, item(0), numbering=OUTLINE) == ["1.", "2.", "1.", "1.1.", "1)", "3."]
 
 
 def test_wrappers_and_special_characters():
