@@ -21,10 +21,13 @@ class Note(NamedTuple):
 
 def line_text(line: Run, doubts: list[str], notes: Container[str] = ()) -> str:
     """The line's words, without the marks that cite notes."""
-    pieces = [
-        ("" if word.attached else " ") + (raised(word.text) if is_raised else word.text)
-        for word, is_raised in zip(line.words, _raised(line), strict=True)
-    ]
+    pieces = []
+    for word, is_raised in zip(line.words, _raised(line), strict=True):
+        # A word that stands free may be a value that was typed a little high.
+        is_mark = is_raised and (word.attached or word.text in notes)
+        pieces += ["" if word.attached else " ", raised(word.text) if is_mark else word.text]
+    if _raised(line)[0] and line.words[1].attached:
+        pieces[1] += " "
     return " ".join(lower_raised("".join(pieces), doubts, notes).split())
 
 

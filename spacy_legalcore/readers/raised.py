@@ -39,11 +39,11 @@ def lower_raised(text: str, doubts: list[str], notes: Container[str] = ()) -> st
             return inner.replace(mark, _DIGITS[int(mark)])
         if mark.isdecimal() and after in ("/", "⁄"):
             return f" {mark}" if before[-1:].isdecimal() else mark
-        if not is_note_mark(mark):
+        if not is_note_mark(mark) or before.endswith(tuple("$£€(")):
             return f" {inner}" if before[-1:].isdecimal() and mark[:1].isdecimal() else inner
         if not before.rpartition("\n")[2].strip():
             return f"{mark} "  # A note's own number, or a clause's.
-        number = re.search(r"\d[\d,.]*(?<=\d)$", before)
+        number = re.search(r"\d[\d,.]*(?<=\d)$", before.rstrip())
         if number and mark.isdecimal() and mark not in notes:
             doubts.append(f'the raised "{mark}" after "{number[0]}" is left out as a note\'s mark')
         return " " if inner != inner.strip() or after.isalnum() else ""

@@ -43,8 +43,8 @@ def mend_ligatures(pages: Sequence[Page]) -> dict[int, str]:
     """Put back each ligature that common words give away, as in "no(ce". Say what, by page."""
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     suspects = {w.text for page in pages for w in page.words if _is_suspect(w.text)}
-    for word in suspects:
-        for ligature, sign in _telltales(word):
+    for suspect in suspects:
+        for ligature, sign in _telltales(suspect):
             votes[sign][ligature] += 1
     mended = {}
     for sign, counts in votes.items():

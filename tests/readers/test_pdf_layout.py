@@ -94,6 +94,11 @@ def test_a_value_typed_at_the_end_of_a_line():
     assert read([*page, (325, 120, "14")])[0] == f"{lines[0]} 14 {lines[1]}"
 
 
+def test_a_value_typed_small_and_high_is_no_note_mark():
+    page = [(72, 120, "Pay $    within    days."), (102, 117, "900", 8), (166, 117, "14", 8)]
+    assert read(page) == ["Pay $900 within 14 days."]
+
+
 def test_three_columns_drawn_across():
     page = [line for n in range(3) for line in typeset([CLAUSES[n]], 40 + 185 * n, width=27)]
     assert " ".join(read(across(page))) == " ".join(CLAUSES[:3])
