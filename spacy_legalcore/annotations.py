@@ -74,6 +74,11 @@ class EventIndex:
         i = self.by_start.get(span.start_char)
         return i if i is not None and self.rows[i].end_char == span.end_char else None
 
+    def touching(self, span: Span) -> int | None:
+        """The position of the first mention that shares a token with the span."""
+        i = bisect_right(self.rows, span.start_char, key=lambda row: row.end_char)
+        return i if i < len(self.rows) and self.rows[i].start_char < span.end_char else None
+
 
 def event_index(doc: Doc) -> EventIndex:
     return cached_index(doc, (EVENTS, LINKS), EventIndex)

@@ -12,8 +12,9 @@ from itertools import islice
 
 from spacy.tokens import Doc, Span
 
-from .annotations import format_score, read_score
+from .annotations import event_index, format_score, get_cluster, read_score
 from .errors import AnnotationError
+from .fact_annotations import Party, bound_parties
 from .span_table import read_rows
 
 TRIGGERS = "duties"
@@ -43,6 +44,19 @@ class Duty:
     times: list[Span] = field(default_factory=list)
     amounts: list[Span] = field(default_factory=list)
     score: float | None = None
+
+    @property
+    def parties(self) -> list[Party]:
+        """Those of `doc._.parties` that the words of `party` stand for."""
+        return bound_parties(self.party)
+
+    @property
+    def event_cluster(self) -> list[Span]:
+        """The mentions of the trigger's event. Empty if the trigger is no mention."""
+        doc = self.trigger.doc
+        index = event_index(doc)
+        i = index.touching(self.trigger)
+        return [] if i is None else get_cluster(index.rows[i].to_span(doc)) or []
 
 
 def set_duties(doc: Doc, duties: Iterable[Duty]) -> None:

@@ -2,13 +2,17 @@
 
 import json
 from bisect import bisect_left, bisect_right
-from typing import Any, TypedDict
+from collections.abc import Iterable
+from typing import Any, NotRequired, TypedDict
 
 from spacy.attrs import IDX, IS_SPACE, LENGTH, SENT_START
 from spacy.tokens import Doc, Span
 
-from . import annotations, duty_annotations
+from . import annotations, duty_annotations, duty_records
+from .duty_quantities import parse_duty_amount, parse_duty_time
 from .errors import AnnotationError
+from .fact_annotations import fact_fields, has_facts
+from .fact_annotations.rows import DefinitionRow, PartyRow, ReferenceRow, TermRow, TermSourceRow
 
 # Adding a field keeps the version. Removing one, or changing its meaning, needs a new one.
 RECORD_VERSION = 1
@@ -42,14 +46,73 @@ class EventRow(TypedDict):
     clause_offset: int
 
 
+class QuoteRow(TypedDict):
+    text: str
+    start: int
+    end: int
+
+
+class TimeRow(QuoteRow):
+    kind: str
+    amount: float | None
+    unit: str | None
+    business_days: bool
+    starting_point: str | None
+    before: bool
+    date: str | None
+
+
+class AmountRow(QuoteRow):
+    value: float | None
+    currency: str | None
+    percentage: float | None
+    per: str | None
+
+
+class DutyRow(TypedDict):
+    """One duty. `start` and `end` are its trigger's."""
+
+    section: str | None
+    section_title: str | None
+    page: int | None
+    party: str | None
+    parties: list[str]
+    modality: str
+    topic: str
+    trigger: str
+    action: str
+    conditions: list[QuoteRow]
+    times: list[TimeRow]
+    amounts: list[AmountRow]
+    due: str | None
+    clause: str
+    clause_cut: bool
+    cluster: int | None
+    score: float | None
+    start: int
+    end: int
+    action_start: int
+    action_end: int
+    party_start: int | None
+    party_end: int | None
+    clause_offset: int
+
+
 class Record(TypedDict):
-    """One contract."""
+    """One contract. A field is missing if the pipeline, or the release, did not look for it."""
 
     source: str
     version: int
     model: str
     duties_only: bool
     events: list[EventRow]
+    duties: NotRequired[list[DutyRow]]
+    parties: NotRequired[list[PartyRow]]
+    term: NotRequired[TermRow]
+    term_sources: NotRequired[list[TermSourceRow]]
+    definitions: NotRequired[list[DefinitionRow]]
+    references: NotRequired[list[ReferenceRow]]
+    warnings: NotRequired[list[str]]
 
 
 def event_rows(doc: Doc) -> list[EventRow]:
@@ -60,29 +123,24 @@ def event_rows(doc: Doc) -> list[EventRow]:
         )
     text = doc.text
     index = annotations.EventIndex(doc)
-    linked = (cluster for cluster in index.clusters if len(cluster) > 1)
-    numbers = {cluster[0]: number for number, cluster in enumerate(linked)}
+    numbers = _cluster_numbers(index)
     clauses = _Clauses(doc)
     rows: list[EventRow] = []
     for i, stored in enumerate(index.rows):
         mention = stored.to_span(doc)
-        section = annotations.get_section(mention)
-        title = None if section is None else annotations.get_section_title(section)
         clause_start, clause_end, cut = clauses.around(mention)
         link = index.links.get(i)
         antecedent = None if link is None else index.rows[link.antecedent].start_char
         rows.append(
             {
-                "section": None if section is None else section.label_,
-                "section_title": quote(text, title),
-                "page": annotations.get_page(mention),
+                **_place_fields(text, mention),  # type: ignore[typeddict-item]
                 "party": quote(text, duty_annotations.get_party(mention)),
                 "modality": duty_annotations.get_modality(mention),
                 "text": text[stored.start_char : stored.end_char],
-                **_deadline_fields(text, mention),  # type: ignore[typeddict-item]
+                **_deadline_fields(text, mention),
                 "clause": text[clause_start:clause_end],
                 "clause_cut": cut,
-                "cluster": numbers.get(index.cluster_of[i][0]),
+                "cluster": numbers.get(i),
                 "score": annotations.get_event_score(mention),
                 "link_score": None if link is None else link.score,
                 "start": stored.start_char,
@@ -94,14 +152,74 @@ def event_rows(doc: Doc) -> list[EventRow]:
     return rows
 
 
-def to_record(doc: Doc, source: str, model: str, *, duties_only: bool = False) -> Record:
-    return {
+def duty_rows(doc: Doc) -> list[DutyRow]:
+    """One plain dict for each of `doc._.duties`, as in JSONL, ready for `pandas.DataFrame`."""
+    if duty_records.TRIGGERS not in doc.spans:
+        raise AnnotationError(
+            'The Doc has no spans["duties"]. Run en_legalcore over it, or assign to doc._.duties.'
+        )
+    text = doc.text
+    index = annotations.EventIndex(doc)
+    numbers = _cluster_numbers(index)
+    clauses = _Clauses(doc)
+    rows: list[DutyRow] = []
+    for duty in duty_records.get_duties(doc):
+        trigger, action, party = duty.trigger, duty.action, duty.party
+        clause_start, clause_end, cut = clauses.around(trigger)
+        mention = index.touching(trigger)
+        times = [_time_row(text, span) for span in duty.times]
+        dates = (time["date"] for time in times if time["kind"] in ("deadline", "notice"))
+        rows.append(
+            {
+                **_place_fields(text, trigger),  # type: ignore[typeddict-item]
+                "party": quote(text, party),
+                "parties": [str(bound) for bound in duty.parties],
+                "modality": duty.modality,
+                "topic": duty.topic,
+                "trigger": _quote_row(text, trigger)["text"],
+                "action": _quote_row(text, action)["text"],
+                "conditions": [_quote_row(text, span) for span in duty.conditions],
+                "times": times,
+                "amounts": [_amount_row(text, span) for span in duty.amounts],
+                "due": min(filter(None, dates), default=None),
+                "clause": text[clause_start:clause_end],
+                "clause_cut": cut,
+                "cluster": None if mention is None else numbers.get(mention),
+                "score": duty.score,
+                "start": trigger.start_char,
+                "end": trigger.end_char,
+                "action_start": action.start_char,
+                "action_end": action.end_char,
+                "party_start": None if party is None else party.start_char,
+                "party_end": None if party is None else party.end_char,
+                "clause_offset": clause_start,
+            }
+        )
+    return rows
+
+
+def to_record(
+    doc: Doc, source: str, model: str, *, duties_only: bool = False, warnings: Iterable[str] = ()
+) -> Record:
+    """duties_only (bool): Whether to leave out the events that have no modality.
+
+    warnings (Iterable[str]): What the reader of the file left out or doubted.
+    """
+    has_duties = duty_records.TRIGGERS in doc.spans
+    events = [] if has_duties and annotations.EVENTS not in doc.spans else event_rows(doc)
+    record: Record = {
         "source": source,
         "version": RECORD_VERSION,
         "model": model,
         "duties_only": duties_only,
-        "events": [row for row in event_rows(doc) if row["modality"] or not duties_only],
+        "events": [row for row in events if row["modality"] or not duties_only],
     }
+    if has_duties:
+        record["duties"] = duty_rows(doc)
+    if has_facts(doc):
+        record.update(fact_fields(doc))  # type: ignore[typeddict-item]
+    record["warnings"] = list(warnings)
+    return record
 
 
 def json_line(record: Record) -> str:
@@ -117,6 +235,51 @@ def quote(text: str, span: Span | None) -> str | None:
     return (
         text[start:end] if end - start <= QUOTE_LIMIT else text[start : start + QUOTE_LIMIT] + "…"
     )
+
+
+def _cluster_numbers(index: annotations.EventIndex) -> dict[int, int]:
+    """For each linked mention, its cluster's position in `doc._.event_clusters`."""
+    linked = (cluster for cluster in index.clusters if len(cluster) > 1)
+    return {i: number for number, cluster in enumerate(linked) for i in cluster}
+
+
+def _place_fields(text: str, span: Span) -> dict[str, Any]:
+    section = annotations.get_section(span)
+    title = None if section is None else annotations.get_section_title(section)
+    return {
+        "section": None if section is None else section.label_,
+        "section_title": quote(text, title),
+        "page": annotations.get_page(span),
+    }
+
+
+def _quote_row(text: str, span: Span) -> QuoteRow:
+    return {"text": quote(text, span) or "", "start": span.start_char, "end": span.end_char}
+
+
+def _time_row(text: str, span: Span) -> TimeRow:
+    time = parse_duty_time(span)
+    return {
+        **_quote_row(text, span),
+        "kind": time.kind,
+        "amount": time.amount,
+        "unit": time.unit,
+        "business_days": time.business_days,
+        "starting_point": quote(text, time.starting_point),
+        "before": time.before,
+        "date": None if time.date is None else time.date.isoformat(),
+    }
+
+
+def _amount_row(text: str, span: Span) -> AmountRow:
+    amount = parse_duty_amount(span)
+    return {
+        **_quote_row(text, span),
+        "value": amount.value,
+        "currency": amount.currency,
+        "percentage": amount.percentage,
+        "per": amount.per,
+    }
 
 
 def _deadline_fields(text: str, mention: Span) -> dict[str, Any]:

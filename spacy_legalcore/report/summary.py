@@ -1,20 +1,42 @@
 """A record as a summary for the terminal."""
 
+import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
+from typing import Any
 
-from ..records import EventRow, Record
+from ..records import DutyRow, EventRow, Record
 from .inert import escape_controls, one_line
 
 _WIDTH = 100
 _LABEL_WIDTH = 26
 _CONTEXT = 34
+_PART_WIDTH = 160
+_VERBS = {
+    "obligation": "must",
+    "prohibition": "must not",
+    "permission": "may",
+    "exemption": "need not",
+}
+_TERM_LABELS = {
+    "signed": "signed",
+    "effective": "effective",
+    "expires": "expires",
+    "renewal": "renews for",
+    "notice": "notice to stop a renewal",
+    "notice_by": "last day for that notice",
+}
+_ISO_UNITS = {"D": "day", "W": "week", "M": "month", "Y": "year"}
 
 
 def summarise(record: Record) -> str:
     events = record["events"]
-    duties = [event for event in events if event["modality"]]
+    whole = record.get("duties")
+    if whole is None:
+        duties = [_mention_cells(event) for event in events if event["modality"]]
+    else:
+        duties = [_duty_cells(duty) for duty in whole]
     grouped: dict[int, list[EventRow]] = {}
     for event in events:
         if event["cluster"] is not None:
@@ -27,8 +49,12 @@ def summarise(record: Record) -> str:
     ]
     parts = [f"{escape_controls(record['source'])}: {', '.join(counts)}"]
     for heading, lines in (
+        ("Warnings", [one_line(warning) for warning in record.get("warnings") or ()]),
+        ("Parties", list(_parties(record))),
+        ("Term", _table(list(_term(record)))),
         ("Events", [] if record["duties_only"] else list(_events_by_section(events))),
-        ("Duties", _table([_duty_cells(event) for event in duties])),
+        ("Duties", _table(duties)),
+        ("References to sections that are not there", _broken_references(record)),
         ("Clusters (mentions of one event, with the score of each link)", _clusters(clusters)),
     ):
         if lines:
@@ -53,7 +79,57 @@ def _events_by_section(events: list[EventRow]) -> Iterator[str]:
         )
 
 
-def _duty_cells(event: EventRow) -> list[str]:
+def _parties(record: Record) -> Iterator[str]:
+    for party in record.get("parties") or ():
+        aliases = f" ({', '.join(party['aliases'])})" if party["aliases"] else ""
+        yield one_line((party["name"] or "-") + aliases)
+
+
+def _term(record: Record) -> Iterator[list[str]]:
+    term: Mapping[str, Any] = record.get("term") or {}
+    sources = {source["field"]: source for source in record.get("term_sources") or ()}
+    for field, label in _TERM_LABELS.items():
+        if field not in sources:
+            continue
+        value, source = term[field], sources[field]
+        if value is None:
+            value = f"not settled: {_shorten(source['text'])}"
+        elif period := re.fullmatch(r"P(\d+)([DWMY])", value):
+            unit = "business day" if source["business_days"] else _ISO_UNITS[period[2]]
+            value = count(int(period[1]), unit)
+        yield [label, value + " (computed)" * source["computed"]]
+
+
+def _broken_references(record: Record) -> list[str]:
+    references = record.get("references") or ()
+    broken = dict.fromkeys(one_line(row["text"]) for row in references if row["status"] == "broken")
+    return textwrap.wrap("; ".join(broken), _WIDTH - 2)
+
+
+def _duty_cells(duty: DutyRow) -> list[str]:
+    """Such as: 3.1, payment, Buyer must: pay the price | within 30 days | if the goods conform."""
+    party, verb = one_line(duty["party"] or "(no party)"), _VERBS[duty["modality"]]
+    # "Neither party must not" would read as the opposite.
+    if duty["modality"] in ("prohibition", "exemption"):
+        if re.match(r"(?i)neither\b.*\bnor\b", party):
+            party = re.sub(r"(?i)\bnor\b", "and", party[len("neither ") :])
+        party = re.sub(r"(?i)^(?:neither|no|none)\b", "Each", party)
+    parts = [_shorten(duty["action"])]
+    for time in duty["times"]:
+        parts.append(_shorten(time["text"]) + (f" [{time['date']}]" if time["date"] else ""))
+    parts += [_shorten(condition["text"]) for condition in duty["conditions"]]
+    for amount in duty["amounts"]:
+        if not any(one_line(amount["text"]) in part for part in parts):
+            parts.append(_shorten(amount["text"]))
+    return [_place(duty), duty["topic"], f"{party} {verb}: {' | '.join(parts)}"]
+
+
+def _shorten(text: str) -> str:
+    line = one_line(text)
+    return line if len(line) <= _PART_WIDTH else line[:_PART_WIDTH].rsplit(" ", 1)[0] + "…"
+
+
+def _mention_cells(event: EventRow) -> list[str]:
     cells = (event["party"] or "-", event["modality"], event["text"], event["deadline"])
     return [_place(event), *(one_line(cell or "") for cell in cells)]
 
@@ -73,7 +149,7 @@ def _clusters(clusters: dict[int, list[EventRow]]) -> list[str]:
     )
 
 
-def _place(event: EventRow) -> str:
+def _place(event: EventRow | DutyRow) -> str:
     page = f" p.{event['page']}" if event["page"] else ""
     return one_line(event["section"] or "-") + page
 

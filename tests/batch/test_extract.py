@@ -46,6 +46,7 @@ def test_a_jsonl_record_keeps_its_stored_form(archive, extract):
         "version": 1,
         "model": "en_rules-1.0.0",
         "duties_only": False,
+        "warnings": [],
         "events": [
             {
                 "section": "1",

@@ -1,0 +1,159 @@
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_legalcore.quantities.amounts import infer_dollar, parse_amount
+from spacy_legalcore.tokenizer import blank_pipeline
+
+NLP = blank_pipeline()
+
+
+def read(words):
+    return NLP(f"It is due {words}")[3:]._.parsed_time
+
+
+@pytest.mark.parametrize(
+    ("words", "kind", "amount", "unit", "start"),
+    [
+        ("within thirty (30) days of delivery", "deadline", 30, "day", "delivery"),
+        ("within thirty (40) days of delivery", "deadline", None, "day", "delivery"),
+        ("within [***] after each order", "deadline", None, None, "each order"),
+        (
+            "within 20 days after the end of each month",
+            "deadline",
+            20,
+            "day",
+            "the end of each month",
+        ),
+        ("promptly, but in no event later than 48 hours", "deadline", 48, "hour", None),
+        ("by the tenth (10th) day following the audit", "deadline", 10, "day", "the audit"),
+        ("within half an hour", "deadline", 0.5, "hour", None),
+        ("net 45", "deadline", 45, "day", None),
+        ("six months and one day after closing", "deadline", None, "month", "closing"),
+        ("not less than 60 nor more than 90 days before expiry", "deadline", 60, "day", "expiry"),
+        (
+            "not more than 90 days nor less than 60 days before expiry",
+            "deadline",
+            60,
+            "day",
+            "expiry",
+        ),
+        ("within 5 to 10 days", "deadline", 10, "day", None),
+        ("before loading", "deadline", None, None, "loading"),
+        ("upon signature", "deadline", None, None, "signature"),
+        ("on sixty days’ prior written notice", "notice", 60, "day", None),
+        ("by giving Buyer 3 months' notice before expiry", "notice", 3, "month", "expiry"),
+        ("by notice to Buyer of at least two weeks", "notice", 2, "week", None),
+        ("ten days in advance", "notice", 10, "day", None),
+        ("upon reasonable notice", "notice", None, None, None),
+        ("for two years after termination", "duration", 2, "year", "termination"),
+        ("during the six-month period following launch", "duration", 6, "month", "launch"),
+        ("during the Term", "duration", None, None, None),
+        ("from launch until the stock is sold", "duration", None, None, "launch"),
+        ("monthly in arrears", "frequency", 1, "month", None),
+        ("semi-annually", "frequency", 6, "month", None),
+        ("biweekly", "frequency", None, "week", None),
+        ("every three months", "frequency", 3, "month", None),
+        ("on the first day of each quarter", "frequency", 1, "quarter", None),
+        ("no more than once a year", "frequency", 1, "year", None),
+        ("twice a year", "frequency", None, "year", None),
+        ("promptly after each three-month period", "vague", None, None, "each three-month period"),
+        ("within a reasonable time", "vague", None, None, None),
+        ("from time to time", "vague", None, None, None),
+        ("at any time", "vague", None, None, None),
+    ],
+)
+def test_times(words, kind, amount, unit, start):
+    time = read(words)
+    assert time[:3] == (kind, amount, unit)
+    assert (time.starting_point and time.starting_point.text) == start
+    assert time.date is None
+
+
+def test_business_days_and_direction():
+    for words in ("5 Business Days before closing", "five Domestic Business Days prior to closing"):
+        time = read(f"at least {words}")
+        assert (time.amount, time.business_days, time.before) == (5, True, True)
+    assert not read("on or before closing").before
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("by Oct 2nd, 2033", date(2033, 10, 2)),
+        ("by 11/30/2033", date(2033, 11, 30)),
+        ("on or before 30.11.2033", date(2033, 11, 30)),
+        ("by the 9th day of April, 2034", date(2034, 4, 9)),
+        ("no later than 5 p.m. on 2033-10-02", date(2033, 10, 2)),
+        ("promptly and no later than 2 October 2033", date(2033, 10, 2)),
+        ("from 1 May 2030 until 30 April 2031", date(2031, 4, 30)),
+        ("within 10 days after 25 May 2030", date(2030, 6, 4)),
+        ("ten days before May 5, 2030", date(2030, 4, 25)),
+        ("by the first anniversary of May 5, 2030", date(2031, 5, 5)),
+        ("within 10 business days after 25 May 2030", None),
+        ("by 03/04/2033", None),
+        ("from 1 May 2030", None),
+        ("by the earlier of closing and 1 May 2030", None),
+        ("by 1 May 2030 or closing, whichever is later", None),
+        ("within [*] days after 1 May 2030", None),
+        ("within some weeks of 1 May 2030", None),
+    ],
+)
+def test_dates(words, expected):
+    assert read(words).date == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("$5,000.50", (5000.5, "USD", None, None)),
+        ("US$1.2 million", (1_200_000, "USD", None, None)),
+        ("C$40k", (40_000, "CAD", None, None)),
+        ("£300 per day", (300, "GBP", None, "day")),
+        ("EUR 1.250,75", (1250.75, "EUR", None, None)),
+        ("€1.500", (None, "EUR", None, None)),
+        ("12 500 euros", (12_500, "EUR", None, None)),
+        ("RMB800/month", (800, "CNY", None, "month")),
+        ("Two Hundred Fifty Thousand Dollars ($250,000)", (250_000, "USD", None, None)),
+        ("Two Hundred Dollars ($250)", (None, "USD", None, None)),
+        ("Ten and 50/100 Dollars ($10.50)", (10.5, "USD", None, None)),
+        ("three million Australian dollars", (3_000_000, "AUD", None, None)),
+        ("two dollars and ten cents", (2.1, "USD", None, None)),
+        ("fifty cents ($0.50)", (0.5, "USD", None, None)),
+        ("$[***]", (None, "USD", None, None)),
+        ("$10 to $20", (None, "USD", None, None)),
+        ("1.5% per month", (None, None, 1.5, "month")),
+        ("one and a half per cent (1½%) per annum", (None, None, 1.5, "year")),
+        ("one-half of one percent", (None, None, 0.5, None)),
+        ("25 basis points", (None, None, 0.25, None)),
+        ("five percent (6%)", (None, None, None, None)),
+    ],
+)
+def test_amounts(words, expected):
+    assert NLP(words)[:]._.parsed_amount == expected
+
+
+def test_a_bare_dollar_is_the_one_that_the_contract_names():
+    assert NLP("$5 is due. Sums are in Canadian dollars.")[:2]._.parsed_amount.currency == "CAD"
+    assert infer_dollar("Pay in U.S. dollars or Hong Kong dollars.") is None
+    assert infer_dollar("See Exhibit C $5, or a dollar. Pay us $5.") == "USD"
+    assert infer_dollar("Pay us $5 in Canadian dollars.") == "CAD"
+
+
+@given(st.integers(0, 10**12), st.sampled_from(["${:,}", "{} USD", "US$ {:,}.00"]))
+def test_any_sum_is_read_back(value, form):
+    assert parse_amount(form.format(value))[:2] == (value, "USD")
+
+
+WORDS = (
+    "within 0 3 1/0 ten half third days of each after before until notice [*] $ % . , ( May 2030"
+)
+
+
+@given(st.lists(st.sampled_from([*WORDS.split(), "\n", "²", "9" * 40]), min_size=1, max_size=9))
+def test_any_words_are_read_without_an_error(words):
+    span = NLP(" ".join(words))[:]
+    assert span._.parsed_time.kind in ("deadline", "notice", "duration", "frequency", "vague")
+    assert None in (span._.parsed_amount.value, span._.parsed_amount.percentage)
