@@ -12,6 +12,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from .errors import AnnotationError
+from .fact_annotations import copy_facts
 from .span_table import Row, cached_index, read_rows
 
 EVENTS = "events"
@@ -171,7 +172,7 @@ def realign(doc: Doc) -> None:
 
 
 def slice_doc(span: Span) -> Doc:
-    """Like `Span.as_doc`, but keeps the mentions and clusters inside, and clipped sections."""
+    """Like `Span.as_doc`, but keeps the annotations inside, and clipped sections."""
     doc = span.as_doc()
     doc.cats = dict(span.doc.cats)
     _copy_annotations(span.doc, doc, span.start_char)
@@ -179,7 +180,7 @@ def slice_doc(span: Span) -> Doc:
 
 
 def project(reference: Doc, predicted: Doc) -> Losses:
-    """Copy mentions, clusters and sections to another tokenisation of the same text.
+    """Copy the annotations to another tokenisation of the same text.
 
     RETURNS (Losses): How many mentions missed its token boundaries, and the links lost with them.
     """
@@ -194,6 +195,15 @@ def format_score(score: float | None) -> str:
 
 
 def _copy_annotations(source: Doc, target: Doc, offset: int) -> Losses:
+    from . import duty_annotations, duty_records  # They build on this module.
+
+    losses = _copy_events_and_sections(source, target, offset)
+    for copy in (copy_facts, duty_records.copy_duties, duty_annotations.copy_duties):
+        copy(source, target, offset)
+    return losses
+
+
+def _copy_events_and_sections(source: Doc, target: Doc, offset: int) -> Losses:
     strings = source.vocab.strings
     length = target[-1].idx + len(target[-1]) if len(target) else 0
 

@@ -13,6 +13,7 @@ from spacy.tokens import Doc, Span
 
 from .annotations import EVENTS
 from .errors import AnnotationError
+from .fact_annotations.table import Mark, Window
 from .span_table import Row, cached_index, read_rows
 
 DUTIES = "event_duties"
@@ -84,6 +85,48 @@ def set_duties(doc: Doc, duties: Iterable[Duty]) -> None:
             store(DUTIES, mention, modality or _NO_MODALITY, " ".join(parts))
     for key, spans in groups.items():
         doc.spans[key] = spans
+
+
+def get_duties(doc: Doc) -> list[Duty]:
+    """What `set_duties` stored, for the mentions that are still there."""
+    duties = []
+    for row in read_rows(doc, EVENTS) if DUTIES in doc.spans else ():
+        mention = row.to_span(doc)
+        if (stored := _find(mention)) is _NOTHING:
+            continue
+        deadline = None
+        if stored.deadline is not None:
+            deadline = Deadline(
+                stored.deadline.to_span(doc),
+                get_deadline_amount(mention),
+                get_deadline_unit(mention),
+                get_deadline_day_type(mention),
+                _to_span(doc, stored.start),
+            )
+        duties.append(Duty(mention, stored.modality, _to_span(doc, stored.party), deadline))
+    return duties
+
+
+def copy_duties(source: Doc, target: Doc, offset: int) -> None:
+    """Copy what lies wholly in `target`, whose text starts at character `offset` of `source`."""
+    if DUTIES not in source.spans:
+        return
+    window = Window(target, offset)
+
+    def move(span: Span | Extent | None) -> Span | None:
+        marks = [Mark(span.start_char, span.end_char)] if isinstance(span, Span) else []
+        return next((mark.to_span(target) for mark in window.move(marks)), None)
+
+    kept = {row[:2] for row in read_rows(target, EVENTS)}
+    duties = []
+    for old in get_duties(source):
+        mention, deadline = move(old.mention), None
+        if mention is None or (mention.start_char, mention.end_char) not in kept:
+            continue
+        if old.deadline and (limit := move(old.deadline.span)):
+            deadline = old.deadline._replace(span=limit, start=move(old.deadline.start))
+        duties.append(Duty(mention, old.modality, move(old.party), deadline))
+    set_duties(target, duties)
 
 
 def _check_choice(name: str, value: str | None, choices: tuple[str, ...]) -> None:

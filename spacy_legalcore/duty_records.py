@@ -7,7 +7,7 @@ joining Docs cannot mix duties up.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from spacy.tokens import Doc, Span
@@ -15,6 +15,7 @@ from spacy.tokens import Doc, Span
 from .annotations import event_index, format_score, get_cluster, read_score
 from .errors import AnnotationError
 from .fact_annotations import Party, bound_parties
+from .fact_annotations.table import Mark, Window
 from .span_table import read_rows
 
 TRIGGERS = "duties"
@@ -60,7 +61,7 @@ class Duty:
 
 
 def set_duties(doc: Doc, duties: Iterable[Duty]) -> None:
-    """Replace the duties."""
+    """Replace the duties alone. Assigning to `doc._.duties` corrects the mentions too."""
     groups: dict[str, list[Span]] = {key: [] for key in (TRIGGERS, ACTIONS, *PART_KEYS)}
 
     def store(key: str, span: Span, label: str, kb_id: str = "") -> None:
@@ -114,4 +115,30 @@ def get_duties(doc: Doc) -> list[Duty]:
     return duties
 
 
-Doc.set_extension("duties", getter=get_duties, setter=set_duties, force=True)
+def copy_duties(source: Doc, target: Doc, offset: int) -> None:
+    """Copy the duties whose triggers lie in `target`, which starts at `offset` of `source`.
+
+    An action or a condition that crosses an edge is cut there. Any other part is whole or left out.
+    """
+    if TRIGGERS not in source.spans:
+        return
+    window = Window(target, offset)
+
+    def move(spans: Iterable[Span | None], clip: bool = False) -> list[Span]:
+        marks = (Mark(span.start_char, span.end_char) for span in spans if span is not None)
+        return [mark.to_span(target) for mark in window.move(marks, clip=clip)]
+
+    moved = [
+        replace(
+            duty,
+            trigger=triggers[0],
+            action=next(iter(move([duty.action], clip=True)), triggers[0]),
+            party=next(iter(move([duty.party])), None),
+            conditions=move(duty.conditions, clip=True),
+            times=move(duty.times),
+            amounts=move(duty.amounts),
+        )
+        for duty in get_duties(source)
+        if (triggers := move([duty.trigger]))
+    ]
+    set_duties(target, moved)

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from ..quantities.dates import find_dates
+from ..quantities.periods import parse_number
 from .lexicon import NUMBERS, REDACTION_MARKS, UNIT_WORDS, UNITS_BY_WORD, word_set
 from .words import Words
 
@@ -31,7 +33,7 @@ _FORUMS = word_set("court courts arbitrator arbitrators tribunal panel judge aut
 _SOON = word_set("within promptly soon")
 _COMPARATIVES = word_set("later less fewer more longer")
 _INFINITIVE = re.compile(r"t(?:V|v[dXC,.;&r])")
-_FIGURE = re.compile(r"\d{1,4}(?:\.\d{1,2})?")
+_FIGURE = re.compile(r"\d{1,4}(?:\.\d{1,2})?|\d,\d{3}")
 # What ends the phrase that names a date or a starting point.
 _PHRASE_END = re.compile(
     r"[.;:,()EMThw]|&a*[VMBSEnLt]|&a*v[dXC]|&?d?[XCo]+M|ta?V|ta?v[dXC]|tN[dX]|ia?[drXo]|&p"
@@ -45,6 +47,7 @@ _PHRASE_END_WORDS = word_set("""
 """)
 _MAX_PERIOD_WORDS = 12
 _MAX_PHRASE_WORDS = 30
+_MAX_DATE_WORDS = 12
 
 
 class Limit(NamedTuple):
@@ -166,7 +169,20 @@ def limit_at_number(words: Words, i: int) -> Limit | None:
 
 def names_date(words: Words, limit: Limit) -> bool:
     """Whether a limit such as "before May 1" holds a day of the calendar."""
-    return not _MONTHS.isdisjoint(words.texts[limit.start + 1 : limit.start + 4])
+    following = range(limit.start + 1, limit.start + 4)
+    return any(words.texts[i] in _MONTHS or _date_end(words, i) for i in following)
+
+
+def _date_end(words: Words, start: int) -> int | None:
+    """Where the date ends that word `start` opens."""
+    if "#" not in words.tags[start : start + 3]:
+        return None
+    texts = words.texts[start : start + _MAX_DATE_WORDS]
+    line = " ".join(texts).title()
+    found = find_dates(line)
+    if not found or found[0].start:
+        return None
+    return start + len(line[: found[0].end].split())
 
 
 def _negation_before(words: Words, i: int) -> int | None:
@@ -179,12 +195,13 @@ def _negation_before(words: Words, i: int) -> int | None:
 def _read_period(words: Words, start: int) -> _Period | None:
     """Read "thirty (30) business days". The amount is None if redacted or stated two ways."""
     texts, tags = words.texts, words.tags
-    figures: set[int | float] = set()
-    spelled, day_type, redacted = 0, None, False
+    figures: list[str] = []
+    spelled: list[str] = []
+    day_type, redacted = None, False
     for i in range(start, start + _MAX_PERIOD_WORDS):
         for part in texts[i].split("-"):
             if part in UNITS_BY_WORD:
-                amounts = figures | ({spelled} if spelled else set())
+                amounts = set(map(parse_number, filter(None, [*figures, " ".join(spelled)])))
                 if not amounts and not redacted:
                     if texts[start] not in ("a", "an") or part.endswith("s"):
                         return None
@@ -192,9 +209,9 @@ def _read_period(words: Words, start: int) -> _Period | None:
                 amount = amounts.pop() if len(amounts) == 1 and not redacted else None
                 return _Period(i + 1, amount, UNITS_BY_WORD[part], day_type)
             if part in NUMBERS:
-                spelled = (spelled or 1) * 100 if part == "hundred" else spelled + NUMBERS[part]
+                spelled.append(part)
             elif _FIGURE.fullmatch(part):
-                figures.add(float(part) if "." in part else int(part))
+                figures.append(part)
             elif part in _DAY_TYPES:
                 day_type = _DAY_TYPES[part]
             elif tags[i] not in ".,;:" and not part.strip(REDACTION_MARKS) and part:
@@ -239,6 +256,8 @@ def _count_from(words: Words, start: int, period: _Period, backwards_only: bool 
 def _date_limit(words: Words, start: int, rest: int, heads: frozenset[str]) -> Limit | None:
     """A limit whose phrase opens with a noun phrase that one of `heads` ends or dates."""
     texts, tags = words.texts, words.tags
+    if heads is not _TIME_WORDS and _date_end(words, rest):
+        return Limit(start, _phrase_end(words, rest))
     for i in range(rest, rest + 7):
         is_modifier = (
             tags[i] in "dC#N()Pva"
@@ -260,7 +279,9 @@ def _phrase_end(words: Words, start: int) -> int:
     texts, tags = words.texts, words.tags
     end = start
     while end < start + _MAX_PHRASE_WORDS:
-        if tags[end - 1 : end + 2] == "#,#":  # "May 1, 2030"
+        if date_end := _date_end(words, end):
+            end = date_end
+        elif tags[end - 1 : end + 2] == "#,#":  # "May 1, 2030"
             end += 2
         elif tags[end : end + 3] == "(#)":
             end += 3

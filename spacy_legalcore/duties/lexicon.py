@@ -124,16 +124,10 @@ EFFORT_NOUNS = word_set("effort efforts endeavors endeavours steps measures")
 REDACTION_MARKS = "*∗_x●•…."
 UNITS_BY_WORD = {unit + plural: unit for unit in UNITS for plural in ("", "s")}
 UNIT_WORDS = frozenset(UNITS_BY_WORD)
-NUMBERS = {
-    word: value
-    for values, text in [
-        (range(1, 11), "one two three four five six seven eight nine ten"),
-        (range(11, 17), "eleven twelve thirteen fourteen fifteen sixteen"),
-        (range(17, 20), "seventeen eighteen nineteen"),
-        (range(20, 101, 10), "twenty thirty forty fifty sixty seventy eighty ninety hundred"),
-    ]
-    for value, word in zip(values, text.split(), strict=True)
-}
+NUMBERS = word_set("""
+    one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
+""")
 
 _CLOSED_CLASSES = {
     "M": "shall will must may can cannot should would could might need ca wo",

@@ -10,6 +10,7 @@ from .acts import ANSWERABLE, Act, Range, find_modality, needs_no_actor
 from .deadlines import Limit
 from .parties import find_agent, find_doer
 from .scanner import Scanner
+from .unmerging import unmerge
 from .words import Words
 
 # What may follow "in the event of" before its noun.
@@ -19,7 +20,20 @@ _MAX_PRONOUN_REACH = 40
 
 def find_duties(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) -> Iterator[Duty]:
     """Yield a duty for each mention that has a modality, a party or a deadline."""
-    words = Words(doc, headings)
+    plain, owners = unmerge(doc)
+    words = Words(plain, headings)
+
+    def merged(first: int, last: int) -> Extent:
+        return Extent(owners[first], owners[last] + 1) if owners else Extent(first, last + 1)
+
+    def extent(start: int, end: int) -> Extent:
+        return merged(words.starts.item(start), words.ends.item(end - 1) - 1)
+
+    def deadline(limit: Limit) -> Deadline:
+        origin = None if limit.origin is None else extent(limit.origin, limit.end)
+        whole = extent(limit.start, limit.end)
+        return Deadline(whole, limit.amount, limit.unit, limit.day_type, origin)
+
     acts = Scanner(words).scan()
     # "Payment is due within ten days" is a deadline for the payment.
     due = {act.topic: act.limit for act in acts.values() if act.lemma in ("due", "payable")}
@@ -40,10 +54,7 @@ def find_duties(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) ->
             limit = _limit(words, act, modality)
         if modality or party or limit:
             yield Duty(
-                Extent(start, stop + 1),
-                modality,
-                party and _extent(words, *party),
-                limit and _deadline(words, limit),
+                merged(start, stop), modality, party and extent(*party), limit and deadline(limit)
             )
 
 
@@ -85,13 +96,3 @@ def _limit(words: Words, act: Act, modality: str | None) -> Limit | None:
         if modality == "obligation" or is_caused or not limit.obligations_only:
             return limit
     return None
-
-
-def _extent(words: Words, start: int, end: int) -> Extent:
-    return Extent(words.starts.item(start), words.ends.item(end - 1))
-
-
-def _deadline(words: Words, limit: Limit) -> Deadline:
-    origin = None if limit.origin is None else _extent(words, limit.origin, limit.end)
-    extent = _extent(words, limit.start, limit.end)
-    return Deadline(extent, limit.amount, limit.unit, limit.day_type, origin)
