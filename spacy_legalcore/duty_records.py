@@ -21,6 +21,7 @@ from .span_table import read_rows
 TRIGGERS = "duties"
 ACTIONS = "duty_actions"
 PART_KEYS = ("duty_parties", "duty_conditions", "duty_times", "duty_amounts")
+GROUP_KEYS = (TRIGGERS, ACTIONS, *PART_KEYS)
 _PART_LABELS = ("PARTY", "CONDITION", "TIME", "AMOUNT")
 
 # Trained models depend on the order of these two.
@@ -62,7 +63,7 @@ class Duty:
 
 def set_duties(doc: Doc, duties: Iterable[Duty]) -> None:
     """Replace the duties alone. Assigning to `doc._.duties` corrects the mentions too."""
-    groups: dict[str, list[Span]] = {key: [] for key in (TRIGGERS, ACTIONS, *PART_KEYS)}
+    groups: dict[str, list[Span]] = {key: [] for key in GROUP_KEYS}
 
     def store(key: str, span: Span, label: str, kb_id: str = "") -> None:
         if span.doc is not doc:
@@ -87,7 +88,7 @@ def set_duties(doc: Doc, duties: Iterable[Duty]) -> None:
 def get_duties(doc: Doc) -> list[Duty]:
     """The duties in document order."""
     strings = doc.vocab.strings
-    triggers, actions, *parts = (read_rows(doc, key) for key in (TRIGGERS, ACTIONS, *PART_KEYS))
+    triggers, actions, *parts = (read_rows(doc, key) for key in GROUP_KEYS)
     counts = [[int(count) for count in strings[row.kb_id].split()] for row in triggers]
     expected = [len(triggers), *(sum(own[i] for own in counts) for i in range(len(parts)))]
     if expected != [len(rows) for rows in (actions, *parts)]:

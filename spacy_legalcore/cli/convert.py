@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from ..annotations import EVENTS, LINKS
+from ..duty_records import TRIGGERS
 from ..formats.ledger import Ledger
 from ..formats.names import Format
 from ..formats.reading import read_source
-from ..formats.writing import write_target
+from ..formats.writing import WITH_DUTIES, write_target
 from ..tokenizer import blank_pipeline
 from .annotated import FromOption, RepairOption, add_sections, print_ledger
 from .app import app
@@ -34,14 +35,18 @@ def convert(
     repair: RepairOption = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace existing files.")] = False,
 ) -> None:
-    """Convert annotations between inline, brat, CoNLL, MAVEN and DocBin."""
+    """Convert mentions, links and duties between inline, brat, CoNLL, MAVEN, JSONL and DocBin."""
     ledger = Ledger(drop_unsupported, types or ())
     docs = read_source(source, from_, blank_pipeline(), ledger, repair=repair)
-    if to not in (Format.INLINE, Format.BRAT):
+    if to not in (Format.INLINE, Format.BRAT, Format.OFFSETS):
         docs = add_sections(docs)
     write_target(docs, target, to, ledger, overwrite=overwrite)
     print_ledger(ledger)
-    mentions, links = (sum(len(doc.spans.get(key, ())) for doc in docs) for key in (EVENTS, LINKS))
-    typer.echo(
-        f"Wrote {target} (documents: {len(docs):,}, mentions: {mentions:,}, links: {links:,})"
+    keys = {"mentions": EVENTS, "links": LINKS}
+    if to in WITH_DUTIES and any(TRIGGERS in doc.spans for doc in docs):
+        keys["duties"] = TRIGGERS
+    counts = (
+        f"{name}: {sum(len(doc.spans.get(key, ())) for doc in docs):,}"
+        for name, key in keys.items()
     )
+    typer.echo(f"Wrote {target} (documents: {len(docs):,}, {', '.join(counts)})")

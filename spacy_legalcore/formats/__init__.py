@@ -1,4 +1,4 @@
-"""Annotated documents in LegalCore's inline marks, brat, CoNLL-2012, MAVEN-ERE and DocBin."""
+"""Annotated documents in inline marks, brat, CoNLL-2012, MAVEN-ERE, offsets and DocBin."""
 
 import warnings
 from collections.abc import Collection, Iterable
@@ -26,9 +26,9 @@ def read_docs(
     types: Collection[str] = (),
     drop_unsupported: bool = False,
 ) -> list[Doc]:
-    """Read a file or a folder into Docs with mentions and links. Warns of all that is left out.
+    """Read a file or a folder into Docs with mentions, links and duties. Warns of what is lost.
 
-    format (Optional[str]): inline, brat, conll, maven or spacy. By default, by file extension.
+    format (Optional[str]): inline, brat, conll, maven, offsets or spacy. By default, by extension.
     nlp (Optional[Language]): Gives the vocabulary and the tokenizer. No component is run.
     types (Collection[str]): For brat and maven, the types of annotation to keep. By default, all.
     drop_unsupported (bool): Whether to drop overlapping and discontinuous mentions, or raise.

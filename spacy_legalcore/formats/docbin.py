@@ -1,4 +1,4 @@
-"""spaCy's DocBin, with the span groups that annotations.py describes."""
+"""spaCy's DocBin, with the span groups that annotations.py and duty_records.py describe."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..annotations import EVENTS, EventIndex
+from ..duty_records import TRIGGERS, get_duties
 from ..errors import AnnotationError, FormatError
 from .standoff import get_name, set_name
 
@@ -16,10 +17,12 @@ def read(path: Path, vocab: Vocab) -> list[Doc]:
     except (ValueError, KeyError, TypeError) as error:
         raise FormatError("This is not a whole DocBin file.", path) from error
     for number, doc in enumerate(docs, 1):
-        if EVENTS not in doc.spans:
-            raise FormatError(f'Document {number} has no doc.spans["{EVENTS}"].', path)
+        if EVENTS not in doc.spans and TRIGGERS not in doc.spans:
+            message = f'Document {number} has no doc.spans["{EVENTS}"] or ["{TRIGGERS}"].'
+            raise FormatError(message, path)
         try:
             EventIndex(doc)
+            get_duties(doc)
         except AnnotationError as error:
             raise FormatError(f"Document {number}: {error}", path) from error
         if get_name(doc) is None:

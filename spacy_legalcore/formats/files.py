@@ -1,24 +1,29 @@
 """The files and folders that annotations are kept in."""
 
+import codecs
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import FormatError
+from ..readers.plain import decode
+from ..safe_write import safe_write
 
 _MAX_NAME_BYTES = 200
 
 
 def read_text(path: Path, *, verbatim: bool = False) -> str:
     """verbatim (bool): Whether to keep a byte-order mark and carriage returns."""
+    data = path.read_bytes()
     try:
-        text = path.read_bytes().decode() if verbatim else path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise FormatError("This is not UTF-8 text. Save it as UTF-8.", path, line) from error
-    if "\0" in text:
-        raise FormatError("This is UTF-16 or binary data. Save it as UTF-8 text.", path)
-    return text
+        text = decode(data)
+    except FormatError as error:
+        # Its own advice is about --encoding, which annotation files do not have.
+        cause = "not UTF-8 text" if error.line else "UTF-16 or binary data"
+        raise FormatError(f"This is {cause}. Save it as UTF-8 text.", path, error.line) from error
+    if verbatim:
+        return "\ufeff" * data.startswith(codecs.BOM_UTF8) + text
+    return re.sub("\r\n?", "\n", text)
 
 
 def list_files(source: Path) -> list[Path]:
@@ -57,4 +62,5 @@ def write_files(files: dict[Path, bytes], *, overwrite: bool) -> None:
             raise FormatError("This file exists. Choose another target, or --overwrite.", path)
     for path, data in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
+        with safe_write(path) as file:
+            file.write(data)

@@ -1,6 +1,6 @@
 """MAVEN-ERE's JSONL: a document to a line, with mentions at token offsets in their sentence.
 
-In the flat variant, `tokens` is one list and offsets count from the start of the document.
+In LegalCore's variant, `tokens` is one list, and an offset is the first token's place in it.
 """
 
 import json
@@ -10,7 +10,7 @@ from typing import Any
 
 from ..annotations import EVENT_LABEL
 from ..errors import FormatError
-from .files import read_text
+from .json_lines import check_encodable, get_field, read_json_lines
 from .ledger import Ledger
 from .standoff import Mention, Offsets, Standoff, join_words, locate_words, squeeze, trim
 
@@ -19,16 +19,7 @@ _UNUSED = ("TIMEX", "temporal_relations", "causal_relations", "subevent_relation
 
 
 def read(path: Path, ledger: Ledger) -> Iterator[Standoff]:
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not line.strip():
-            continue
-        try:
-            yield _read_document(json.loads(line), f"{path.stem}-{number}", number, ledger)
-        except json.JSONDecodeError as error:
-            message = f"Expected a whole JSON object on this line ({error.msg})."
-            raise FormatError(message, path, number) from error
-        except FormatError as error:
-            raise FormatError(error.message, path, number) from error
+    return read_json_lines(path, _read_document, ledger)
 
 
 def render(standoff: Standoff, ledger: Ledger) -> str:
@@ -39,12 +30,15 @@ def render(standoff: Standoff, ledger: Ledger) -> str:
         for i, (start, end) in enumerate(sentence):
             firsts[start], lasts[end] = (sent_id, i), i + 1
     events = []
+    numbers = {mention: number for number, mention in enumerate(standoff.mentions)}
     for cluster in standoff.clusters:
         label = cluster[0].label
         ledger.count("mention types left out", sum(m.label != label for m in cluster))
         mentions = [
             {
                 "id": f"{standoff.name}-{mention.start}",
+                # Not in MAVEN-ERE: LegalCore's loader names a mention by it.
+                "singleton_id": f"E{numbers[mention]}",
                 "trigger_word": standoff.wording(mention),
                 "sent_id": firsts[mention.start][0],
                 "offset": [firsts[mention.start][1], lasts[mention.end]],
@@ -81,7 +75,7 @@ def _join_crossed_sentences(standoff: Standoff) -> list[list[Offsets]]:
 
 
 def _read_document(record: Any, default_name: str, line: int, ledger: Ledger) -> Standoff:
-    tokens = _field(record, "tokens", list)
+    tokens = get_field(record, "tokens", list)
     is_flat = bool(tokens) and all(isinstance(token, str) for token in tokens)
     words = [tokens] if is_flat else tokens
     if not all(isinstance(s, list) and all(isinstance(w, str) for w in s) for s in words):
@@ -91,18 +85,18 @@ def _read_document(record: Any, default_name: str, line: int, ledger: Ledger) ->
     if "events" not in record and "event_mentions" in record:
         ledger.count("documents without clusters, read as if nothing coreferred")
         events = [
-            {"type": _field(mention, "type", str, EVENT_LABEL), "mention": [mention]}
-            for mention in _field(record, "event_mentions", list)
+            {"type": get_field(mention, "type", str, EVENT_LABEL), "mention": [mention]}
+            for mention in get_field(record, "event_mentions", list)
         ]
     else:
-        events = _field(record, "events", list)
+        events = get_field(record, "events", list)
     all_tokens = [token for sentence in sentences for token in sentence]
     mentions = []
     for cluster, event in enumerate(events):
-        label = _field(event, "type", str, "") or EVENT_LABEL
-        for mention in _field(event, "mention", list):
+        label = get_field(event, "type", str, "") or EVENT_LABEL
+        for mention in get_field(event, "mention", list):
             scope = all_tokens
-            if not is_flat and _field(mention, "sent_id", int, -1) != -1:
+            if not is_flat and get_field(mention, "sent_id", int, -1) != -1:
                 if not 0 <= mention["sent_id"] < len(sentences):
                     raise FormatError(f"There is no sentence {mention['sent_id']}.")
                 scope = sentences[mention["sent_id"]]
@@ -113,23 +107,11 @@ def _read_document(record: Any, default_name: str, line: int, ledger: Ledger) ->
         groups = value.values() if isinstance(value, dict) else [value]
         ledger.count(f"{key} left out", sum(len(g) for g in groups if isinstance(g, list)))
     name = str(record.get("id", "")) or default_name
-    try:
-        "".join([name, text, *(mention.label for mention in mentions)]).encode()
-    except UnicodeEncodeError as error:
-        raise FormatError("A \\u escape stands for half a character.") from error
+    check_encodable(name, text, *(mention.label for mention in mentions))
     if is_flat:
         return Standoff(name, text, mentions)
     whole = ([(start, end) for start, end in sentence if start < end] for sentence in sentences)
     return Standoff(name, text, mentions, [sentence for sentence in whole if sentence])
-
-
-def _field(record: Any, key: str, kind: type, default: Any = None) -> Any:
-    if not isinstance(record, dict):
-        raise FormatError(f'Expected an object with "{key}", not {str(record)[:40]!r}.')
-    value = default if record.get(key) is None else record[key]
-    if not isinstance(value, kind):
-        raise FormatError(f'"{key}" is missing, or is not of type {kind.__name__}.')
-    return value
 
 
 def _find_text(record: dict[str, Any], words: list[list[str]]) -> tuple[str, list[list[Offsets]]]:
@@ -146,17 +128,30 @@ def _find_text(record: dict[str, Any], words: list[list[str]]) -> tuple[str, lis
 
 
 def _locate(mention: Any, tokens: list[Offsets], text: str) -> Offsets:
-    offset = _field(mention, "offset", list)
+    first = mention.get("offset") if isinstance(mention, dict) else None
+    if type(first) is int:
+        offset = [first, _end_of_trigger(mention, first, tokens, text)]
+    else:
+        offset = get_field(mention, "offset", list)
     if [type(edge) for edge in offset] != [int, int] or not 0 <= offset[0] < offset[1] <= len(
         tokens
     ):
         raise FormatError(f"The offset {offset} is not [start, end] within {len(tokens)} tokens.")
     start, end = tokens[offset[0]][0], tokens[offset[1] - 1][1]
     found = text[start:end]
-    trigger = _field(mention, "trigger_word", str, found).strip()
+    trigger = get_field(mention, "trigger_word", str, found).strip()
     if trigger and squeeze(trigger).casefold() == squeeze(found).casefold():
         return trim(text, start, end)
     # Tokens that were cut at spaces carry their punctuation.
     if trigger and trigger in found:
         return start + found.index(trigger), start + found.index(trigger) + len(trigger)
     raise FormatError(f"The trigger is {trigger[:60]!r}, but offset {offset} has {found[:60]!r}.")
+
+
+def _end_of_trigger(mention: Any, first: int, tokens: list[Offsets], text: str) -> int:
+    """As many tokens as the trigger's characters need."""
+    missing, end = len(squeeze(get_field(mention, "trigger_word", str, ""))), first
+    while missing > 0 and 0 <= end < len(tokens):
+        missing -= len(squeeze(text[slice(*tokens[end])]))
+        end += 1
+    return max(end, first + 1)

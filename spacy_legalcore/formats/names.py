@@ -8,4 +8,5 @@ class Format(StrEnum):
     BRAT = "brat"
     CONLL = "conll"
     MAVEN = "maven"
+    OFFSETS = "offsets"
     SPACY = "spacy"

@@ -8,9 +8,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations import EVENTS, LINKS
+from ..duty_records import GROUP_KEYS
 from ..errors import FormatError, LegalCoreError
 from ..span_table import read_rows
-from . import brat, conll, docbin, inline, maven
+from . import brat, conll, docbin, inline, maven, offsets
 from .files import list_files, read_text
 from .ledger import Ledger
 from .names import Format
@@ -23,6 +24,7 @@ _ENDINGS = {
     Format.SPACY: ".spacy",
     Format.CONLL: "conll",
     Format.MAVEN: ".jsonl",
+    Format.OFFSETS: ".jsonl",
     Format.INLINE: ".txt",
 }
 _READERS = {
@@ -30,6 +32,7 @@ _READERS = {
     Format.BRAT: brat.read,
     Format.CONLL: conll.read,
     Format.MAVEN: maven.read,
+    Format.OFFSETS: offsets.read,
 }
 
 
@@ -55,17 +58,21 @@ def read_source(
     if format == Format.SPACY:
         docs = _without_copies([docbin.read(path, nlp.vocab) for path in paths], ledger)
     else:
-        docs = []
+        standoffs = []
         for path in paths:
             for standoff in _read_file(path, format, ledger, repair):
                 if format in (Format.INLINE, Format.BRAT) and source.is_dir():
                     standoff.name = path.relative_to(source).with_suffix("").as_posix()
                 standoff.mentions = ledger.separate(standoff.mentions, standoff.text, path)
-                docs.append(standoff.to_doc(nlp))
+                standoffs.append(standoff)
+        if format == Format.BRAT:
+            brat.settle_empty_documents(standoffs)
+        docs = [standoff.to_doc(nlp) for standoff in standoffs]
     if not docs:
         raise FormatError("There are no documents in it.", source)
-    ledger.count("documents without a mention", sum(not doc.spans[EVENTS] for doc in docs))
-    labels = Counter(span.label_ for doc in docs for span in doc.spans[EVENTS])
+    groups = [doc.spans[EVENTS] for doc in docs if EVENTS in doc.spans]
+    ledger.count("documents without a mention", sum(not group for group in groups))
+    labels = Counter(span.label_ for group in groups for span in group)
     if format == Format.BRAT and not ledger.types and len(labels) > 1:
         for label, number in labels.most_common():
             ledger.count(f"annotations of type {label!r} read as events (see --type)", number)
@@ -89,8 +96,9 @@ def _guess_format(source: Path, paths: list[Path]) -> Format:
     if source.suffix.lower() == ".txt" and source.with_suffix(".ann").is_file():
         return Format.BRAT
     for format in _ENDINGS:
-        if any(_has_format(path, format) for path in paths):
-            return format
+        if first := next((path for path in paths if _has_format(path, format)), None):
+            is_offsets = format == Format.MAVEN and offsets.recognises(first)
+            return Format.OFFSETS if is_offsets else format
     raise FormatError("No file here has the extension of a known format. Give --from.", source)
 
 
@@ -111,7 +119,10 @@ def _without_copies(files: list[list[Doc]], ledger: Ledger) -> list[Doc]:
     docs: list[Doc] = []
     seen: set[tuple[object, ...]] = set()
     for file in files:
-        keys = [(get_name(d), d.text, *read_rows(d, EVENTS), *read_rows(d, LINKS)) for d in file]
+        keys = [
+            (get_name(d), d.text, *(tuple(read_rows(d, k)) for k in (EVENTS, LINKS, *GROUP_KEYS)))
+            for d in file
+        ]
         docs += [doc for doc, key in zip(file, keys, strict=True) if key not in seen]
         seen.update(keys)
     ledger.count("documents skipped, as copies from another file", sum(map(len, files)) - len(docs))

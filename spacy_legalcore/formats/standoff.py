@@ -1,16 +1,17 @@
-"""A text with mentions at character offsets: what every format is read into and written from."""
+"""A text with annotations at character offsets: what each format is read into and written from."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy
 from spacy.language import Language
-from spacy.tokens import Doc, SpanGroup
+from spacy.tokens import Doc, Span, SpanGroup
 
-from ..annotations import EVENT_LABEL, EventIndex, Link, set_events, set_links
+from ..annotations import EVENT_LABEL, EVENTS, LINKS, EventIndex, Link, set_events, set_links
+from ..duty_records import MODALITIES, TOPICS, TRIGGERS, Duty, get_duties, set_duties
 
 # An empty span group whose attrs hold the document's name, since those survive a default DocBin.
 SOURCE = "source"
@@ -28,17 +29,62 @@ class Mention(NamedTuple):
     line: int | None = None
 
 
+class DutyOffsets(NamedTuple):
+    """A `Duty` with offsets for its Spans."""
+
+    modality: str
+    topic: str
+    trigger: Offsets
+    action: Offsets
+    party: Offsets | None
+    conditions: list[Offsets]
+    times: list[Offsets]
+    amounts: list[Offsets]
+    score: float | None = None
+
+    @property
+    def spans(self) -> list[Offsets]:
+        single = (self.trigger, self.action, self.party)
+        return [*filter(None, single), *self.conditions, *self.times, *self.amounts]
+
+    def fault(self) -> str | None:
+        """Why this is no duty, if it is none."""
+        for name, choices in (("modality", MODALITIES), ("topic", TOPICS)):
+            if (value := getattr(self, name)) not in choices:
+                return f"{value[:40]!r} is not a {name}. Choose from {', '.join(choices)}."
+        if self.trigger[0] < self.action[0] or self.trigger[1] > self.action[1]:
+            return f"The trigger at character {self.trigger[0]} lies outside its action."
+        return None
+
+
+def _convert_spans(duty: Duty | DutyOffsets, convert: Callable[[Any], Any]) -> list[Any]:
+    """The fields of a duty, in their order."""
+    single = (duty.trigger, duty.action, duty.party)
+    lists = (duty.conditions, duty.times, duty.amounts)
+    return [
+        duty.modality,
+        duty.topic,
+        *(None if span is None else convert(span) for span in single),
+        *(list(map(convert, spans)) for spans in lists),
+        duty.score,
+    ]
+
+
 @dataclass
 class Standoff:
     """One annotated document. Its mentions are in text order.
 
     sentences: The tokens of each sentence, if the format has its own.
+    duties: None if nobody looked for them. `has_events` and `has_links` say that of the others.
     """
 
     name: str
     text: str
     mentions: list[Mention]
     sentences: list[list[Offsets]] | None = None
+    duties: list[DutyOffsets] | None = None
+    has_events: bool = True
+    has_links: bool = True
 
     @classmethod
     def from_doc(cls, doc: Doc, name: str) -> "Standoff":
@@ -50,7 +96,21 @@ class Standoff:
             for i, row in enumerate(index.rows)
         ]
         labelled = [m if m.label else m._replace(label=EVENT_LABEL) for m in mentions]
-        return cls(name, doc.text, labelled, _sentences(doc))
+        text = doc.text
+
+        def offsets(span: Span) -> Offsets:
+            return trim(text, span.start_char, span.end_char)
+
+        duties = [DutyOffsets(*_convert_spans(duty, offsets)) for duty in get_duties(doc)]
+        return cls(
+            name,
+            text,
+            labelled,
+            _sentences(doc),
+            duties if TRIGGERS in doc.spans else None,
+            has_events=EVENTS in doc.spans,
+            has_links=LINKS in doc.spans,
+        )
 
     @property
     def clusters(self) -> list[list[Mention]]:
@@ -73,12 +133,14 @@ class Standoff:
         return self.text[mention.start : mention.end]
 
     def to_doc(self, nlp: Language) -> Doc:
-        """Tokenise the text. A token is split where a mention starts or ends inside it."""
+        """Tokenise the text. A token is split where an annotation starts or ends inside it."""
         if self.sentences is None:
             doc = nlp.tokenizer(self.text)
         else:
             doc = _given_tokens(nlp, self.text, self.sentences)
-        doc = _split_tokens(doc, {edge for m in self.mentions for edge in (m.start, m.end)})
+        edges = {edge for m in self.mentions for edge in (m.start, m.end)}
+        edges.update(edge for duty in self.duties or () for span in duty.spans for edge in span)
+        doc = _split_tokens(doc, edges)
         if self.sentences:
             starts = [0, *(sentence[0][0] for sentence in self.sentences[1:])]
             flags = numpy.where(numpy.isin(doc.to_array("IDX"), starts), 1, -1)
@@ -86,10 +148,15 @@ class Standoff:
         spans = [doc.char_span(m.start, m.end, m.label) for m in self.mentions]
         mentions = [span for span in spans if span is not None]
         assert len(mentions) == len(spans)  # the tokens were split to fit
-        set_events(doc, mentions)
-        position = {mention: i for i, mention in enumerate(self.mentions)}
-        pairs = (pair for cluster in self.clusters for pair in pairwise(cluster))
-        set_links(doc, mentions, [Link(position[a], position[b]) for a, b in pairs])
+        if self.has_events:
+            set_events(doc, mentions)
+        if self.has_events and self.has_links:
+            position = {mention: i for i, mention in enumerate(self.mentions)}
+            pairs = (pair for cluster in self.clusters for pair in pairwise(cluster))
+            set_links(doc, mentions, [Link(position[a], position[b]) for a, b in pairs])
+        if self.duties is not None:
+            fields = (_convert_spans(d, lambda span: doc.char_span(*span)) for d in self.duties)
+            set_duties(doc, [Duty(*own) for own in fields])
         set_name(doc, self.name)
         return doc
 

@@ -5,8 +5,10 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ..annotations import EVENTS, LINKS, SECTION_TITLES, SECTIONS
+from ..duty_annotations import DUTIES, DUTY_KEYS
+from ..duty_records import GROUP_KEYS, TRIGGERS
 from ..errors import AnnotationError, FormatError
-from . import brat, conll, docbin, inline, maven
+from . import brat, conll, docbin, inline, maven, offsets
 from .files import file_stems, write_files
 from .ledger import Ledger
 from .names import Format
@@ -14,6 +16,12 @@ from .standoff import SOURCE, Standoff, get_name, trim
 
 # Sections are no loss: contract_sections finds them again in the text.
 _KEPT_GROUPS = (EVENTS, LINKS, SOURCE, SECTIONS, SECTION_TITLES)
+WITH_DUTIES = (Format.BRAT, Format.OFFSETS, Format.SPACY)
+_FILE_WRITERS = {
+    Format.CONLL: conll.render,
+    Format.MAVEN: maven.render,
+    Format.OFFSETS: offsets.render,
+}
 _TOKEN_ANNOTATIONS = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_IOB")
 
 
@@ -28,8 +36,15 @@ def write_target(
             f"The {format} format is written as {' and this is '.join(kinds)}.", target
         )
     for number, doc in enumerate(docs, 1):
-        if EVENTS not in doc.spans:
-            raise AnnotationError(f'Document {number} has no doc.spans["{EVENTS}"].')
+        if EVENTS not in doc.spans and TRIGGERS not in doc.spans:
+            raise AnnotationError(
+                f'Document {number} has no doc.spans["{EVENTS}"] or ["{TRIGGERS}"].'
+            )
+        if EVENTS not in doc.spans and format not in WITH_DUTIES:
+            raise AnnotationError(
+                f"Document {number} has only duties, which {format} cannot hold. "
+                f"Choose from {', '.join(WITH_DUTIES)}."
+            )
     if format == Format.SPACY:
         write_files({target: docbin.render(docs)}, overwrite=overwrite)
         return
@@ -39,6 +54,8 @@ def write_target(
         ledger.count("documents renamed", sum(a != b for a, b in zip(names, stems, strict=True)))
         names = stems
     standoffs = [_to_standoff(doc, name, ledger) for doc, name in zip(docs, names, strict=True)]
+    for standoff in standoffs:
+        _check_duties(standoff, format, ledger)
     if is_folder:
         render_files = brat.render if format == Format.BRAT else inline.render
         files = {
@@ -50,9 +67,21 @@ def write_target(
         if format == Format.BRAT and not configuration.exists():
             files[configuration] = brat.render_configuration(standoffs)
     else:
-        render = conll.render if format == Format.CONLL else maven.render
+        render = _FILE_WRITERS[format]
         files = {target: "".join(render(standoff, ledger) for standoff in standoffs)}
     write_files({path: text.encode() for path, text in files.items()}, overwrite=overwrite)
+
+
+def _check_duties(standoff: Standoff, format: Format, ledger: Ledger) -> None:
+    duties = standoff.duties or []
+    if format not in WITH_DUTIES:
+        ledger.count(f"duties left out, which {format} cannot hold", len(duties))
+        return
+    for duty in duties:
+        is_blank = any(start == end for start, end in duty.spans)
+        blank = f"A part of the duty at character {duty.trigger[0]} is blank."
+        if fault := blank if is_blank else duty.fault():
+            raise AnnotationError(f"In {standoff.name!r}: {fault}")
 
 
 def _to_standoff(doc: Doc, name: str, ledger: Ledger) -> Standoff:
@@ -67,7 +96,9 @@ def _to_standoff(doc: Doc, name: str, ledger: Ledger) -> Standoff:
     scored = (span.kb_id != 0 for key in (EVENTS, LINKS) for span in doc.spans.get(key, ()))
     ledger.count("scores left out", sum(scored))
     for key, group in doc.spans.items():
-        if key not in _KEPT_GROUPS:
+        if key == DUTIES:
+            ledger.count("mentions whose modality, party and deadline are left out", len(group))
+        elif key not in (*_KEPT_GROUPS, *GROUP_KEYS, *DUTY_KEYS):
             ledger.count(f"spans of the group {key!r} left out", len(group))
     for category, value in doc.cats.items():
         ledger.count(f"document categories {category!r} left out", bool(value))

@@ -25,12 +25,36 @@ def read(tmp_path):
     [
         "R1\tCoreference Arg1:T2 Arg2:T1\t",
         "R1\tcoref Anaphor:T1 Antecedent:T2",
+        "R1\tEVENT_COREF Arg1:T2 Arg2:T1",
+        "R1\tsameAs Arg1:T2 Arg2:T1",
         "*\tEquiv T1 T2",
         "E1\tPay:T1\nE2\tPay:T2\n*\tCoreference E2 E1",
     ],
 )
 def test_ways_to_corefer(read, link):
     assert read(SPANS + link) == [["pays", "payment"]]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "NotCoreferent",
+        "non-coref",
+        "NONCOREF",
+        "Coref_false",
+        "PartialCoreference",
+        "SameParty",
+        "Identifies",
+    ],
+)
+def test_a_relation_that_does_not_say_coreferent_is_no_link(read, name):
+    with pytest.warns(UserWarning, match=f"relations of type '{name}' left out: 1"):
+        assert read(f"{SPANS}R1\t{name} Arg1:T2 Arg2:T1") == [["pays"], ["payment"]]
+
+
+def test_nor_is_a_set_that_denies_it(read):
+    with pytest.warns(UserWarning, match="'NotSame' left out"):
+        assert read(SPANS + "*\tNotSame T1 T2") == [["pays"], ["payment"]]
 
 
 def test_all_else_is_counted(read):

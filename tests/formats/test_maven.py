@@ -51,6 +51,19 @@ def test_flat_tokens_with_their_punctuation(read):
     assert clusters(doc) == [["pays", "Payment"]]
 
 
+def test_an_offset_may_be_the_first_token_alone(read):
+    mentions = [{"trigger_word": "set off", "offset": 1}, {"trigger_word": "set-off", "offset": 4}]
+    tokens = ["We", "set", "off", "by", "set-off."]
+    doc = read({"tokens": tokens, "events": [{"mention": mentions}]})
+    assert clusters(doc) == [["set off", "set-off"]]
+
+
+def test_each_written_mention_has_its_own_singleton_id(read, tmp_path):
+    write_docs(read(RECORD), tmp_path / "out.jsonl", "maven")
+    (event,) = json.loads((tmp_path / "out.jsonl").read_text())["events"]
+    assert [mention["singleton_id"] for mention in event["mention"]] == ["E0", "E1"]
+
+
 def test_the_test_split_has_no_clusters(read):
     with pytest.warns(UserWarning, match="without clusters"):
         doc = read({"tokens": RECORD["tokens"], "event_mentions": [PAYS, PAYMENT]})
@@ -74,6 +87,8 @@ def test_a_mention_across_sentences_is_written_whole(tmp_path):
         (with_mention(sent_id=2), "no sentence 2"),
         (with_mention(offset=[1, 9]), "within 3 tokens"),
         (with_mention(offset=["1", "2"]), "within 3 tokens"),
+        (with_mention(offset=3), "within 3 tokens"),
+        (with_mention(offset=-1), "within 3 tokens"),
         (with_mention(offset=[0, 1]), "The trigger is 'pays', but"),
         (RECORD | {"events": [{"mention": [PAYS]}] * 2}, "overlaps"),
     ],

@@ -13,7 +13,7 @@ from spacy_legalcore.tokenizer import blank_pipeline
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "legalcore"
-FORMATS = ["inline", "brat", "conll", "maven", "spacy"]
+FORMATS = ["inline", "brat", "conll", "maven", "offsets", "spacy"]
 NLP = blank_pipeline()
 
 
@@ -67,7 +67,7 @@ def test_a_corpus_survives_every_format_in_turn(tmp_path):
     assert list(map(content, docs)) == list(map(content, original))
 
 
-@pytest.mark.parametrize("format", FORMATS[:4])
+@pytest.mark.parametrize("format", FORMATS[:5])
 @pytest.mark.parametrize(
     "resave",
     [
@@ -78,7 +78,7 @@ def test_a_corpus_survives_every_format_in_turn(tmp_path):
 )
 def test_files_as_editors_save_them(tmp_path, format, resave):
     [doc] = read_docs(FIXTURES / "3.txt", nlp=NLP)
-    name = {"conll": "a.conll", "maven": "a.jsonl"}.get(format, "")
+    name = {"conll": "a.conll", "maven": "a.jsonl", "offsets": "a.jsonl"}.get(format, "")
     write_docs(doc, tmp_path / name, format)
     for path in list(tmp_path.iterdir()):
         path.write_bytes(resave(path.read_bytes()))
