@@ -12,14 +12,22 @@ from .app import workflow
 def duties(
     folder: Annotated[Path, typer.Argument(help="A folder that holds CUAD's text files.")],
     labels: Annotated[Path, typer.Option(help="The labels.")] = Path("assets/duties/test.jsonl"),
+    model: Annotated[
+        str | None, typer.Option(help="A pipeline's name or folder. By default, the rules alone.")
+    ] = None,
 ) -> None:
-    """Score event_duties against the labelled mentions."""
+    """Score the modality, party and deadline of mentions against labels."""
+    import spacy
+
     from ..evaluation.duty_scores import count_contract, pool_scores, read_labelled
     from ..tokenizer import blank_pipeline
 
-    nlp = blank_pipeline()
-    nlp.add_pipe("contract_sections")
-    nlp.add_pipe("event_duties")
+    if model is None:
+        nlp = blank_pipeline()
+        nlp.add_pipe("contract_sections")
+        nlp.add_pipe("event_duties")
+    else:
+        nlp = spacy.load(model, exclude=["event_tagger", "event_coref"])
     contracts = list(read_labelled(labels, folder))
     scores = pool_scores([count_contract(nlp, text, mentions) for text, mentions in contracts])
     n_mentions = sum(len(mentions) for _, mentions in contracts)

@@ -114,6 +114,8 @@ def _duty_cells(duty: DutyRow) -> list[str]:
         if re.match(r"(?i)neither\b.*\bnor\b", party):
             party = re.sub(r"(?i)\bnor\b", "and", party[len("neither ") :])
         party = re.sub(r"(?i)^(?:neither|no|none)\b", "Each", party)
+    if duty["action"].lower().startswith(("liable", "responsible", "entitled")):
+        verb += " be"
     parts = [_shorten(duty["action"])]
     for time in duty["times"]:
         parts.append(_shorten(time["text"]) + (f" [{time['date']}]" if time["date"] else ""))
