@@ -29,7 +29,7 @@ def unmerge(doc: Doc) -> tuple[Doc, list[int] | None]:
     plain = Doc(doc.vocab, words, spaces)
     starts = doc.to_array(SENT_START)[owners]
     starts[1:][numpy.diff(owners) == 0] = 0
-    return plain.from_array([SENT_START], starts), owners
+    return plain.from_array([SENT_START], starts), owners  # type: ignore[arg-type]
 
 
 @cache

@@ -55,7 +55,7 @@ def _read_document(record: Any, default_name: str, line: int, ledger: Ledger) ->
         mentions.append(Mention(*_read_span(entry, text), f"alone {i}", label, line))
     unused = set(range(len(mentions)))
     for number, cluster in enumerate(get_field(record, "clusters", list, [])):
-        for i in cluster if isinstance(cluster, list) else [None]:
+        for i in cluster if isinstance(cluster, list) else [-1]:
             if type(i) is not int or i not in unused:
                 raise FormatError(
                     f'The cluster {str(cluster)[:40]} should list positions in "mentions", from 0, '

@@ -154,9 +154,9 @@ def _own_periods(text: str) -> Iterator[PeriodMatch]:
         period = Period(amounts.pop() if len(amounts) == 1 else None, "day", bool(day["business"]))
         found.append(PeriodMatch(*day.span(), period))
     found += [PeriodMatch(*net.span(), Period(int(net[1]), "day")) for net in _NET.finditer(text)]
-    taken = [*found, *find_dates(text)]
+    taken = [match[:2] for match in found] + [date[:2] for date in find_dates(text)]
     for blank in _STRUCK_OUT.finditer(text):
-        if not any(other.start < blank.end() and blank.start() < other.end for other in taken):
+        if not any(start < blank.end() and blank.start() < end for start, end in taken):
             found.append(PeriodMatch(*blank.span(), Period(None, "")))
     for match in sorted(found, key=lambda match: (match.start, -match.end)):
         lead = text[: match.start]

@@ -83,9 +83,9 @@ def test_the_test_set_is_large_and_apart_from_the_development_data(root):
 
 
 def test_the_rules_hold_their_floors_on_development_contracts(root, shared_data, tmp_path):
-    # A third of the contracts, to keep it quick.
+    # Every other contract, which halves the time.
     lines = (root / "assets/duties/dev.jsonl").read_text(encoding="utf-8").splitlines(True)
-    (tmp_path / "dev.jsonl").write_text("".join(lines[::3]), encoding="utf-8")
+    (tmp_path / "dev.jsonl").write_text("".join(lines[::2]), encoding="utf-8")
     scores = figures(score(shared_data / "cuad/unlabelled", tmp_path / "dev.jsonl").output)
     assert scores["Modality"][2] >= 91
     assert scores["Party"][2] >= 85
