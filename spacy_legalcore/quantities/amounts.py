@@ -145,6 +145,9 @@ def _number(text: str) -> Decimal | None:
     if (spelled := _read_words(words)) is not None:
         scale = figures[0]["scale"] if figures else None
         values.add(spelled.scaleb(_SCALES[scale.lower()]) if scale and spelled < 1000 else spelled)
+    # No decimal is a third, so "33.33" confirms one.
+    if "third" in text.lower() and spelled and all(v and abs(v - spelled) < 0.01 for v in values):
+        return spelled
     return values.pop() if len(values) == 1 else None
 
 

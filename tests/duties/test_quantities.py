@@ -127,6 +127,7 @@ def test_dates(words, expected):
         ("1.5% per month", (None, None, 1.5, "month")),
         ("one and a half per cent (1½%) per annum", (None, None, 1.5, "year")),
         ("one-half of one percent", (None, None, 0.5, None)),
+        ("thirty-three and one-third percent (33.33%)", (None, None, 33.33333333, None)),
         ("25 basis points", (None, None, 0.25, None)),
         ("five percent (6%)", (None, None, None, None)),
     ],
