@@ -19,6 +19,8 @@ from ..quantities.periods import Period, find_periods
 FIELDS = ("parties", "signed", "effective", "expires", "renewal", "notice")
 RESAMPLES = 2000
 
+_REMARK = re.compile(r"[\"“”]|\b(?:together|collectively|individually|referred|[Ee]ach)\b")
+
 Interval = tuple[float, float, float]
 
 
@@ -101,14 +103,17 @@ def pool_scores(contracts: Sequence[dict[str, Count]]) -> dict[str, Score]:
 
 def party_names(answer: str) -> set[str]:
     """The legal names in an answer such as `Oak Ltd ("Seller"); Elm Inc. ("Buyer")`."""
-    while (bare := re.sub(r"\([^()]*\)", ";", answer)) != answer:
+    aliases = {_name_key(alias) for alias in re.findall(r'["“]([^"“”;()]+)', answer)}
+    while (bare := re.sub(r"\([^()]*\)", "", answer)) != answer:
         answer = bare
-    pieces = (piece.strip(" ,.\n") for piece in answer.split(";"))
-    # Some pieces are remarks on the others: "each a Party", "Oak together with Elm".
-    remark = re.compile(
-        r"[\"“”]|\b(?:together|collectively|individually|referred)\b|^\W*$|^(?:and|or)\b"
-    )
-    return {_name_key(piece) for piece in pieces if not remark.search(piece)} - {""}
+    names: set[str] = set()
+    for piece in answer.split(";"):
+        # Some pieces only group the others: `Oak and Elm (the "Parties")`.
+        members = set(map(_name_key, re.split(r"\band\b|,(?! (?i:inc|ltd|llc))", piece))) - {""}
+        is_group = len(members) > 1 and len(members & (aliases | names)) > len(members) / 2
+        if not is_group and not _REMARK.search(piece):
+            names.add(_name_key(piece))
+    return names - {""}
 
 
 def _name_key(name: str) -> str:

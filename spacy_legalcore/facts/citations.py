@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..quantities.periods import NUMBER_WORDS
-from .text import ContractText, Extent
+from .text import ATTACHMENTS, ContractText, Extent
 
-ATTACHMENTS = "exhibit|schedule|annex(?:ure)?|appendix|attachment|addendum"
 _DIVISIONS = "(?:sub-? ?)?(?:section|clause|paragraph)|article|recital"
 _KEYWORD = re.compile(
     rf"(?<![\w-])(?:(?P<word>{_DIVISIONS}|{ATTACHMENTS}|appendice|(?-i:Part))"

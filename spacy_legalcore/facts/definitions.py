@@ -146,7 +146,7 @@ def _naming_site(contract: ContractText, quote: re.Match[str], term: Extent) -> 
     """A term that follows what it names: `(the "Services")`, `referred to as "Buyer"`."""
     text, start = contract.text, quote.start()
     before = contract.before(start, 100)
-    opening = _open_bracket(text, start)
+    opening = open_bracket(text, start)
     if opening is not None:
         lead_in = text[max(opening, start - 60) : start]
         if (
@@ -164,7 +164,7 @@ def _naming_site(contract: ContractText, quote: re.Match[str], term: Extent) -> 
     return None
 
 
-def _open_bracket(text: str, position: int) -> int | None:
+def open_bracket(text: str, position: int) -> int | None:
     """Where the round bracket opens that is still open at a position."""
     limit = max(position - _LOOK_BACK, 0)
     depth = 0

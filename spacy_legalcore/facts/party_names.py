@@ -2,58 +2,88 @@
 
 import re
 
-from ..quantities.periods import BLANK
 from .text import Extent
 
+ROLE = (
+    r"(?:party [a-d]|(?:sub)?licens[eo][er]|(?:sub)?less[eo][er]|landlord|tenant|buyer|seller"
+    r"|purchaser|vendor|supplier|customer|client|provider|(?:sub)?contractor|consultant|company"
+    r"|employe[er]|executive|borrower|lender|guarantor|franchis[eo][er]|distributor|reseller"
+    r"|manufacturer|owner|architect|sponsor|discloser|recipient|carrier|shipper|investor|agent)"
+)
 LEGAL_FORM = (
-    r"(?:(?i:inc(?:orporated)?|corp(?:oration)?|company|co|ltda?|limited|l\.? ?l\.? ?[cp]|l\.?p|plc"
+    r"(?:(?i:inc(?:orporated)?|corp|ltda?|limited(?! (?:li|part|comp))|l\.? ?l\.? ?[cp]|l\.?p|plc"
     r"|p\.l\.c"
     r"|gmbh|aktiengesellschaft|pte|pty|pvt|bhd|s\.?[aà]\.? ?r\.?l|s\.?p\.a|s\.?r\.l|s\.a\.s|pllc"
     r"|ulc"
-    r"|national association)|N\.?A|S\.?A\.?S?|[BN]\.?V|A\.?G|AB|A/?S|S/A|SE|KG|K\.K|Oyj?|P\.?C|SpA"
-    r"|G\.I\.E|F\.?S\.?B)"
-    r"(?![\w-])"
+    r"|national association)|C(?i:orporation|ompany)|C[oO](?!,? \d| [A-Z][a-z]+,)|N\.?A|S\.?A\.?S?"
+    r"|B\.?V|N\.V|(?<!, )NV"
+    r"|A\.?G|AB|A/S|S/A|SE|KG|K\.K|Oyj?|P\.?C|SpA|G\.I\.E|F\.?S\.?B)(?![\w-]| \d{5})"
 )
 _STOP = (
     r"(?!(?i:and|whereas|recitals?|witnesseth|hereinafter|herein|having|with|whose|located|d/?b/?a"
     r"|by"
-    r"|address|dated?|effective|this|as|is|an|background|between|attn|attention|source|table|now)\b"
+    r"|address|dated?|effective|this|as|is|an|background|between|attn|attention|name|title"
+    r"|party [a-d])\b"
     r"(?![-.]\w)|A [A-Z][A-Za-z]+ (?i:corp|limited|company))"
 )
-_WORD = rf"{_STOP}(?:[A-ZÀ-Þ]|\d+[A-Za-z]|[a-z]{{1,3}}[A-Z\d-]|[a-z]+\.com)[\w&'@+!/.®™-]*+"
+_WORD = rf"{_STOP}(?:[A-ZÀ-Þ]|\d+-?[A-Za-z]|[a-z]{{1,3}}[A-Z\d]|[a-z]-|[a-z]+\.com)[\w&'@+!/.®™-]*+"
 _LINK = (
     r"(?:(?:of|the|for|de|du|des|la|van|von|der|&|-|\+|\([A-Z][A-Za-z. ]{1,20}\)|\d{1,4}) ){0,2}"
 )
-_NAME = re.compile(
-    rf"(?:\d{{1,9}} )?{_WORD}(?: {_LINK}{_WORD}){{0,11}}"
-    rf"(?:(?:,(?: {_WORD}){{1,3}})?(?: (?:and|AND|&)(?: {_WORD}){{1,4}})?(?=,? {LEGAL_FORM}))?"
-    rf"(?:(?:,? |,){LEGAL_FORM}\.?){{0,3}}(?:,? (?:Jr\.?|Sr\.?|III|II|M\.D\.|Ph\.D\.)(?!\w))?"
+_WORDS = rf"(?:\d{{1,9}} )?{_WORD}(?: {_LINK}{_WORD}){{0,11}}"
+# "Keefe, Bruyette & Woods, Inc." and "Salt and Vine Ltd".
+_JOINED = (
+    rf"(?:(?:,(?: {_WORD}){{1,3}}(?= &))? (?:and|AND|&)(?: {_WORD}){{1,4}}"
+    rf"(?:(?=,? {LEGAL_FORM})|(?i:(?<=association)|(?<= bank)|(?<= trust))))?"
 )
-_FORM = re.compile(rf"(?<=[ ,]){LEGAL_FORM}\.?(?:,? ?{LEGAL_FORM}\.?| of(?: [A-Z]\w+){{1,3}})*")
-_BLANK = re.compile(BLANK)
-_SENTENCE_END = re.compile(r"(?<=[a-z]{4})(?<!Corp)(?<!Ltda)(?<!Bros)\.(?= |$)")
+_ENDING = (
+    rf"(?:(?: ?, ?| ){LEGAL_FORM}\.?){{0,3}}(?:,? (?:Jr\.?|Sr\.?|III|II|M\.D\.|Ph\.D\.)(?!\w))?"
+)
+_NAMES = {False: re.compile(_WORDS + _ENDING), True: re.compile(_WORDS + _JOINED + _ENDING)}
+_FORM = re.compile(
+    rf"(?<=[ ,]){LEGAL_FORM}\.?(?:,? ?{LEGAL_FORM}\.?|(?<=[nNyY]) (?:of|OF)(?: [A-Z]\w+){{1,3}})*"
+)
+_GOES_ON = re.compile(r"(?i:company|corporation|limited|co) [A-Z(]")
+_SENTENCE_END = re.compile(r"(?<=[A-Za-z]{4})(?<!Corp|CORP|Ltda|LTDA|Bros)\.(?= |$)")
+_NO_NAME = re.compile(
+    r"(?:the|each|such|any|all|both|either|in|if|it|for|section|article|exhibit|schedule|page|suite"
+    r"|part(?:y|ies)|(?:the )?(?:united )?states?(?: of.*)?|u\.?s\.?a?\.?)(?: [\d.]+)?"
+    r"|.*\b(?:date|street|avenue|road|exhibit|amendment|parties)|.*\b(?:agreement|floor|suite)\b.*",
+    re.IGNORECASE,
+)
+_DESCRIPTION = re.compile(
+    r",?\s?\(?(?:an?|A|An|AN) (?:[\w.'-]+ ){0,6}?"
+    r"(?i:corporation|company|partnership|individual|trust"
+    r"|bank|association|entity|resident|llc|society|institution|organi[sz]ation|citizen|person"
+    r"|subsidiary|division)\b|,? (?:residing|individually)"
+    r"|,? (?:having|with|whose) (?:\w+ ){0,3}(?:offices?|place|address)"
+    r"|,? (?:in its capacity )?as (?:the )?(?:\w+ ){0,2}"
+    r"(?i:agent|lender|borrower|trustee|guarantor)"
+)
 
 
-def read_name(text: str, start: int, end: int) -> Extent | None:
-    """The name that starts at a position. It ends with its legal form, if it has one."""
-    match = _NAME.match(text, start, end)
+def read_name(text: str, start: int, end: int, *, joined: bool = True) -> Extent | None:
+    """The name that starts at a position. It ends with its legal form, if it has one.
+
+    joined (bool): Whether it may hold an "and".
+    """
+    match = _NAMES[joined].match(text, start, end)
     if match is None:
         return None
-    end = match.end()
-    if stop := _SENTENCE_END.search(text, start, end):
-        end = stop.start()
+    stop = _SENTENCE_END.search(text, start, match.end())
+    end = stop.start() if stop else match.end()
     for form in _FORM.finditer(text, start, end):
-        # "Oak Company Holdings Ltd" goes on. "Oak Ltd and Elm Ltd" and "Oak Ltd 5 High St" do not.
-        is_word = re.fullmatch(r"(?i:company|corporation|limited|co)", form[0])
-        if not (is_word and re.match(r" [A-Z(]", text[form.end() : min(form.end() + 2, end)])):
-            return Extent(start, form.end())
-    return Extent(start, end)
-
-
-def read_blank(text: str, start: int) -> Extent | None:
-    match = _BLANK.match(text, start)
-    return match and Extent(*match.span())
+        # "Oak Company Holdings Ltd" goes on, and "Oak Ltd 5 High St" does not.
+        if not (form[0].isalpha() and _GOES_ON.match(text, form.start(), end)):
+            end = form.end()
+            break
+    return None if _NO_NAME.fullmatch(text, start, end) else Extent(start, end)
 
 
 def has_legal_form(name: str) -> bool:
     return _FORM.search(name) is not None
+
+
+def is_described(text: str, position: int) -> bool:
+    """Whether words such as ", a Delaware corporation" stand at a position."""
+    return _DESCRIPTION.match(text, position) is not None

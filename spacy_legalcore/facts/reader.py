@@ -1,7 +1,5 @@
 """Run the finders over a Doc, and store what they find."""
 
-from datetime import date
-
 from spacy.tokens import Doc
 
 from ..fact_annotations.contracts import set_contract
@@ -13,12 +11,14 @@ from ..fact_annotations.term import TERM, term_entry
 from ..quantities.dates import infer_day_first
 from .definitions import find_sites
 from .glossary import build_glossary, choose_sites
-from .key_dates import PAGE_FOOTER, KeyDates
-from .parties import FoundParty, find_parties
+from .key_dates import KeyDates
+from .parties import find_parties
+from .party_lists import FoundParty
 from .references import find_references
-from .term import TermReader
+from .term import find_term
 from .term_clauses import Weights, find_clauses
 from .text import ContractText
+from .values import ValueReader
 
 
 def set_facts(
@@ -28,19 +28,23 @@ def set_facts(
     calendar: str | None = None,
     weights: Weights | None = None,
 ) -> None:
-    """Replace the parties, defined terms, references and term of a Doc that has sections."""
+    """Replace the parties, defined terms, references and term of a Doc that has sections.
+
+    weights (Optional[Weights]): A model of the clauses on the term, in place of the shipped one.
+    """
     contract = ContractText(doc)
     if day_first is None:
-        day_first = infer_day_first(PAGE_FOOTER.sub("", contract.text))
+        day_first = infer_day_first(contract.text)
     sites = find_sites(contract)
-    introduction = find_parties(contract, sites)
     chosen = choose_sites(contract, sites)
-    dates = KeyDates(contract, chosen, introduction.extent, day_first)
-    term = TermReader(dates, find_clauses(contract, weights), calendar).read()
-    named = {key: day for key, (day, _, _) in dates.named.items() if isinstance(day, date)}
+    introduction, parties = find_parties(contract, sites)
+    dates = KeyDates(ValueReader(contract, day_first), chosen, introduction)
+    term = find_term(dates, find_clauses(contract, weights), calendar)
+    named_days = {key: value.day for key, value in dates.named.items() if value.day}
+
     set_contract(doc, day_first=day_first, calendar=calendar)
-    PARTIES.write(doc, [_party_entry(contract, party) for party in introduction.parties])
-    DEFINITIONS.write(doc, build_glossary(contract, chosen, introduction.parties, named))
+    PARTIES.write(doc, [_party_entry(contract, party) for party in parties])
+    DEFINITIONS.write(doc, build_glossary(contract, chosen, parties, named_days))
     REFERENCES.write(doc, find_references(contract))
     TERM.write(
         doc,

@@ -6,8 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ..quantities.periods import parse_number
-from .citations import ATTACHMENTS
-from .text import ContractText, Section
+from .text import ATTACHMENTS, ContractText, Section
 
 Path = tuple[str, ...]
 

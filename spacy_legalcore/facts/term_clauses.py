@@ -1,5 +1,6 @@
 """Find the sentences that set a contract's end, renewal and notice, with a linear model."""
 
+import heapq
 import json
 import math
 import re
@@ -7,7 +8,6 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 from ..quantities.periods import NUMBER_WORDS
 from .text import ContractText, Extent
@@ -21,7 +21,8 @@ Weights = dict[str, list[float]]
 _TOPIC = re.compile(
     r"\b(?:term\b|expir|renew|exten[ds]|continu|remains?\b|terminat|commenc|duration|valid\b"
     r"|ends?\b"
-    r"|ending|in (?:full )?(?:force|effect)|lasts?\b|runs?\b|period\b)"
+    r"|ending|effective (?:through|until|for)|in (?:full )?(?:force|effect)|lasts?\b|runs?\b"
+    r"|period\b)"
 )
 _TIME = re.compile(
     r"year|month|days?\b|week|anniversar|perpet|indefinit|until|annual|\d\d\d\d|\d/\d|\[|__| date\b"
@@ -39,35 +40,38 @@ _PLACEHOLDERS = [
     )
 ]
 _WORD = re.compile(r"([a-zA-Z]{1,6}?)(?:s\b|\b|(?<=\w{6})\w+)")
-_LONGEST_SENTENCE = 900
+_LONGEST_SENTENCE = 1200
 _OPENING_WORDS = 8
-_THRESHOLD = 0.15
+_MOST_CLAUSES = 4
+_THRESHOLD = 0.1
+_SHARE_OF_BEST = 0.3
 
 
-class Clause(NamedTuple):
-    extent: Extent
-    probability: float
-
-
-def find_clauses(contract: ContractText, weights: Weights | None = None) -> dict[str, list[Clause]]:
-    """The likely sentences of each kind, the likeliest first."""
+def find_clauses(contract: ContractText, weights: Weights | None = None) -> dict[str, list[Extent]]:
+    """The few likeliest sentences of each kind, the likeliest first."""
     weights = weights or _shipped_weights()
-    found: dict[str, list[Clause]] = {kind: [] for kind in KINDS}
+    scored: dict[str, list[tuple[float, Extent]]] = {kind: [] for kind in KINDS}
     for extent, features in candidate_sentences(contract):
-        rows = [row for row in map(weights.get, features) if row]
+        rows = filter(None, map(weights.get, features))
         for kind, score in zip(KINDS, map(sum, zip(*rows, strict=True)), strict=False):
-            probability = (1 + math.tanh(score / 2)) / 2
-            if probability >= _THRESHOLD:
-                found[kind].append(Clause(extent, probability))
-    return {kind: sorted(found[kind], key=lambda c: -c.probability) for kind in KINDS}
+            scored[kind].append(((1 + math.tanh(score / 2)) / 2, extent))
+    return {kind: _likeliest(sentences) for kind, sentences in scored.items()}
+
+
+def _likeliest(sentences: list[tuple[float, Extent]]) -> list[Extent]:
+    best = heapq.nlargest(_MOST_CLAUSES, sentences, key=lambda sentence: sentence[0])
+    floor = max(_THRESHOLD, _SHARE_OF_BEST * best[0][0]) if best else 0
+    return [extent for probability, extent in best if probability >= floor]
 
 
 def candidate_sentences(contract: ContractText) -> Iterator[tuple[Extent, list[str]]]:
     """The sentences that speak of time and of lasting, each with its features."""
     for start, end in pairwise([*contract.sentence_starts, len(contract.text)]):
-        sentence = contract.text[start : min(end, start + _LONGEST_SENTENCE)].lower()
+        end = min(end, start + _LONGEST_SENTENCE)
+        sentence = contract.text[start:end].lower()
         if _TOPIC.search(sentence) and _TIME.search(sentence):
             titles = " ".join(section.title for section in contract.sections_at(start)[:2])
+            titles += " attached" * contract.is_attached(start)
             yield Extent(start, end), _features(sentence, titles.lower())
 
 

@@ -1,5 +1,6 @@
 """A contract as the finders read it: flat text, with its sentences and sections."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,6 +13,11 @@ from ..annotations import SECTION_TITLES, SECTIONS
 from ..fact_annotations.table import Mark
 from ..span_table import read_rows
 from ..structure.flat import FlatText
+
+# Typewritten underlining and the page footers of EDGAR's filings, which fall inside sentences.
+_FURNITURE = re.compile(r"(?:---(?<![^\s]---)-*+|Source: [^\n]{1,90}?\d/\d\d?/\d{4})(?:\s|$)")
+ATTACHMENTS = "exhibit|schedule|annex(?:ure)?|appendix|attachment|addendum"
+_ATTACHED = re.compile(ATTACHMENTS, re.IGNORECASE)
 
 
 class Extent(NamedTuple):
@@ -40,8 +46,11 @@ class ContractText:
 
     def __init__(self, doc: Doc) -> None:
         flat = FlatText(doc.text)
-        self.text = flat.text
-        self._offsets = flat.offsets
+        self.text = _FURNITURE.sub("", flat.text)
+        is_kept = np.ones(len(flat.text), dtype=bool)
+        for match in _FURNITURE.finditer(flat.text):
+            is_kept[match.start() : match.end()] = False
+        self._offsets = flat.offsets[is_kept]
         starts, flags = doc.to_array([IDX, SENT_START]).reshape(-1, 2).T
         self.sentence_starts = sorted({0, *self._flatten(starts[flags == 1].tolist())})
         self.titles = [extent for extent, _ in self._read_group(doc, SECTION_TITLES)]
@@ -81,6 +90,14 @@ class ContractText:
             found.append(section)
             section = section.parent
         return found
+
+    def is_attached(self, position: int) -> bool:
+        """Whether a position lies in an exhibit, a schedule or the like."""
+        section = self.section_at(position)
+        return section is not None and _ATTACHED.match(section.label) is not None
+
+    def words(self, extent: Extent) -> str:
+        return self.text[extent.start : extent.end]
 
     def before(self, position: int, reach: int) -> str:
         return self.text[max(position - reach, 0) : position]

@@ -12,9 +12,8 @@ _MONTH = (
     r"(?a:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
 )
-_DAY = (
-    rf"(?:\d\d?(?!\d|[.,:/]\d{{1,3}}\b)(?:[\s_]{{0,2}}(?:st|nd|rd|th)(?![a-z]))?|{ORDINAL_WORDS})"
-)
+# Conversion from PDF parts a raised ending: "1s t".
+_DAY = rf"(?:\d\d?(?!\d|[.,:/]\d{{1,3}}\b)(?:[\s_]{{0,2}}(?:s ?t|n ?d|r ?d|t ?h)(?![a-z]))?|{ORDINAL_WORDS})"
 _YEAR = rf"(?:(?:19|2[01])\d\d(?!\d|[.,]\d{{3}})|(?=two\s+thousand){NUMBER_WORDS})"
 _OPEN_YEAR = rf"(?:(?:19|20)\d?\s?{BLANK}|(?:19|20)\d?_|{BLANK})"
 # A form that was filled in keeps its rules and brackets: "__3rd__ day of [May], 2027".

@@ -31,19 +31,21 @@ _AMOUNT = rf"(?:{NUMBER_WORDS}(?:{_HALF})?|{_FIGURE}|{BLANK})"
 _UNITS = "minute|hour|day|week|fortnight|month|quarter|year"
 _KINDS = (
     "business|working|work|banking|trading|calendar|consecutive|successive|additional|further|full"
-    "|clear|contract|fiscal|complete|continuous|more|whole"
+    "|clear|contract|fiscal|complete|continuous|more|whole|renewal|lease"
 )
 _PERIOD = re.compile(
     rf"""(?<![\w.,$/])(?:
-        (?P<first>{_AMOUNT})(?:\s{{0,4}}[(\[]\s{{0,2}}(?P<second>{_AMOUNT})\s{{0,2}}[)\]])?
+        (?P<first>{_AMOUNT})(?:\s{{0,4}}[(\[]\s{{0,2}}(?:(?P<second>{_AMOUNT})|[Il])\s{{0,2}}[)\]])?
         |\(\s?(?P<bracketed>{_AMOUNT})\s?\)
-        |(?P<article>an?)(?=\s)
+        |(?P<article>(?:half\s)?an?)(?=\s)
     )
     (?P<kinds>(?:[-‐‑–\s]{{0,4}}(?:{_KINDS})\b,?){{0,3}})[-‐‑–\s]{{0,4}}
-    (?P<unit>(?a:{_UNITS}))(?P<plural>s|\(s\))?(?![^\W\d])""",
+    (?P<unit>(?a:{_UNITS}))(?:s|\(s\))?(?![^\W\d])""",
     re.IGNORECASE | re.VERBOSE,
 )
 _UNIT = re.compile(_UNITS, re.IGNORECASE)
+# After "a day" or "a month", these show that nothing is counted.
+_NO_COUNT = re.compile(r"s|[-\s]to[-\s](?:day|month|year)", re.IGNORECASE)
 _REACH = 120
 _BUSINESS = re.compile("business|work|banking|trading", re.IGNORECASE)
 _ISO_UNITS = {"day": "D", "week": "W", "month": "M", "year": "Y"}
@@ -94,7 +96,7 @@ def find_periods(text: str) -> list[PeriodMatch]:
     for unit in _UNIT.finditer(text):
         match = _PERIOD.search(text, max(searched, unit.start() - _REACH), unit.end() + 4)
         searched = unit.end()
-        if match and not (match["article"] and match["plural"]):
+        if match and not (match["article"] and _NO_COUNT.match(text, match.end("unit"))):
             found.append(PeriodMatch(*match.span(), _read_period(match)))
     return found
 
@@ -107,7 +109,8 @@ def parse_period(text: str) -> Period | None:
 
 def _read_period(match: re.Match[str]) -> Period:
     stated = filter(None, match.group("first", "second", "bracketed"))
-    amounts = {1} if match["article"] else set(map(parse_number, stated))
+    article = (match["article"] or "").lower()
+    amounts = {0.5 if "half" in article else 1} if article else set(map(parse_number, stated))
     amount = amounts.pop() if len(amounts) == 1 else None
     unit = match["unit"].lower()
     if unit == "fortnight":
