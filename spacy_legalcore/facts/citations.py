@@ -1,15 +1,14 @@
 """Read citations such as "Sections 3.1(a) and (b) of Exhibit A", without looking them up."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..quantities.periods import NUMBER_WORDS
 from .text import ATTACHMENTS, ContractText, Extent
 
-_DIVISIONS = "(?:sub-? ?)?(?:section|clause|paragraph)|article|recital"
+KEYWORDS = f"(?:sub-? ?)?(?:section|clause|paragraph)|article|recital|{ATTACHMENTS}|appendice"
 _KEYWORD = re.compile(
-    rf"(?<![\w-])(?:(?P<word>{_DIVISIONS}|{ATTACHMENTS}|appendice|(?-i:Part))"
+    rf"(?<![\w-])(?:(?P<word>{KEYWORDS}|(?-i:Part))"
     r"(?P<plural>e?s|\(s\))?\b"
     r"|§(?P<signs>§)?)",
     re.IGNORECASE,
@@ -21,7 +20,7 @@ _NUMBER = (
 )
 _PLACE = re.compile(
     r'(?:\s?(?:No\. ?|#))?\s?"?'
-    rf"(?P<place>(?:{_NUMBER}|(?=[A-Z])(?i:{NUMBER_WORDS}))(?:\.? ?{_ITEM}){{0,5}}"
+    rf"(?P<place>(?:{_NUMBER}|(?=[A-Z])(?i:{NUMBER_WORDS}))(?:[. ]?{_ITEM}){{0,5}}"
     rf"|{_ITEM}(?: ?{_ITEM}){{0,4}})(?:(?<!\")\"(?=[\s,.;)]))?"
 )
 _CAPTION = r'(?: ?[(\[]"?[A-Z][^()\[\]\n]{2,80}[)\]]|,? "[A-Z][^"\n]{2,60}")?'
@@ -35,6 +34,7 @@ _HEADS_NOTHING = re.compile(r"\s?[,;)]|\.?\s\(?(?!of \d)[a-z]| (?:OF|AND|OR|SHAL
 _IN_SENTENCE = re.compile(
     r"(?:\b[a-z]+,?|[,(\[&/]|\b(?:This|See|In|Under|THIS|IN|OF|TO|UNDER|AND|OR|WITH|BY|ON)) ?\"?$"
 )
+_COUNT = re.compile(r"\d+ [a-z]+s\b")
 _MAX_ITEMS = 60
 
 
@@ -63,25 +63,30 @@ class Citation(NamedTuple):
         return re.fullmatch(ATTACHMENTS, self.keyword) is not None
 
 
-def find_citations(contract: ContractText) -> Iterator[Citation]:
-    """The citations in order, without headings and the lines of a table of contents."""
+def find_citations(contract: ContractText) -> tuple[list[Citation], list[Citation]]:
+    """The citations in order, and apart from them the headings that open no section."""
     text = contract.text
-    headings = {section.start for section in contract.sections}
+    section_starts = {section.start for section in contract.sections}
+    citations: list[Citation] = []
+    headings: list[Citation] = []
     reached = 0
     for match in _KEYWORD.finditer(text):
         start = match.start()
-        if start < reached or start in headings:
+        if start < reached or start in section_starts:
             continue
         keyword = re.sub(r"[- ]", "", match["word"] or "section").lower()
         keyword = {"appendice": "appendix"}.get(keyword, keyword)
         is_this = contract.before(start, 5).lower() == "this "
         places = _read_places(text, match)
-        if places and not _is_heading(contract, start, places[-1].extent.end):
+        if places:
             reached = places[-1].extent.end
             tail = _TAIL.match(text, reached)
-            yield Citation(keyword, places, tail.end() if tail else reached, is_this)
-        elif is_this and not places and not match["plural"]:
-            yield Citation(keyword, [Place(Extent(start - 5, match.end()), "")], match.end(), True)
+            found = headings if _is_heading(contract, start, reached) else citations
+            found.append(Citation(keyword, places, tail.end() if tail else reached, is_this))
+        elif is_this and not match["plural"]:
+            place = Place(Extent(start - len("this "), match.end()), "")
+            citations.append(Citation(keyword, [place], match.end(), True))
+    return citations, headings
 
 
 def _read_places(text: str, keyword: re.Match[str]) -> list[Place]:
@@ -89,9 +94,7 @@ def _read_places(text: str, keyword: re.Match[str]) -> list[Place]:
     if not match or _MEASURE.match(text, match.end()):
         return []
     # "shall schedule 3 visits" and, in capitals, "THIS SECTION IS".
-    is_verb = keyword[0] in ("schedule", "exhibit") and re.match(
-        r"\d+ [a-z]+s\b", text[match.start(1) :][:20]
-    )
+    is_verb = keyword[0] in ("schedule", "exhibit") and _COUNT.match(text, match.start("place"))
     if is_verb or match["place"] in ("IS", "OR", "OF", "TO", "IN", "AS", "BY", "AT", "ON", "BE"):
         return []
     places = [Place(Extent(keyword.start(), match.end()), match["place"])]

@@ -12,8 +12,8 @@ _QUOTED = (
 )
 _QUOTE = re.compile(_QUOTED)
 _MEANS = (
-    r"(?:(?:shall|will|each|both|also) ){0,2}(?:means?|(?:has|have) the (?:\w+ )?meanings?"
-    r"|(?:is|are|be) defined|refers? to|(?:be (?:deemed|construed|understood) to) "
+    r"(?:(?:shall|will|each|both|also) ){0,2}(?:means?|(?:has|have) the (?:(?!same)\w+ )?meanings?"
+    r"|(?:(?:is|are|be) defined|defined as)|refers? to|(?:be (?:deemed|construed|understood) to) "
     r"(?:mean|include))\b"
 )
 _OTHER_NAMES = (
@@ -33,14 +33,14 @@ _OPENS = re.compile(
     r"(?:^|[\n.;:] ?|\d |\(?\w{1,4}\) )(?:(?:The|An?) )?$|\b[Tt]he (?:term|word)s? $"
 )
 _NAMING = re.compile(
-    r"(?:\b(?:referred|refer) to\b[^\"().;]{0,70}\bas|\bcalled|\bherein(?:after)?(?: as)?,?"
+    r"(?:\b(?:referred|refer) to\b[^\"().;]{0,70}\bas|\b(?:called|termed)|\bherein(?:after)?(?: as)?,?"
     r"|(?:individually|collectively|together|jointly|herein|hereinafter)(?: known)? as"
     r"|\b(?:each|collectively|individually|together),?)(?: (?:the|an?))? $",
     re.IGNORECASE,
 )
 _IN_BRACKETS = re.compile(
     r"(?:\( ?|(?:\b(?:the|an?|this|each|as|or|and|its|our|your|collectively|individually|together"
-    r"|jointly|herein|hereinafter|hereafter|called|being)|[,:;/\"]) ?)$",
+    r"|jointly|herein|hereinafter|hereafter|called|being|them)|[,:;/\"]) ?)$",
     re.IGNORECASE,
 )
 _MERE_MENTION = re.compile(
@@ -67,12 +67,12 @@ _BRACKETED = re.compile(
 )
 _NO_TERM = re.compile(
     r"(?i:(?:section|article|clause|exhibit|schedule|annex|appendix)\b.*|this\b.*|such\b.*|it|that"
-    r"|which|definitions?|interpretation|defined terms|note|example|general|and|or|the)"
+    r"|which|definitions?|interpretation|defined terms|note|example|where|.*\b(?:name|title)|general|and|or|the)"
 )
 _GLOSSARY = re.compile(r"defin|glossary|key terms", re.IGNORECASE)
 _POINTER = re.compile(r"meanings?$|defined$", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r".*(?:[;:\n]|\"\)|\b(?:between|among|WHEREAS|Whereas)\b)", re.DOTALL)
-_LEADING_JOINER = re.compile(r"[\s,]*(?:(?:and|or)\b[\s,]*)?(?:\(\w{1,4}\) )?")
+_LEADING_JOINER = re.compile(r"[\s,]*(?:(?:and|or)(?=[\s,])[\s,]*)?(?:\(\w{1,4}\) )?")
 _NEXT_NUMBER = re.compile(
     r"(?:[;,] (?:and|or))?(?:\s\(?\w{1,4}\)|\s\d\d?\.[\d.]*)?\s*(?:The term |An? )?$"
 )
@@ -85,12 +85,14 @@ class Site(NamedTuple):
 
     bracket: The brackets around a term that names the words before them.
     is_pointer: Whether it only says where the meaning is given.
+    is_doubtful: Whether only its layout marks it, so that it counts only if the term is used.
     """
 
     term: Extent
     meaning: Extent | None
     bracket: Extent | None = None
     is_pointer: bool = False
+    is_doubtful: bool = False
 
 
 class _Lead(NamedTuple):
@@ -99,6 +101,7 @@ class _Lead(NamedTuple):
     term: Extent
     meaning_start: int
     is_pointer: bool
+    is_doubtful: bool = False
 
 
 def find_sites(contract: ContractText) -> list[Site]:
@@ -118,7 +121,7 @@ def find_sites(contract: ContractText) -> list[Site]:
     for match in _BRACKETED.finditer(text):
         if not _NO_TERM.fullmatch(match["term"]):
             meaning = _words_before(contract, match.start())
-            sites.append(Site(Extent(*match.span("term")), meaning, Extent(*match.span())))
+            sites.append(Site(Extent(*match.span("term")), meaning, Extent(*match.span()), False, True))
     return sorted([*sites, *_complete(contract, sorted(leads))], key=lambda site: site.term)
 
 
@@ -205,7 +208,7 @@ def _unquoted_leads(contract: ContractText) -> Iterator[_Lead]:
             for match in _UNQUOTED.finditer(text, section.start, section.end):
                 if match["mark"] and _is_glossary_entry(contract, match):
                     term = Extent(*match.span("term"))
-                    found.setdefault(term.start, _Lead(term, match.end(), False))
+                    found.setdefault(term.start, _Lead(term, match.end(), False, is_doubtful=True))
     for lead in found.values():
         words = text[slice(*lead.term)]
         if len(words) > 1 and not _NO_TERM.fullmatch(words) and not _GLOSSARY.search(words):
@@ -213,7 +216,7 @@ def _unquoted_leads(contract: ContractText) -> Iterator[_Lead]:
 
 
 def _is_glossary_entry(contract: ContractText, match: re.Match[str]) -> bool:
-    """Whether `Term: ...` or `Term. ...` opens an item, and the contract uses the term."""
+    """Whether `Term: ...` or `Term. ...` opens an item."""
     section = contract.section_at(match.start())
     opens_item = section is not None and match.start() - section.start <= len(section.label) + 10
     if match["mark"] == ".":
@@ -236,7 +239,7 @@ def _complete(contract: ContractText, leads: list[_Lead]) -> Iterator[Site]:
     """End each meaning with its sentence or, in a list of definitions, with its item."""
     text = contract.text
     limit = following = len(text)
-    for term, start, is_pointer in reversed(leads):
+    for term, start, is_pointer, is_doubtful in reversed(leads):
         # Terms that share a verb share a meaning.
         if following > start:
             limit = following
@@ -252,4 +255,4 @@ def _complete(contract: ContractText, leads: list[_Lead]) -> Iterator[Site]:
             tail = contract.before(limit, 24).rstrip("\"'")
             number = _NEXT_NUMBER.search(tail)
             end = max(limit - 24, 0) + (number.start() if number else len(tail))
-        yield Site(term, contract.trim(start, max(end, start)), is_pointer=is_pointer)
+        yield Site(term, contract.trim(start, max(end, start)), None, is_pointer, is_doubtful)

@@ -13,7 +13,7 @@ from .text import Extent
 from .values import Value
 
 _CUE = re.compile(
-    r"\b(?:(?P<end>until|till|through|thru|to(?! (?:commence|begin|start))|end(?:s|ing)?|expir\w+"
+    r"\b(?:(?P<end>until|till|through|thru|(?<!prior )to(?= (?:the )?$)|end(?:s|ing)?|expir\w+"
     r"|terminat(?:es?|ing|ion date)|conclud\w+|ceases?)"
     r"|commenc\w+|begin\w*|start\w*|effective(?! date)|from|as of|dated)\b|(?P<dash>(?<=\d) ?- ?$)",
     re.IGNORECASE,

@@ -30,15 +30,20 @@ def build_glossary(
 ) -> list[Entry]:
     text = contract.text
     names = [party.name for party in parties if party.name]
-    aliases = {term_key(text[slice(*alias)]) for party in parties for alias in party.aliases}
+    aliases = {term_key(contract.words(a)): p.name for p in reversed(parties) for a in p.aliases}
     terms = {key: text[slice(*site.term)] for key, site in chosen.items()}
     uses = find_uses(text, terms, [*names, *contract.titles, *(s.term for s in chosen.values())])
     entries = []
     for key, site in sorted(chosen.items(), key=lambda item: item[1].term):
-        meaning = site.meaning or Extent(0, 0)
+        if site.is_doubtful and not uses[key]:
+            continue
+        meaning = site.meaning
+        # An alias stands for its party, and not for the words of the preamble before the name.
+        if meaning and (name := aliases.get(key)) and meaning.start < name.start < meaning.end:
+            meaning = Extent(name.start, meaning.end)
         is_party = key in aliases or key == ("party",)
-        kind = "party" if is_party else term_kind(key, text[meaning.start : meaning.end][:100])
-        meanings = [contract.mark(site.meaning, MEANING)] if site.meaning else []
+        kind = "party" if is_party else term_kind(key, text[meaning.start : meaning.start + 100] if meaning else "")
+        meanings = [contract.mark(meaning, MEANING)] if meaning else []
         parts = [meanings, [contract.mark(use, USE) for use in uses[key]]]
         value = dates[key].isoformat() if key in dates else ""
         entries.append(Entry(contract.mark(site.term, kind), parts, value))

@@ -34,7 +34,7 @@ _LABELLED = re.compile(
     rf"(?<![a-z] )\b(?=[A-Z])(?P<role>(?i:{ROLE}))(?: [Nn]ame| \([^()]{{1,30}}\))? ?:\s"
     r"|(?P<letter>Party [A-D])(?: ?\(\w+\))? ?:\s"
 )
-_NAME_START = re.compile(r"(?<![\w.&'(\"-])(?<!\b[aA] )(?<!\ban )(?<!\bof )(?<!& )(?=[A-Z])")
+_NAME_START = re.compile(r"(?<![\w.&'(\"-])(?<!\b[aA] )(?<!\ban )(?<!(?<!behalf )\bof )(?<!& )(?=[A-Z])")
 _SIGNATURE_LINE = re.compile(r"\s(?:By|BY|Per|Signature|Signed)\b ?[:_/]")
 _NO_SIGNER = re.compile(
     r"(?:[\w.' ]*\b(?:attest|witness|accepted|agreed|signed|officer|president|director|secretary"
@@ -42,8 +42,8 @@ _NO_SIGNER = re.compile(
     rf"|manager|member|signatory|counsel|treasurer|ceo|cfo)\s)?(?:{ROLE}:?\s)?",
     re.IGNORECASE,
 )
-_SUBJECT = re.compile(r"\b([A-Z][A-Za-z]+(?: [A-D])?) (?:shall|will|may|must|agrees?|hereby)\b")
-_ROLE = re.compile(rf"{ROLE}s?", re.IGNORECASE)
+_SUBJECT = re.compile(r"\b([A-Z][A-Za-z]*(?: [A-D])?|you|we) (?:shall|will|may|must|agrees?|hereby)\b")
+_ROLE = re.compile(rf"{ROLE}s?|you|we|i", re.IGNORECASE)
 # These sign a contract as a class, and only its signature pages name them.
 _CLASSES = {("lender",), ("guarantor",), ("borrower",), ("purchaser",), ("investor",)}
 
@@ -88,7 +88,7 @@ def _after_between(reader: ListReader) -> Introduction:
         start = max(contract.sentence_at(opening.start()).start, opening.start() - 600)
         if _ANOTHER_MATTER.search(text, max(start, opening.start() - 200), opening.start()):
             continue
-        if best.strength == 3 and not _MADE.search(text, start, opening.start()):
+        if best.strength >= 3 and not _MADE.search(text, start, opening.start()):
             continue
         end = _end_of_list(text, opening.end())
         # A cover page runs on into the sentence that repeats it.
@@ -99,9 +99,11 @@ def _after_between(reader: ListReader) -> Introduction:
         is_in_body = section is not None and section.label != "Preamble"
         names = [{key for p in side.parties for key in reader.keys(p)} for side in (found, best)]
         is_another = best.strength > 1 and names[0].isdisjoint(names[1])
-        if found.strength > best.strength + (is_in_body and is_another):
+        # A cover page may give roles, but defines no alias.
+        is_cover = not reader.has_alias(*best.extent) and reader.has_alias(start, end)
+        if found.strength + (is_cover and not is_another) > best.strength + (is_in_body and is_another):
             best = found
-        if best.strength == 4:
+        if best.strength == 4 and reader.has_alias(*best.extent):
             break
     return best
 
@@ -114,11 +116,11 @@ def _first_described(reader: ListReader) -> Introduction:
         if name is None:
             continue
         described = is_described(text, name.end)
-        if described or has_legal_form(reader.contract.words(name)):
-            if reader.has_alias(name.end, name.end + (250 if described else 50)):
-                end = _end_of_list(text, name.start)
-                sentence_start = reader.contract.sentence_at(name.start).start
-                return Introduction(Extent(sentence_start, end), reader.read(name.start, end))
+        is_company = described or has_legal_form(reader.contract.words(name))
+        if is_company and reader.has_alias(name.end, name.end + (250 if described else 80)):
+            end = _end_of_list(text, name.start)
+            sentence_start = reader.contract.sentence_at(name.start).start
+            return Introduction(Extent(sentence_start, end), reader.read(name.start, end))
     return Introduction(Extent(0, 0), [])
 
 

@@ -42,7 +42,7 @@ _CAPACITY = re.compile(r"capacit|hereinafter", re.IGNORECASE)
 _NO_ALIAS = re.compile(
     r"part(?:y|ies)(?: hereto| to this agreement)?|.*\b"
     r"(?:agreement|date|amendment|term|contract|act"
-    r"|lease|stock|shares|notes|order|services|products?|premises|property|plan|offering)s?",
+    r"|lease|stock|shares|notes|order|services|products?|premises|property|plan|offering)s?(?: no\. \d+)?",
     re.IGNORECASE,
 )
 _REACH = 700
@@ -130,24 +130,27 @@ class ListReader:
             if position < reached or len(parties) == _MOST_PARTIES:
                 continue
             last = parties[-1] if parties else None
-            is_closed = last is not None and self.has_alias(last.start, position)
+            is_closed = bool(last and (last.aliases or self.has_alias(last.start, position)))
             is_expected = last is None or (separator == "and" and is_closed)
             name = read_name(
-                self.text, position, end, joined=joined and separator in ("and", "item")
+                self.text, position, end, joined=joined and (separator in ("and", "item") or self._follows_bracket(position))
             )
             if name is None:
                 if is_expected or (separator == "and" and _BLANK.match(self.text, position)):
                     parties.append(FoundParty(None, position))
+            elif is_expected and (labelled := self._after_label(name, end)):
+                parties.append(FoundParty(labelled, labelled.start, [name]))
+                reached = labelled.end
             elif _ROLE.fullmatch(self.contract.words(name)):
                 if is_expected or separator == "and":
                     parties.append(FoundParty(None, position, [name]))
             elif is_expected or self._is_party(name, separator, is_closed, position - reached):
                 # In "the golfer, Ann Lee", the name fills the place that the description opened.
-                if last and not (last.name or last.aliases or is_closed):
+                if last and not (last.name or is_closed):
                     parties.pop()
                 parties.append(FoundParty(name, position))
                 reached = name.end
-            elif last and not (last.name or last.aliases or is_closed) and self._is_named(name):
+            elif last and not (last.name or is_closed) and self._is_named(name):
                 last.name, reached = name, name.end
         return parties
 
@@ -164,8 +167,16 @@ class ListReader:
             return True
         if is_described(self.text, name.end):
             return bool(separator) or is_closed
-        follows_bracket = self.contract.before(name.start, 4).rstrip(",; \n").endswith(")")
-        return is_closed and follows_bracket and self._has_bracket(name)
+        return is_closed and self._follows_bracket(name.start) and self._has_bracket(name)
+
+    def _follows_bracket(self, position: int) -> bool:
+        return self.contract.before(position, 4).rstrip(",; \n").endswith(")")
+
+    def _after_label(self, label: Extent, end: int) -> Extent | None:
+        """The name in "the Owner: Oak Ltd"."""
+        if self.text[label.end : label.end + 1] != ":" or has_legal_form(self.contract.words(label)):
+            return None
+        return read_name(self.text, label.end + 2, end)
 
     def _is_named(self, name: Extent) -> bool:
         return self._has_bracket(name) or self._is_plain(name)
@@ -188,7 +199,7 @@ class ListReader:
         start = party.name.end if party.name else party.start
         limit = min(limit, start + _REACH)
         own_bracket = None
-        for term, _, bracket, _ in self._sites_in(start, limit):
+        for term, _, bracket, *_ in self._sites_in(start, limit):
             lead_in = self.text[bracket.start if bracket else term.start : term.start]
             is_own = own_bracket in (None, bracket)
             is_shared = _COLLECTIVE.search(lead_in) and not _WITH_OTHERS.search(lead_in)

@@ -3,17 +3,20 @@
 import re
 from bisect import bisect_left
 from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
 
-from ..quantities.periods import parse_number
-from .text import ATTACHMENTS, ContractText, Section
+from ..quantities.periods import NUMBER_WORDS, parse_number
+from .text import ATTACHMENTS, ContractText, Extent, Section
 
 Path = tuple[str, ...]
 
 _ATTACHMENT = re.compile(rf"({ATTACHMENTS})(?: ([^,]+))?(?:, |$)", re.IGNORECASE)
+_PART = re.compile(r"\d+|[^\W\d_]+")
+_SPELLED = re.compile(NUMBER_WORDS, re.IGNORECASE)
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 _INLINE = re.compile(
-    r"(?<![\w)])\((\w{1,5})\)|(?<![^\s(])(\d{1,2}(?:\.\d{1,2}){1,3})\.?(?=\s?[A-Z\"(])"
+    r"\((?<![\w)]\()(\w{1,5})\)|\d(?<![^\s(]\d)\d?(?:\.\d{1,2}){1,3}\.?(?=\s?[A-Z\"(])"
 )
 _CITING = re.compile(r"(?i:(?:section|clause|paragraph|article|exhibit|schedule)s?|and|or|,|§) $")
 _MAX_RANGE = 100
@@ -28,10 +31,10 @@ class Scope(NamedTuple):
 
 def to_path(number: str) -> Path:
     """One form for "4.01(b)", "IV.1(b)" and "4.1.b"."""
-    if number[0].isalpha() and len(number) > 2 and (value := parse_number(number)) is not None:
-        return (str(value),)
-    parts = re.findall(r"[^\W_]+", number)
-    if parts and number[0] != "(" and not parts[0].strip("IVXL"):
+    parts = _PART.findall(number)
+    if words := _SPELLED.match(number):
+        parts = [str(parse_number(words[0])), *_PART.findall(number, words.end())]
+    elif parts and number[0] != "(" and not parts[0].strip("IVXL"):
         values = [_ROMAN[letter] for letter in parts[0]]
         pairs = zip(values, [*values[1:], 0], strict=True)
         parts[0] = str(sum(-a if a < b else a for a, b in pairs))
@@ -39,8 +42,12 @@ def to_path(number: str) -> Path:
     return tuple(filter(None, parts))
 
 
+def is_numbered(path: Path) -> bool:
+    return bool(path) and path[0].isdigit()
+
+
 def attachment_path(keyword: str, number: str) -> Path:
-    return (keyword.lower().removesuffix("ure"), *(to_path(number) if number else ()))
+    return (keyword.lower().removesuffix("ure"), *to_path(number))
 
 
 class SectionIndex:
@@ -55,7 +62,8 @@ class SectionIndex:
         self._inline: dict[Path, list[int]] = {}
         for match in _INLINE.finditer(contract.text):
             if match[1] or not _CITING.search(contract.before(match.start(), 12)):
-                self._inline.setdefault(to_path(match[0]), []).append(match.start())
+                path = (match[1].lower(),) if match[1] else to_path(match[0])
+                self._inline.setdefault(path, []).append(match.start())
         self._largest = {name: runs.most_common(1)[0][0] for name, runs in self._runs.items()}
 
     def scope_of(self, section: Section | None) -> Scope:
@@ -71,16 +79,42 @@ class SectionIndex:
     def get(self, scope: Scope, path: Path) -> Section | None:
         return self._numbered.get((scope, path))
 
-    def has_inline(self, section: Section, item: str, citation: range) -> bool:
-        """Whether the text of a section has an item "(b)" that is no section of its own."""
-        positions = self._inline.get((item,), [])
-        i = bisect_left(positions, section.start)
-        return any(p < section.end and p not in citation for p in positions[i : i + 3])
+    def attachment(self, path: Path) -> list[Section]:
+        """An attachment or, for "Schedule 1(a)", the item in it."""
+        if path in self.attachments:
+            return [self.attachments[path]]
+        item = self.get(self.largest(path[:2]), path[2:]) if path[2:] else None
+        return [item] if item else []
 
-    def around_heading(self, path: Path) -> Section | None:
+    def descend(
+        self, scope: Scope, path: Path, citation: Extent, least_depth: int = 1
+    ) -> Section | None:
+        """The section at a path, or the deepest on the way whose text has the remaining items."""
+        for depth in range(len(path), least_depth - 1, -1):
+            if section := self.get(scope, path[:depth]):
+                items = path[depth:]
+                if depth == 1 and is_numbered(items):  # "5.2" is not "(2)" in 5.
+                    return None
+                return section if all(self._has_item(section, i, citation) for i in items) else None
+        return None
+
+    def inside(self, outer: Section, path: Path, citation: Extent) -> Section | None:
+        """What a path names within a section: "(b)" in 4.1, or "4.1" in Article IV."""
+        scope, base, _ = self._place(outer)
+        found = self.descend(scope, base + path, citation, len(base))
+        if found is None and base and path[: len(base)] == base:
+            return self.descend(scope, path, citation, len(base) + 1)
+        return found
+
+    def parts_of(self, scope: Scope, path: Path) -> list[Section]:
+        """4.1, 4.2 and so on, where the outline has no Article 4 above them."""
+        numbered = (self.get(scope, (*path, str(n))) for n in range(1, _MAX_RANGE))
+        return [section for section in takewhile(bool, numbered) if section]
+
+    def around_heading(self, path: Path) -> list[Section]:
         """The section around a heading such as "5.2 Notice" that the outline has missed."""
         positions = self._inline.get(path, []) if len(path) > 1 else []
-        return self.contract.section_at(positions[-1]) if positions else None
+        return list(filter(None, map(self.contract.section_at, positions[-1:])))
 
     def between(self, first: Section, last: Section) -> list[Section]:
         """The sections of a range, at the depth of its ends."""
@@ -90,6 +124,13 @@ class SectionIndex:
         middle = [s for s in inner if s.start >= first.end and len(self.path_of(s)) == depth]
         return [first, *middle[:_MAX_RANGE], last] if first is not last else [first]
 
+    def _has_item(self, section: Section, item: str, citation: Extent) -> bool:
+        """Whether the text of a section has an item "(b)" that is no section of its own."""
+        positions = self._inline.get((item,), [])
+        i = bisect_left(positions, section.start)
+        nearest = positions[i : i + 3]
+        return any(p < section.end and not citation.start <= p < citation.end for p in nearest)
+
     def _place(self, section: Section) -> tuple[Scope, Path, int]:
         return self._places[section.start, section.label]
 
@@ -98,7 +139,7 @@ class SectionIndex:
         number = section.label
         if match := _ATTACHMENT.match(number):
             attachment, number = attachment_path(match[1], match[2] or ""), number[match.end() :]
-        path = to_path(number) if number else ()
+        path = to_path(number)
         runs = self._runs.setdefault(attachment, Counter())
         scope = next(reversed(runs), Scope(attachment))
         if attachment and not path:
@@ -108,6 +149,6 @@ class SectionIndex:
                 self.attachments[attachment] = section
         elif path == ("1",) and (scope, path) in self._numbered:
             scope = Scope(attachment, scope.run + 1)
-        runs[scope] += section.end - section.start if path[:1] < (":",) else 0
+        runs[scope] += section.end - section.start if is_numbered(path) else 0
         self._numbered.setdefault((scope, path), section)
         self._places[section.start, section.label] = (scope, path, position)

@@ -9,7 +9,7 @@ _HEADS = {
         agreement contract amendment addendum lease sublease deed indenture note certificate order
         statement report notice plan schedule exhibit policy manual prospectus letter form guaranty
         guarantee document documentation specification sow invoice proposal memorandum act code
-        law regulation rule budget forecast application filing charter bylaw guideline protocol
+        law regulation rule budget forecast filing charter bylaw guideline protocol
     """,
     "time": "date day week month quarter year period term time hour deadline anniversary season",
     "event": """

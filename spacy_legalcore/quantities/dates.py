@@ -13,7 +13,8 @@ _MONTH = (
     r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
 )
 # Conversion from PDF parts a raised ending: "1s t".
-_DAY = rf"(?:\d\d?(?!\d|[.,:/]\d{{1,3}}\b)(?:[\s_]{{0,2}}(?:s ?t|n ?d|r ?d|t ?h)(?![a-z]))?|{ORDINAL_WORDS})"
+_ENDING = r"[\s_]{0,2}(?:s ?t|n ?d|r ?d|t ?h)(?![a-z])"
+_DAY = rf"(?:\d\d?(?!\d|[.,:/]\d{{1,3}}\b)(?:{_ENDING})?|{ORDINAL_WORDS})"
 _YEAR = rf"(?:(?:19|2[01])\d\d(?!\d|[.,]\d{{3}})|(?=two\s+thousand){NUMBER_WORDS})"
 _OPEN_YEAR = rf"(?:(?:19|20)\d?\s?{BLANK}|(?:19|20)\d?_|{BLANK})"
 # A form that was filled in keeps its rules and brackets: "__3rd__ day of [May], 2027".
