@@ -32,7 +32,8 @@ _MEASURE = re.compile(r"\s?(?:\(\d+\) )?(?i:%|percent|(?:business |calendar )?(?
 _TAIL = re.compile(rf"{_CAPTION}(?:,? \(?(?:inclusive|respectively|et seq\.?)\)?,?)?")
 _HEADS_NOTHING = re.compile(r"\s?[,;)]|\.?\s\(?(?!of \d)[a-z]| (?:OF|AND|OR|SHALL|WILL)\b| \([A-Z]")
 _IN_SENTENCE = re.compile(
-    r"(?:\b[a-z]+,?|[,(\[&/]|\b(?:This|See|In|Under|THIS|IN|OF|TO|UNDER|AND|OR|WITH|BY|ON)) ?\"?$"
+    r"(?:\b[a-z]+,?|[,(\[&/]|\b(?:This|See|In|Under|Code|Act|[A-Z]\.[A-Z]\.|USC|CFR|THIS|IN|OF|TO"
+    r"|UNDER|AND|OR|WITH|BY|ON)) ?\"?$"
 )
 _COUNT = re.compile(r"\d+ [a-z]+s\b")
 _MAX_ITEMS = 60

@@ -33,7 +33,8 @@ _OPENS = re.compile(
     r"(?:^|[\n.;:] ?|\d |\(?\w{1,4}\) )(?:(?:The|An?) )?$|\b[Tt]he (?:term|word)s? $"
 )
 _NAMING = re.compile(
-    r"(?:\b(?:referred|refer) to\b[^\"().;]{0,70}\bas|\b(?:called|termed)|\bherein(?:after)?(?: as)?,?"
+    r"(?:\b(?:referred|refer) to\b[^\"().;]{0,70}\bas|\b(?:called|termed)|\bherein(?:after)?"
+    r"(?: as)?,?"
     r"|(?:individually|collectively|together|jointly|herein|hereinafter)(?: known)? as"
     r"|\b(?:each|collectively|individually|together),?)(?: (?:the|an?))? $",
     re.IGNORECASE,
@@ -67,7 +68,8 @@ _BRACKETED = re.compile(
 )
 _NO_TERM = re.compile(
     r"(?i:(?:section|article|clause|exhibit|schedule|annex|appendix)\b.*|this\b.*|such\b.*|it|that"
-    r"|which|definitions?|interpretation|defined terms|note|example|where|.*\b(?:name|title)|general|and|or|the)"
+    r"|which|definitions?|interpretation|defined terms|note|example|where|.*\b(?:name|title)"
+    r"|general|and|or|the)"
 )
 _GLOSSARY = re.compile(r"defin|glossary|key terms", re.IGNORECASE)
 _POINTER = re.compile(r"meanings?$|defined$", re.IGNORECASE)
@@ -121,7 +123,9 @@ def find_sites(contract: ContractText) -> list[Site]:
     for match in _BRACKETED.finditer(text):
         if not _NO_TERM.fullmatch(match["term"]):
             meaning = _words_before(contract, match.start())
-            sites.append(Site(Extent(*match.span("term")), meaning, Extent(*match.span()), False, True))
+            sites.append(
+                Site(Extent(*match.span("term")), meaning, Extent(*match.span()), False, True)
+            )
     return sorted([*sites, *_complete(contract, sorted(leads))], key=lambda site: site.term)
 
 

@@ -42,7 +42,11 @@ def build_glossary(
         if meaning and (name := aliases.get(key)) and meaning.start < name.start < meaning.end:
             meaning = Extent(name.start, meaning.end)
         is_party = key in aliases or key == ("party",)
-        kind = "party" if is_party else term_kind(key, text[meaning.start : meaning.start + 100] if meaning else "")
+        kind = (
+            "party"
+            if is_party
+            else term_kind(key, text[meaning.start : meaning.start + 100] if meaning else "")
+        )
         meanings = [contract.mark(meaning, MEANING)] if meaning else []
         parts = [meanings, [contract.mark(use, USE) for use in uses[key]]]
         value = dates[key].isoformat() if key in dates else ""

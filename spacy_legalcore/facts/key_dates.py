@@ -22,7 +22,7 @@ _NAMED_DATE = re.compile(
 )
 _OWN_DATE = re.compile(
     r"(?:date|day)(?: and year)? (?:(?:first|above|written|set forth|set out|stated|shown) ?){1,4}"
-    r"(?<!written )(?<!forth )(?<!out )(?<!stated )(?<!shown )|date first|date hereof"
+    r"(?<!written )(?<!forth )(?<!out )(?<!stated )(?<!shown )|date first|date here(?:of|in)"
     r"|agreement date"
     rf"|date (?:of|set (?:forth|out) in) {THIS_CONTRACT}",
     re.IGNORECASE,
@@ -128,8 +128,11 @@ class KeyDates:
     def _stated_start(self) -> Value | None:
         """ "This Agreement takes effect on ...", wherever it stands."""
         for subject in _STATED_START.finditer(self.text):
+            if self.contract.is_attached(subject.start()):
+                continue
             cue = _STARTS.search(self.text, subject.start(), subject.end() + 24)
-            if cue and not cue["from"] and (found := self.resolve(cue.end(), len(self.text))):
+            end = min(self.contract.sentence_at(subject.start()).end, subject.end() + _PHRASE)
+            if cue and not cue["from"] and (found := self.start_in(Extent(cue.start(), end))):
                 return found
         return None
 

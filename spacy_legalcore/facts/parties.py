@@ -34,7 +34,9 @@ _LABELLED = re.compile(
     rf"(?<![a-z] )\b(?=[A-Z])(?P<role>(?i:{ROLE}))(?: [Nn]ame| \([^()]{{1,30}}\))? ?:\s"
     r"|(?P<letter>Party [A-D])(?: ?\(\w+\))? ?:\s"
 )
-_NAME_START = re.compile(r"(?<![\w.&'(\"-])(?<!\b[aA] )(?<!\ban )(?<!(?<!behalf )\bof )(?<!& )(?=[A-Z])")
+_NAME_START = re.compile(
+    r"(?<![\w.&'(\"-])(?<!\b[aA] )(?<!\ban )(?<!(?<!behalf )\bof )(?<!& )(?=[A-Z])"
+)
 _SIGNATURE_LINE = re.compile(r"\s(?:By|BY|Per|Signature|Signed)\b ?[:_/]")
 _NO_SIGNER = re.compile(
     r"(?:[\w.' ]*\b(?:attest|witness|accepted|agreed|signed|officer|president|director|secretary"
@@ -42,10 +44,11 @@ _NO_SIGNER = re.compile(
     rf"|manager|member|signatory|counsel|treasurer|ceo|cfo)\s)?(?:{ROLE}:?\s)?",
     re.IGNORECASE,
 )
-_SUBJECT = re.compile(r"\b([A-Z][A-Za-z]*(?: [A-D])?|you|we) (?:shall|will|may|must|agrees?|hereby)\b")
+_SUBJECT = re.compile(
+    r"\b([A-Z][A-Za-z]*(?: [A-D])?|you|we) (?:shall|will|may|must|agrees?|hereby)\b"
+)
 _ROLE = re.compile(rf"{ROLE}s?|you|we|i", re.IGNORECASE)
-# These sign a contract as a class, and only its signature pages name them.
-_CLASSES = {("lender",), ("guarantor",), ("borrower",), ("purchaser",), ("investor",)}
+_CLASS = re.compile(r"\b(?=[A-Z])(?i:lender|guarantor|borrower|purchaser|investor|bank)[sS]\b")
 
 # The parties are introduced near the start, after at most a cover page and a table of contents.
 OPENING = 30_000
@@ -75,8 +78,20 @@ def find_parties(contract: ContractText, sites: list[Site]) -> Introduction:
     parties = found.parties
     if len(parties) < 2:
         reader.merge(parties, list(_signers(contract)))
-    parties += _roles(reader, found)
+    for party in _classes(contract, found.extent):
+        _add_role(reader, parties, party)
+    for party in _roles(contract) if len(parties) < 2 else ():
+        if len(parties) < 2:
+            _add_role(reader, parties, party)
+    parties.sort(key=lambda party: party.start)
     return found
+
+
+def _add_role(reader: ListReader, parties: list[FoundParty], role: FoundParty) -> None:
+    """Add a role, unless it is an alias or ends a name, as "Company" may."""
+    (key,) = reader.keys(role)
+    if all(known[-len(key) :] != key for party in parties for known in reader.keys(party)):
+        parties.append(role)
 
 
 def _after_between(reader: ListReader) -> Introduction:
@@ -101,7 +116,9 @@ def _after_between(reader: ListReader) -> Introduction:
         is_another = best.strength > 1 and names[0].isdisjoint(names[1])
         # A cover page may give roles, but defines no alias.
         is_cover = not reader.has_alias(*best.extent) and reader.has_alias(start, end)
-        if found.strength + (is_cover and not is_another) > best.strength + (is_in_body and is_another):
+        if found.strength + (is_cover and not is_another) > best.strength + (
+            is_in_body and is_another
+        ):
             best = found
         if best.strength == 4 and reader.has_alias(*best.extent):
             break
@@ -158,21 +175,18 @@ def _signers(contract: ContractText) -> Iterator[FoundParty]:
         reached = line.end()
 
 
-def _roles(reader: ListReader, found: Introduction) -> list[FoundParty]:
-    """Parties that have only a role: "the Lenders", or both sides of standard terms."""
+def _classes(contract: ContractText, introduction: Extent) -> Iterator[FoundParty]:
+    """Parties such as "the Lenders party hereto", whom only the signature pages name."""
+    for match in _CLASS.finditer(contract.text, *introduction):
+        yield FoundParty(None, match.start(), [Extent(*match.span())])
+
+
+def _roles(contract: ContractText) -> list[FoundParty]:
+    """The roles that bear the most duties, for standard terms that name nobody."""
     first: dict[Key, Extent] = {}
     counts: Counter[Key] = Counter()
-    introduction = {(word,) for word in term_key(reader.contract.words(found.extent))}
-    if len(found.parties) >= 2 and _CLASSES.isdisjoint(introduction):
-        return []
-    for match in _SUBJECT.finditer(reader.text):
+    for match in _SUBJECT.finditer(contract.text):
         if _ROLE.fullmatch(match[1]):
             first.setdefault(term_key(match[1]), Extent(*match.span(1)))
             counts[term_key(match[1])] += 1
-    known = set().union(*map(reader.keys, found.parties))
-    roles: list[FoundParty] = []
-    for key, _ in counts.most_common():
-        is_missing = len(found.parties) + len(roles) < 2 and all(name[-1:] != key for name in known)
-        if key not in known and (is_missing or key in _CLASSES & introduction):
-            roles.append(FoundParty(None, first[key].start, [first[key]]))
-    return sorted(roles, key=lambda party: party.start)
+    return [FoundParty(None, first[key].start, [first[key]]) for key, _ in counts.most_common()]

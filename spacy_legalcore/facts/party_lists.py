@@ -42,7 +42,8 @@ _CAPACITY = re.compile(r"capacit|hereinafter", re.IGNORECASE)
 _NO_ALIAS = re.compile(
     r"part(?:y|ies)(?: hereto| to this agreement)?|.*\b"
     r"(?:agreement|date|amendment|term|contract|act"
-    r"|lease|stock|shares|notes|order|services|products?|premises|property|plan|offering)s?(?: no\. \d+)?",
+    r"|lease|stock|shares|notes|order|services|products?|premises|property|plan|offering)s?"
+    r"(?: no\. \d+)?",
     re.IGNORECASE,
 )
 _REACH = 700
@@ -133,7 +134,10 @@ class ListReader:
             is_closed = bool(last and (last.aliases or self.has_alias(last.start, position)))
             is_expected = last is None or (separator == "and" and is_closed)
             name = read_name(
-                self.text, position, end, joined=joined and (separator in ("and", "item") or self._follows_bracket(position))
+                self.text,
+                position,
+                end,
+                joined=joined and (separator in ("and", "item") or self._follows_bracket(position)),
             )
             if name is None:
                 if is_expected or (separator == "and" and _BLANK.match(self.text, position)):
@@ -174,7 +178,9 @@ class ListReader:
 
     def _after_label(self, label: Extent, end: int) -> Extent | None:
         """The name in "the Owner: Oak Ltd"."""
-        if self.text[label.end : label.end + 1] != ":" or has_legal_form(self.contract.words(label)):
+        if self.text[label.end : label.end + 1] != ":" or has_legal_form(
+            self.contract.words(label)
+        ):
             return None
         return read_name(self.text, label.end + 2, end)
 

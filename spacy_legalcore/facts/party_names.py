@@ -11,10 +11,10 @@ ROLE = (
     r"|manufacturer|owner|architect|sponsor|discloser|recipient|carrier|shipper|investor|agent)"
 )
 LEGAL_FORM = (
-    r"(?:(?i:inc(?:orporated)?|corp|ltda?|limited(?! (?:li|part|comp))|l\.? ?l\.? ?[cp]|l\.?p|plc"
+    r"(?:(?i:inc|corp|ltda?|limited(?! (?:li|part|comp))|l\.? ?l\.? ?[cp]|l\.?p|plc"
     r"|p\.l\.c|gmbh|aktiengesellschaft|pte|pty|pvt|bhd|s\.?[aà]\.? ?r\.?l|s\.?p\.a|s\.?r\.l|s\.a\.s"
     r"|pllc|ulc|national association)|C(?i:orporation|ompany)|N\.?A|S\.?A\.?S?|B\.?V|A\.?G|AB|A/S"
-    r"|S/A|KG|K\.K|Oyj?|P\.?C|SpA|G\.I\.E|F\.?S\.?B"
+    r"|I(?i:ncorporated)|S/A|KG|K\.K|Oyj?|P\.?C|SpA|G\.I\.E|F\.?S\.?B"
     # These are also Colorado, Nevada, a county and the south-east.
     r"|C[oO](?!,? \d| [A-Z][a-z]+,)|N\.V|(?<!, )NV|(?<!\d )SE)(?![\w-]| \d{5})"
 )
@@ -27,9 +27,7 @@ _WORD = rf"{_STOP}(?:[A-ZÀ-Þ]|\d+-?[A-Za-z]|[a-z]{{1,3}}[A-Z\d]|[a-z]-|[a-z]+\
 _LINK = (
     r"(?:(?:of|the|for|de|du|des|la|van|von|der|&|-|\+|\([A-Z][A-Za-z. ]{1,20}\)|\d{1,4}) ){0,2}"
 )
-_WORDS = (
-    rf"(?:\d{{1,9}} )?{_WORD}(?: {_LINK}{_WORD}){{0,11}}(?: \([A-Z]\w+\)(?=, {LEGAL_FORM}))?"
-)
+_WORDS = rf"(?:\d{{1,9}} )?{_WORD}(?: {_LINK}{_WORD}){{0,11}}(?: \([A-Z]\w+\)(?=, {LEGAL_FORM}))?"
 # "Keefe, Bruyette & Woods, Inc." and "Salt and Vine Ltd".
 _JOINED = (
     rf"(?:(?:,(?: {_WORD}){{1,3}}(?= &))? (?:and|AND|&)(?: {_WORD}){{1,4}}"
@@ -45,7 +43,8 @@ _FORM = re.compile(
 _GOES_ON = re.compile(r"(?i:company|corporation|limited|co) [A-Z(]")
 _SENTENCE_END = re.compile(r"(?<=[A-Za-z]{4})(?<!Corp|CORP|Ltda|LTDA|Bros|BROS)\.(?= |$)")
 _NO_NAME = re.compile(
-    r"(?:.|the|each|such|any|all|both|either|in|if|it|for|section|article|exhibit|schedule|page|suite"
+    r"(?:.|the|each|such|any|all|both|either|in|if|it|for|section|article|exhibit|schedule|page"
+    r"|suite"
     r"|part(?:y|ies)|(?:the )?(?:united )?states?(?: of.*)?|u\.?s\.?a?\.?)(?: [\d.]+)?"
     r"|.*\b(?:date|street|avenue|road|exhibit|amendment|parties)|.*\b(?:agreement|floor|suite)\b.*",
     re.IGNORECASE,

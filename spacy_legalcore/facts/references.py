@@ -106,7 +106,9 @@ class _Resolver:
     def _this(self, citation: Citation, around: list[Section]) -> list[Section]:
         """The section that "this Article", "this Section" or "this paragraph" stands in."""
         if citation.is_attachment:
-            return [outer for outer in around[-1:] if outer.label.lower().startswith(citation.keyword)]
+            return [
+                outer for outer in around[-1:] if outer.label.lower().startswith(citation.keyword)
+            ]
         divisions = [section for section in around if self.index.path_of(section)]
         if citation.keyword in ("article", "part"):
             return divisions[-1:]

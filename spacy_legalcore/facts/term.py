@@ -9,6 +9,9 @@ from .renewal import read_notice, read_renewal
 from .text import Extent
 from .values import Value
 
+_AFTER_THE_END = re.compile(
+    r" (?:after|following|from|beyond) (?:(?:the|any|its|date|of) ){0,4}(?:termination|expir)", re.I
+)
 _ON_RENEWAL = re.compile(r"renew|expir|end of", re.IGNORECASE)
 
 
@@ -17,6 +20,7 @@ def find_term(
 ) -> dict[str, Value]:
     """The values by the names of the fields of `Term`. A flag that holds has only its source."""
     first_terms = [first_term(dates, clause) for clause in clauses["expires"]]
+    first_terms = [clause for clause in first_terms if not _outlasts_contract(dates, clause)]
     dates.settle_start(first_terms[:1])
     term = {"signed": dates.signed, "effective": dates.effective}
     if expiry := _find_expiry(dates, first_terms, calendar):
@@ -49,6 +53,12 @@ def _find_expiry(dates: KeyDates, clauses: list[Extent], calendar: str | None) -
     # The contract ends on an event, such as the completion of the work.
     words = dates.contract.trim(*clauses[0]) if clauses else None
     return words and Expiry(Value(None, words))
+
+
+def _outlasts_contract(dates: KeyDates, clause: Extent) -> bool:
+    """Whether a clause is about what survives: "for five years after termination"."""
+    periods = dates.values.periods(*clause)[:1]
+    return any(_AFTER_THE_END.match(dates.text, period.source.end) for period in periods)
 
 
 def _next_sentence(dates: KeyDates, clause: Extent) -> list[Extent]:

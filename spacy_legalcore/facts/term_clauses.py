@@ -25,7 +25,8 @@ _TOPIC = re.compile(
     r"|period\b)"
 )
 _TIME = re.compile(
-    r"year|month|days?\b|week|anniversar|perpet|indefinit|until|annual|\d\d\d\d|\d/\d|\[|__| date\b"
+    r"year|month|days?\b|week|anniversar|perpet|indefinit|until|annual|renew|\d\d\d\d|\d/\d|\[|__"
+    r"| date\b"
 )
 _PLACEHOLDERS = [
     (re.compile(pattern), placeholder)

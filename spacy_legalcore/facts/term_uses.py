@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from string import ascii_lowercase
 
 from .text import Extent
 
-_WORD = re.compile(r"[^\W_]+|[&$%#@]")
+_SIGN = "[&$%#@]"
+_WORD = re.compile(rf"[^\W_]+|{_SIGN}")
 _BETWEEN_WORDS = re.compile(r"[-\s/'.,+]{0,3}")
 _DETERMINERS = {
     *("The", "This", "That", "These", "Those", "Such", "Each", "Any", "All", "An", "No", "Said"),
@@ -33,7 +36,11 @@ def find_uses(text: str, terms: dict[Key, str], skip: Iterable[Extent]) -> dict[
     openers = {form for key in terms for form in (key[0], *_plurals(key[0]))}
     skipped = sorted(skip, reverse=True)
     reached = 0
-    for word in _WORD.finditer(text):
+    # Most words start with a small letter, and few terms do.
+    small = {key[0][0] for key, term in terms.items() if not term[0].isupper()}
+    unused = "".join(letter for letter in ascii_lowercase if letter not in small)
+    pattern = re.compile(rf"[^\W_{unused}](?<![^\W_].)[^\W_]*|{_SIGN}")
+    for word in pattern.finditer(text):
         if word[0].lower() not in openers or word.start() < reached:
             continue
         while skipped and skipped[-1].end <= word.start():
@@ -73,6 +80,7 @@ def _is_use(text: str, use: Extent, key: Key, term: str) -> bool:
     return True
 
 
+@lru_cache(maxsize=10_000)
 def _singular(word: str) -> str:
     if len(word) < 4 or word[-1] != "s" or word.endswith(("ss", "us", "is")):
         return word

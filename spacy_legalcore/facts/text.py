@@ -15,7 +15,7 @@ from ..span_table import read_rows
 from ..structure.flat import FlatText
 
 # Typewritten underlining and the page footers of EDGAR's filings, which fall inside sentences.
-_FURNITURE = re.compile(r"(?:---(?<![^\s]---)-*+|Source: [^\n]{1,90}?\d/\d\d?/\d{4})(?:\s|$)")
+_FURNITURE = re.compile(r"(?:---(?<!\S---)-*+|Source: [^\n]{1,90}?\d/\d\d?/\d{4})(?:\s|$)")
 ATTACHMENTS = "exhibit|schedule|annex(?:ure)?|appendix|attachment|addendum"
 _ATTACHED = re.compile(ATTACHMENTS, re.IGNORECASE)
 
@@ -46,20 +46,23 @@ class ContractText:
 
     def __init__(self, doc: Doc) -> None:
         flat = FlatText(doc.text)
-        self.text = _FURNITURE.sub("", flat.text)
         is_kept = np.ones(len(flat.text), dtype=bool)
-        for match in _FURNITURE.finditer(flat.text):
+
+        def drop(match: re.Match[str]) -> str:
             is_kept[match.start() : match.end()] = False
+            return ""
+
+        self.text = _FURNITURE.sub(drop, flat.text)
         self._offsets = flat.offsets[is_kept]
         starts, flags = doc.to_array([IDX, SENT_START]).reshape(-1, 2).T
         self.sentence_starts = sorted({0, *self._flatten(starts[flags == 1].tolist())})
-        self.titles = [extent for extent, _ in self._read_group(doc, SECTION_TITLES)]
+        titles = self._read_group(doc, SECTION_TITLES)
+        self.titles = [extent for extent, _ in titles]
         self.sections: list[Section] = []
         self._starts: list[int] = []
-        titles = {(mark.label, extent) for extent, mark in self._read_group(doc, SECTION_TITLES)}
         for (start, end), mark in self._read_group(doc, SECTIONS):
             i = bisect_right(self.titles, (start, start))
-            has_title = i < len(self.titles) and (mark.label, self.titles[i]) in titles
+            has_title = i < len(self.titles) and titles[i][1].label == mark.label
             title = self.text[slice(*self.titles[i])] if has_title else ""
             self.sections.append(Section(start, end, mark, title, self.section_at(start)))
             self._starts.append(start)

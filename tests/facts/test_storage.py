@@ -3,10 +3,12 @@ import pickle
 
 import pytest
 import spacy
+from hypothesis import given
+from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
-from spacy_legalcore import AnnotationError, LegalCoreError
-from spacy_legalcore.fact_annotations import bound_parties, copy_facts, fact_fields
+from spacy_legalcore import AnnotationError, LegalCoreError, slice_doc
+from spacy_legalcore.fact_annotations import bound_parties, fact_fields
 
 
 def without_offsets(fields):
@@ -14,12 +16,6 @@ def without_offsets(fields):
         json.dumps(fields),
         object_hook=lambda row: {k: v for k, v in row.items() if k not in ("start", "end")},
     )
-
-
-def cut(span):
-    part = span.as_doc()
-    copy_facts(span.doc, part, span.start_char)
-    return part
 
 
 def test_the_plain_fields(read, supply_text):
@@ -67,7 +63,7 @@ def test_joined_contracts_stay_apart(read, supply_text):
     assert joined._.term.expires.iso == "2029-02-28"
     sellers = [joined[token.i : token.i + 1] for token in joined if token.text == "Seller"]
     assert [str(party) for party in bound_parties(sellers[-1])] == ["Ash Mills Ltd"]
-    assert fact_fields(cut(joined[len(first) :])) == fact_fields(second)
+    assert fact_fields(slice_doc(joined[len(first) :])) == fact_fields(second)
 
 
 def test_facts_survive_merged_tokens(read, supply_text):
@@ -82,7 +78,7 @@ def test_facts_survive_merged_tokens(read, supply_text):
 
 def test_a_slice_keeps_what_lies_inside(read, supply_text):
     doc = read(supply_text)
-    part = cut(next(section for section in doc.spans["sections"] if section.label_ == "4"))
+    part = slice_doc(next(section for section in doc.spans["sections"] if section.label_ == "4"))
     statuses = {reference.span.text: reference.status for reference in part._.references}
     assert statuses["Section 4.1"] == "resolved"
     assert statuses["Section 3"] == "external"
@@ -125,3 +121,33 @@ def test_settings_survive_saving(make_reader, tmp_path):
     make_reader(calendar="US", day_first=True).to_disk(tmp_path)
     component = spacy.load(tmp_path).get_pipe("contract_facts")
     assert (component.calendar, component.day_first) == ("US", True)
+
+
+PIECES = [
+    *("This Agreement", "is made", "between", "and", "Oak Ltd", '("Seller")', '"', "(", ")", "."),
+    *("\n\n", "1.", "(a)", "Section", "Exhibit A", "of", "to", "this", "means", "Definitions", ":"),
+    *("Effective Date", "May 1, 2027", "[***]", "two years", "shall continue for", "renews", "---"),
+    *(
+        "unless",
+        "30 days' notice",
+        "By:",
+        "Date:",
+        "from the",
+        "§",
+        "İ",
+        "²",
+        "0",
+        "first anniversary",
+    ),
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=60), st.integers(0, 60))
+def test_any_text_gives_facts_that_can_be_read_and_cut(read, pieces, start):
+    doc = read(" ".join(pieces))
+    fields = fact_fields(doc)
+    for row in (*fields["definitions"], *fields["references"], *fields["term_sources"]):
+        assert 0 <= row["start"] < row["end"] <= len(doc.text)
+    assert all(party.name is not None or party.aliases for party in doc._.parties)
+    if start < len(doc):
+        assert len(slice_doc(doc[start:])._.references) <= len(doc._.references)

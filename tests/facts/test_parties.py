@@ -1,0 +1,116 @@
+import pytest
+
+from spacy_legalcore.fact_annotations import bound_parties, fact_fields
+
+
+def parties(doc):
+    return {row["name"]: row["aliases"] for row in fact_fields(doc)["parties"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "This Agreement is made on May 5, 2027 between Oak Mills, Inc., a Delaware corporation "
+            'with offices at 5 Elm Street, Boulder, CO 80301 ("Seller"), and Ann B. Lee ("Buyer").',
+            {"Oak Mills, Inc.": ["Seller"], "Ann B. Lee": ["Buyer"]},
+        ),
+        ("This Lease is between Ann Lee and Oak Mills Ltd.", {"Ann Lee": [], "Oak Mills Ltd.": []}),
+        (
+            'This Agreement is between Salt and Vine Ltd (the "Supplier") and Elm GmbH ("Elm").',
+            {"Salt and Vine Ltd": ["Supplier"], "Elm GmbH": ["Elm"]},
+        ),
+        (
+            "THIS AGREEMENT is dated 1 May 2027\n\nPARTIES\n\n(1) OAK LIMITED incorporated in England "
+            "with company number 123 whose registered office is at 1 High Street, Leeds (Supplier)\n\n"
+            "(2) ELM PLC whose registered office is at 2 Low Road, York (Customer)\n\nBACKGROUND\n\n"
+            "The Supplier sells flour, and the Customer buys it. The Customer pays the Supplier.",
+            {"OAK LIMITED": ["Supplier"], "ELM PLC": ["Customer"]},
+        ),
+        (
+            'This Agreement is among Oak LLC, a subsidiary of Forest Holdings, Inc. ("Oak"), Ash '
+            'Corp. ("Ash" and, together with Oak, the "Sellers"), and Elm S.A. ("Buyer") (each a '
+            '"Party").',
+            {"Oak LLC": ["Oak", "Sellers"], "Ash Corp.": ["Ash", "Sellers"], "Elm S.A.": ["Buyer"]},
+        ),
+        (
+            'This Agreement is between Oak Ltd ("we," "us" or "our") and [***] ("you").',
+            {"Oak Ltd": ["we", "us", "our"], None: ["you"]},
+        ),
+        (
+            "LEASE\n\nLandlord: Oak Estates LLC\n\nTenant: Ann Lee\n\n1. Rent. Tenant shall pay.",
+            {"Oak Estates LLC": ["Landlord"], "Ann Lee": ["Tenant"]},
+        ),
+        (
+            'Oak, Inc., a Texas corporation (the "Company"), hereby engages Ann Lee ("Consultant").',
+            {"Oak, Inc.": ["Company"], "Ann Lee": ["Consultant"]},
+        ),
+        (
+            "This Agreement is between Oak Ltd, hereinafter referred to as the 'Licensor', and Elm "
+            'Pty Ltd, hereinafter called "Licensee".',
+            {"Oak Ltd": ["Licensor"], "Elm Pty Ltd": ["Licensee"]},
+        ),
+        (
+            "SUPPLY AGREEMENT between OAK LTD and ELM INC.\n\nTABLE OF CONTENTS\n\n"
+            'This Agreement is made between Oak Ltd ("Seller") and Elm Inc. ("Buyer").',
+            {"Oak Ltd": ["Seller"], "Elm Inc.": ["Buyer"]},
+        ),
+        (
+            "The undersigned agree to file jointly.\n\nOAK FUND LP\nBy: /s/ Ann Lee\nTitle: Director"
+            "\n\nELM CAPITAL LLC\nBy: /s/ Bo Ray",
+            {"OAK FUND LP": [], "ELM CAPITAL LLC": []},
+        ),
+    ],
+)
+def test_names_and_aliases(read, text, expected):
+    assert parties(read(text)) == expected
+
+
+def test_standard_terms_have_parties_without_names(read):
+    doc = read("1. Service. Provider shall host the site. 2. Fees. Customer shall pay monthly.")
+    assert [(party.name, str(party)) for party in doc._.parties] == [
+        (None, "Provider"),
+        (None, "Customer"),
+    ]
+
+
+OPENING = (
+    'This Agreement is among Oak Mills Ltd ("Borrower" or "we"), the Lenders party hereto, and Elm '
+    "Bank, N.A., as Administrative Agent. 1. Loans. Each Lender shall lend. "
+)
+ALL = ["Oak Mills Ltd", "Lenders", "Elm Bank, N.A."]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("the Borrower", ["Oak Mills Ltd"]),
+        ("BORROWER", ["Oak Mills Ltd"]),
+        ("We", ["Oak Mills Ltd"]),
+        ("Oak Mills", ["Oak Mills Ltd"]),
+        ("such Lender", ["Lenders"]),
+        ("each of the Lenders", ["Lenders"]),
+        ("the Administrative Agent or any Lender", ["Lenders", "Elm Bank, N.A."]),
+        ("Borrower and its Affiliates", ["Oak Mills Ltd"]),
+        ("Neither the Borrower nor any Subsidiary", ["Oak Mills Ltd"]),
+        ("Each party", ALL),
+        ("Neither Party", ALL),
+        ("the parties hereto", ALL),
+        ("the Receiving Party", ALL),
+        ("any third party", []),
+        ("Borrower's insurer", []),
+        ("Borrower Personnel", []),
+        ("an Affiliate of the Borrower", []),
+        ("the arbitrator", []),
+    ],
+)
+def test_whom_a_subject_binds(read, words, expected):
+    doc = read(f"{OPENING}{words} shall act.")
+    subject = doc.char_span(len(OPENING), len(OPENING) + len(words))
+    assert [str(party) for party in bound_parties(subject)] == expected
+
+
+def test_a_pronoun_points_to_the_first_party_of_its_sentence(read):
+    doc = read(f"{OPENING}If the Borrower misleads a Lender, it shall repay.")
+    assert bound_parties(doc[-4:-3]) == doc._.parties[:1]
+    assert bound_parties(None) == []

@@ -1,0 +1,95 @@
+import pytest
+
+CONTRACT = """1. Goods. Seller sells flour.
+
+2. Price.
+
+2.1 Fees. Buyer shall: (a) pay the price; (b) pay the tax; and (c) keep records.
+
+2.2 Interest. Late sums bear interest.
+
+3. Delivery. Seller delivers.
+
+4. Risk. Risk passes on delivery.
+
+5. Other.
+
+5.1 General. {}
+
+EXHIBIT A
+
+1. White flour. It is fine.
+
+2. Brown flour. {}
+"""
+
+
+def references(doc):
+    return [
+        [section.label_ for section in found.sections] or found.status for found in doc._.references
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("Section 2.1(b)", [["2.1(b)"]]),
+        ("clauses 2 to 4", [["2", "3", "4"]]),
+        ("Sections 2-4", [["2", "3", "4"]]),
+        ("Section 2.1(a) through (c)", [["2.1(a)", "2.1(b)", "2.1(c)"]]),
+        ("Sections 2.1(a) and (c), 3 and 9", [["2.1(a)"], ["2.1(c)"], ["3"], "broken"]),
+        ("Sections 3 (Delivery) and 4 (Risk)", [["3"], ["4"]]),
+        ("Article III", [["3"]]),
+        ("Article Four", [["4"]]),
+        ("§ 2.02", [["2.2"]]),
+        ("clause (b) of Section 2.1", [["2.1(b)"], ["2.1"]]),
+        ("this Article", [["5"]]),
+        ("this Section", [["5.1"]]),
+        ('Exhibit "A"', [["Exhibit A"]]),
+        ("Section 2 of Exhibit A", [["Exhibit A, 2"], ["Exhibit A"]]),
+        ("Section 2 of Exhibit B", ["broken", "broken"]),
+        ("Section 2.1(d)", ["broken"]),
+        ("Section 2.3 hereof", ["broken"]),
+        ("Section 3 of this Agreement", [["3"]]),
+        ("Section 3 of the Credit Agreement", ["external"]),
+        ("Section 3 or Section 4 of the Securities Act", ["external", "external"]),
+        ("11 U.S.C. § 3", ["external"]),
+        ("Section 409A", ["external"]),
+        ("Section 3, 30 days after notice", [["3"]]),
+        ("Section 2.1(b), and (ii) the law", [["2.1(b)"]]),
+        ("the plan to schedule 3 visits", []),
+    ],
+)
+def test_citations(read, words, expected):
+    assert references(read(CONTRACT.format(f"It is subject to {words}.", ""))) == expected
+
+
+def test_an_attachment_cites_its_own_sections_first(read):
+    doc = read(CONTRACT.format("", "See Section 1; Section 4; and Section 1 of the Agreement."))
+    assert references(doc) == [["Exhibit A, 1"], ["4"], ["1"]]
+
+
+def test_an_amendment_cites_the_agreement_that_it_amends(read):
+    doc = read(
+        "1. Change. Under this Amendment, Section 2 of the Agreement and Section 7 are deleted.\n\n"
+        "2. Effect. Section 1 of this Amendment applies at once."
+    )
+    assert references(doc) == ["external", "external", ["1"]]
+
+
+def test_headings_and_contents_cite_nothing(read):
+    doc = read(
+        "Exhibit 10.4\n\nCONTENTS\n\nSection 1. Goods 1\n\nSection 2. Price 2\n\n"
+        "Section 1. Goods. Seller sells flour.\n\nSection 2. Price. Buyer pays."
+    )
+    assert doc._.references == []
+
+
+def test_a_section_knows_what_cites_it(read):
+    doc = read(CONTRACT.format("Sections 2 to 4 survive, as Section 3 says.", ""))
+    sections = {section.label_: section for section in doc.spans["sections"]}
+    assert [span.text for span in sections["3"]._.cited_by] == ["Sections 2 to 4", "Section 3"]
+    assert sections["1"]._.cited_by == []
+    target = doc._.references[1].sections[0]
+    assert target == sections["3"]
+    assert target._.section_title.text == "Delivery"
