@@ -15,8 +15,7 @@ def safe_write(path: Path) -> Iterator[BinaryIO]:
 
     Until then an old file stays as it is. Its permissions, and a link to it, outlast the change.
     """
-    if path.exists() and not path.is_file():
-        # A pipe or a device, such as /dev/stdout, holds nothing to lose and must not be replaced.
+    if is_stream(path):
         with path.open("wb") as file:
             yield file
         return
@@ -36,3 +35,8 @@ def safe_write(path: Path) -> Iterator[BinaryIO]:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def is_stream(path: Path) -> bool:
+    """Whether it is a pipe or a device, such as /dev/stdout, which must not be replaced."""
+    return path.exists() and (not path.is_file() or str(path.parent) in ("/dev", "/dev/fd"))

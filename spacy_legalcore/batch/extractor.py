@@ -1,6 +1,7 @@
 """One process's model, and the way from a contract to its record."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import spacy
 from spacy.language import Language
@@ -8,8 +9,9 @@ from spacy.tokens import Doc
 
 from ..annotations import EVENTS
 from ..duty_annotations import DUTIES
+from ..duty_records import TRIGGERS
 from ..errors import FormatError, LegalCoreError
-from ..readers import Contract
+from ..readers import Contract, read_contract
 from ..records import Record, to_record
 
 DEFAULT_MODEL = "en_legalcore"
@@ -36,6 +38,8 @@ class Settings:
     max_length: int | None = None
     encoding: str | None = None
     duties_only: bool = False
+    skip_unreadable_pages: bool = False
+    calendar: str | None = None
 
 
 class Extractor:
@@ -54,6 +58,10 @@ class Extractor:
             self._string_limit = len(self._nlp.vocab.strings) + _NEW_STRINGS_LIMIT
         return self._nlp
 
+    def read(self, path: str | Path) -> Contract:
+        encoding, skip = self.settings.encoding, self.settings.skip_unreadable_pages
+        return read_contract(path, encoding=encoding, skip_unreadable_pages=skip)
+
     def __call__(self, contract: Contract, source: str) -> tuple[Doc, Record]:
         nlp = self.nlp
         if (length := len(contract.text)) > nlp.max_length:
@@ -64,10 +72,12 @@ class Extractor:
         doc = nlp(contract.to_doc(nlp))
         if EVENTS not in doc.spans:
             raise SetupError(f"the model {self.settings.model} has no event_tagger")
-        if self.settings.duties_only and DUTIES not in doc.spans:
+        if self.settings.duties_only and DUTIES not in doc.spans and TRIGGERS not in doc.spans:
             raise SetupError(f"the model {self.settings.model} has no event_duties for --duties")
         model = "{lang}_{name}-{version}".format_map(nlp.meta)
-        return doc, to_record(doc, source, model, duties_only=self.settings.duties_only)
+        return doc, to_record(
+            doc, source, model, duties_only=self.settings.duties_only, warnings=contract.warnings
+        )
 
 
 def describe_failure(source: str, error: Exception) -> Failure:
@@ -93,4 +103,14 @@ def _load(settings: Settings) -> Language:
         raise SetupError(f"cannot load the model {settings.model}: {_cause(error)}") from error
     if settings.max_length is not None:
         nlp.max_length = settings.max_length
+    if settings.calendar is not None:
+        _set_calendar(nlp, settings)
     return nlp
+
+
+def _set_calendar(nlp: Language, settings: Settings) -> None:
+    names = [name for name in nlp.pipe_names if nlp.pipe_factories[name] == "contract_facts"]
+    if not names:
+        raise SetupError(f"the model {settings.model} has no contract_facts for --calendar")
+    for name in names:
+        nlp.get_pipe(name).calendar = settings.calendar  # type: ignore[attr-defined]

@@ -1,7 +1,6 @@
 """What each output format makes of one contract, and how those pieces reach the file."""
 
 import io
-import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -15,6 +14,7 @@ from ..records import Record, json_line
 from ..report.page import assemble_page, contract_json
 from ..report.spreadsheet import CSV_HEADER, csv_rows
 from ..report.summary import summarise
+from ..safe_write import is_stream, safe_write
 
 
 class Format(StrEnum):
@@ -32,6 +32,7 @@ class Extracted(NamedTuple):
     model: str
     events: int
     piece: bytes
+    warnings: tuple[str, ...] = ()
 
 
 def render(doc: Doc, record: Record, format: Format) -> Extracted:
@@ -47,18 +48,16 @@ def render(doc: Doc, record: Record, format: Format) -> Extracted:
         case Format.SPACY:
             set_name(doc, Path(record["source"]).stem)
             piece = DocBin(docs=[doc]).to_bytes()
-    return Extracted(record["source"], record["model"], len(record["events"]), piece)
+    warnings = tuple(record["warnings"])
+    return Extracted(record["source"], record["model"], len(record["events"]), piece, warnings)
 
 
 class Output:
     """A file, or standard output. An old file stays as it is until there is a result to write."""
 
     def __init__(self, path: Path | None, format: Format, *, append: bool = False) -> None:
-        if path is not None:
-            _check_writable(path)
         self._path = path
         self._format = format
-        self._append = append
         self._started = append
         self._held: list[Extracted] = []
         self._file: io.FileIO | None = None
@@ -87,28 +86,32 @@ class Output:
             self._file.close()
 
     def _write(self, data: bytes) -> None:
-        self._started = True
+        first, self._started = not self._started, True
+        try:
+            if first and self._path is not None and not is_stream(self._path):
+                with safe_write(self._path) as file:
+                    file.write(data)
+            else:
+                self._append(data)
+        except BrokenPipeError:
+            raise  # The reader has had enough, as `head` does.
+        except OSError as error:
+            place = self._path or "standard output"
+            raise FormatError(error.strerror or str(error), place) from None
+
+    def _append(self, data: bytes) -> None:
         if self._path is None:
             sys.stdout.buffer.write(data)
             sys.stdout.buffer.flush()
             return
         if self._file is None:
             # Unbuffered, so that each piece is one system call and a kill falls between pieces.
-            self._file = io.FileIO(self._path, "a" if self._append else "w")
+            self._file = io.FileIO(self._path, "a")
         written = 0
         try:
             while written < len(data):
                 written += self._file.write(data[written:])
-        except OSError as error:
+        except OSError:
             if written and self._file.seekable():
                 self._file.truncate(self._file.tell() - written)
-            raise FormatError(error.strerror or str(error), self._path) from None
-
-
-def _check_writable(path: Path) -> None:
-    if path.is_dir():
-        raise FormatError("is a folder; the output is one file", path)
-    if not path.parent.is_dir():
-        raise FormatError(f"there is no folder {path.parent}", path)
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise FormatError("no permission to write it", path)
+            raise

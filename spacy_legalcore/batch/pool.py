@@ -3,15 +3,16 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from ..readers import read_contract
 from .extractor import PROCESS_DIED, Extractor, Failure, Settings, SetupError, describe_failure
 from .outputs import Extracted, Format, render
 from .sources import source_name
@@ -46,6 +47,7 @@ def _until_a_crash(
     waiting: deque[Path], settings: Settings, format: Format, jobs: int
 ) -> Generator[Extracted | Failure, None, None]:
     """Take paths off `waiting` as their results are yielded. Stop early if a process dies."""
+    others = set(multiprocessing.active_children())
     # Spawned, since forking a process that has threads can leave the child stuck.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker)
     running: deque[Future[Extracted | Failure]] = deque()
@@ -54,21 +56,37 @@ def _until_a_crash(
         while waiting:
             while len(running) < min(ahead, len(waiting)):
                 path = waiting[len(running)]
-                running.append(pool.submit(_extract_in_worker, settings, path, format))
+                with _interrupts_held():
+                    running.append(pool.submit(_extract_in_worker, settings, path, format))
             result = running.popleft().result()
             waiting.popleft()
             yield result
     except BrokenProcessPool:
         return
     finally:
-        pool.shutdown(cancel_futures=True)
+        # Workers write nothing, so there is no reason to wait for the contracts in hand.
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        pool.shutdown()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker started here inherits the mask, so Ctrl-C cannot reach it amid its imports."""
+    if sys.platform == "win32":
+        yield
+        return
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
 
 
 def _extract(extractor: Extractor, path: Path, format: Format) -> Extracted | Failure:
     source = source_name(path)
     try:
-        contract = read_contract(path, encoding=extractor.settings.encoding)
-        return render(*extractor(contract, source), format)
+        return render(*extractor(extractor.read(path), source), format)
     except SetupError:
         raise
     except Exception as error:

@@ -59,7 +59,8 @@ def _start_private(cpus: int | None) -> None:
     import ray
 
     # Even with the dashboard and usage reporting off, Ray starts the dashboard's process, which
-    # asks the cloud metadata addresses where it is running. No setting prevents that.
+    # asks the cloud metadata addresses where it is running. No setting prevents that. The method is
+    # private, so pyproject.toml allows no Ray newer than the one that this was checked with.
     with mock.patch("ray._private.node.Node.start_api_server"):
         ray.init(
             "local",

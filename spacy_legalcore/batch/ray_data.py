@@ -1,7 +1,7 @@
 """The pipeline as a Ray Data stage, with one model to each actor."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import pyarrow as pa
@@ -9,49 +9,16 @@ import ray.data
 import spacy
 
 from ..errors import LegalCoreError
-from ..readers import Contract, read_contract
+from ..quantities.calendars import business_day_test
+from ..readers import Contract
 from ..records import RECORD_VERSION, Record
 from .extractor import DEFAULT_MODEL, Extractor, Failure, Settings, SetupError, describe_failure
+from .record_schema import RECORD_SCHEMA
 from .sources import source_name
 
 __all__ = ["extract_events"]
 
-# Stated, not inferred: a part in which no event has a page must still agree with the others.
-_EVENT = pa.struct(
-    [
-        ("section", pa.string()),
-        ("section_title", pa.string()),
-        ("page", pa.int64()),
-        ("party", pa.string()),
-        ("modality", pa.string()),
-        ("text", pa.string()),
-        ("deadline", pa.string()),
-        ("deadline_amount", pa.float64()),
-        ("deadline_unit", pa.string()),
-        ("deadline_day_type", pa.string()),
-        ("deadline_start", pa.string()),
-        ("clause", pa.string()),
-        ("clause_cut", pa.bool_()),
-        ("cluster", pa.int64()),
-        ("score", pa.float64()),
-        ("link_score", pa.float64()),
-        ("start", pa.int64()),
-        ("end", pa.int64()),
-        ("antecedent_offset", pa.int64()),
-        ("clause_offset", pa.int64()),
-    ]
-)
-RECORD_SCHEMA = pa.schema(
-    [
-        ("source", pa.string()),
-        ("version", pa.int64()),
-        ("model", pa.string()),
-        ("duties_only", pa.bool_()),
-        ("events", pa.list_(_EVENT)),
-    ]
-)
 _STAGE_SCHEMA = RECORD_SCHEMA.append(pa.field("error", pa.string()))
-_ROWS_PER_YIELD = 32
 
 
 def extract_events(
@@ -63,6 +30,8 @@ def extract_events(
     max_length: int | None = None,
     encoding: str | None = None,
     duties_only: bool = False,
+    skip_unreadable_pages: bool = False,
+    calendar: str | None = None,
 ) -> ray.data.Dataset:
     """Map rows that have a `text` or a `path`, and perhaps a `source`, to one record each.
 
@@ -70,17 +39,23 @@ def extract_events(
 
     actors (Optional[int]): The most models to run at once. By default, what the cluster holds.
     """
-    settings = Settings(locate_model(os.fspath(model)), gpu, max_length, encoding, duties_only)
+    if calendar is not None:
+        business_day_test(calendar)
+    model = locate_model(os.fspath(model))
+    settings = Settings(
+        model, gpu, max_length, encoding, duties_only, skip_unreadable_pages, calendar
+    )
     return contracts.map_batches(
         ExtractEvents,
-        batch_size=None,
-        batch_format="pyarrow",
         **actor_options(settings, ray.data.ActorPoolStrategy(min_size=1, max_size=actors)),
     )
 
 
 def actor_options(settings: Settings, pool: ray.data.ActorPoolStrategy) -> dict[str, Any]:
     return {
+        # With a GPU, Ray insists on a size. A larger one would merge blocks and leave actors idle.
+        "batch_size": 1,
+        "batch_format": "pyarrow",
         "compute": pool,
         "fn_constructor_args": (settings,),
         "num_cpus": 1,
@@ -97,7 +72,7 @@ def locate_model(model: str) -> str:
 def extract_row(extractor: Extractor, row: Mapping[str, Any]) -> Record | Failure:
     try:
         if row.get("text") is None and row.get("path") is not None:
-            contract = read_contract(os.fsdecode(row["path"]), encoding=extractor.settings.encoding)
+            contract = extractor.read(os.fsdecode(row["path"]))
         elif (row.get("text") or "").strip():
             contract = Contract(row["text"])
         else:
@@ -119,11 +94,10 @@ class ExtractEvents:
     def __init__(self, settings: Settings) -> None:
         self.extractor = Extractor(settings)
 
-    def __call__(self, block: pa.Table) -> Iterator[pa.Table]:
+    def __call__(self, block: pa.Table) -> pa.Table:
         if {"text", "path"}.isdisjoint(block.column_names):
             raise SetupError(f"expected a column text or path; got {', '.join(block.column_names)}")
-        for batch in block.to_batches(_ROWS_PER_YIELD):
-            yield pa.Table.from_pylist([*map(self._record, batch.to_pylist())], _STAGE_SCHEMA)
+        return pa.Table.from_pylist([*map(self._record, block.to_pylist())], _STAGE_SCHEMA)
 
     def _record(self, row: Mapping[str, Any]) -> Mapping[str, Any]:
         result = extract_row(self.extractor, row)

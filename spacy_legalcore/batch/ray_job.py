@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,8 +14,10 @@ from ray.exceptions import RayError
 
 from ..errors import LegalCoreError
 from ..records import Record, json_line
+from ..safe_write import safe_write
 from .extractor import PROCESS_DIED, Extractor, Failure, Settings, SetupError
-from .ray_data import RECORD_SCHEMA, actor_options, extract_row, locate_model
+from .ray_data import actor_options, extract_row, locate_model
+from .record_schema import RECORD_SCHEMA
 from .sources import source_name
 
 # A part is the work that is done again when a worker dies, and that an actor holds in memory.
@@ -24,10 +26,16 @@ _PARTS_PER_ACTOR = 8
 _DEATHS = 2
 
 
+class Done(NamedTuple):
+    source: str
+    events: int
+    warnings: list[str]
+
+
 def write_parts(
     paths: Sequence[Path], folder: Path, suffix: str, settings: Settings, actors: int | None
-) -> Iterator[int | Failure]:
-    """Yield each contract's number of events, or its failure, once its part is on disk."""
+) -> Iterator[Done | Failure]:
+    """Yield each contract's outcome, once its part is on disk."""
     resource = "GPU" if settings.gpu else "CPU"
     capacity = int(ray.cluster_resources().get(resource, 0))
     if not capacity and (actors is None or settings.gpu):
@@ -50,19 +58,30 @@ def write_parts(
     )
     settings = replace(settings, model=locate_model(settings.model))
     outcomes = ray.data.from_items(parts, override_num_blocks=len(parts)).map_batches(
-        WritePart, batch_size=None, batch_format="pyarrow", **actor_options(settings, pool)
+        WritePart, **actor_options(settings, pool)
     )
     folder.mkdir(parents=True, exist_ok=True)
     try:
         for outcome in outcomes.iter_rows():
             if outcome["fatal"]:
                 raise SetupError(outcome["fatal"])
-            yield Failure(outcome["error"]) if outcome["error"] else outcome["events"]
+            if outcome["error"]:
+                yield Failure(outcome["error"])
+            else:
+                yield Done(outcome["source"], outcome["events"], outcome["warnings"])
     except RayError as error:
         raise LegalCoreError(f"Ray gave up: {' '.join(str(error).split())}") from None
 
 
-_OUTCOME = pa.schema([("events", pa.int64()), ("error", pa.string()), ("fatal", pa.string())])
+_OUTCOME = pa.schema(
+    [
+        ("source", pa.string()),
+        ("events", pa.int64()),
+        ("warnings", pa.list_(pa.string())),
+        ("error", pa.string()),
+        ("fatal", pa.string()),
+    ]
+)
 
 
 class WritePart:
@@ -89,7 +108,7 @@ class WritePart:
         return [
             {"error": result.message}
             if isinstance(result, Failure)
-            else {"events": len(result["events"])}
+            else Done(result["source"], len(result["events"]), result["warnings"])._asdict()
             for result in results
         ]
 
@@ -106,11 +125,8 @@ class WritePart:
 
 
 def _write(records: list[Record], target: Path) -> None:
-    # A part appears whole or not at all, and a second attempt replaces the first.
-    draft = target.with_name(f".{target.stem}.tmp")
-    with draft.open("wb") as file:
+    with safe_write(target) as file:
         if target.suffix == ".parquet":
             pq.write_table(pa.Table.from_pylist(records, RECORD_SCHEMA), file, compression="zstd")
         else:
             file.writelines(json_line(record).encode() for record in records)
-    draft.replace(target)

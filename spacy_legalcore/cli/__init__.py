@@ -1,10 +1,12 @@
 """The `legalcore` command: arguments and printing only."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
 from ..errors import LegalCoreError
+from ..interrupts import restore_interrupts
 from .app import app
 
 for _module in pkgutil.iter_modules(__path__):
@@ -12,7 +14,21 @@ for _module in pkgutil.iter_modules(__path__):
 
 
 def main() -> None:
+    _buffer_standard_output()
     try:
+        restore_interrupts()
         app(prog_name="legalcore")
+    except KeyboardInterrupt:
+        sys.exit(130)
     except (LegalCoreError, OSError) as error:
         sys.exit(f"legalcore: {error}")
+
+
+def _buffer_standard_output() -> None:
+    """Under PYTHONUNBUFFERED, Python drops what a short write leaves over. A buffer does not."""
+    out = sys.stdout
+    if isinstance(getattr(out, "buffer", None), io.FileIO):
+        raw = io.FileIO(out.fileno(), "w", closefd=False)
+        sys.stdout = io.TextIOWrapper(
+            io.BufferedWriter(raw), out.encoding, out.errors, line_buffering=True
+        )

@@ -29,6 +29,11 @@ def tell_about_sources(sources: Sources) -> None:
         tell(f"passed over {count(len(files), 'file')} of other kinds: {names}")
 
 
+def tell_warnings(source: str, warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        tell(f"{source}: warning: {warning}")
+
+
 def tell_totals(contracts: int, events: int, failures: int) -> None:
     tell(f"{count(contracts, 'contract')} done, {count(events, 'event')}, {failures:,} failed")
 

@@ -5,12 +5,24 @@ from typing import Annotated
 
 import typer
 
+from ..errors import LegalCoreError
+from ..quantities.calendars import business_day_test
+
 
 def _check_encoding(name: str | None) -> str | None:
     try:
         "".encode(name or "utf-8")
     except LookupError:
         raise typer.BadParameter(f"{name!r} is no text encoding; try cp1252 or utf-16.") from None
+    return name
+
+
+def _check_calendar(name: str | None) -> str | None:
+    try:
+        if name is not None:
+            business_day_test(name)
+    except LegalCoreError as error:
+        raise typer.BadParameter(str(error)) from None
     return name
 
 
@@ -27,6 +39,20 @@ Encoding = Annotated[
     str | None,
     typer.Option(
         metavar="NAME", callback=_check_encoding, help="Of text files that are not UTF-8."
+    ),
+]
+SkipUnreadablePages = Annotated[
+    bool,
+    typer.Option(
+        "--skip-unreadable-pages", help="Warn of a PDF's pages that have no text, and go on."
+    ),
+]
+Calendar = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        callback=_check_calendar,
+        help="Whose business days to count, such as US, GB-ENG or NYSE.",
     ),
 ]
 Model = Annotated[

@@ -9,16 +9,17 @@ from typing import Annotated
 
 import typer
 
+from ..batch.destination import claim
 from ..batch.extractor import DEFAULT_MODEL, Failure, Settings
 from ..batch.outputs import Format, Output
 from ..batch.pool import extract_files
 from ..batch.resume import Resumed
 from ..batch.resume import resume as resume_output
-from ..batch.sources import find_contracts
+from ..batch.sources import Sources, find_contracts
 from ..errors import FormatError, LegalCoreError
 from . import batch_options as options
 from .app import app
-from .batch_messages import tell, tell_about_sources, tell_totals, with_progress
+from .batch_messages import tell, tell_about_sources, tell_totals, tell_warnings, with_progress
 
 _FORMAT_BY_SUFFIX = {f".{format}": format for format in Format} | {
     "": Format.TEXT,
@@ -49,6 +50,8 @@ def extract(
     model: options.Model = DEFAULT_MODEL,
     gpu: options.Gpu = False,
     max_length: options.MaxLength = None,
+    skip_unreadable_pages: options.SkipUnreadablePages = False,
+    calendar: options.Calendar = None,
 ) -> None:
     """Find the events, duties and clusters of contracts."""
     output = None if output == Path("-") else output
@@ -62,16 +65,26 @@ def extract(
 
     sources = find_contracts(paths, output=output)
     tell_about_sources(sources)
-    todo = Resumed(sources.contracts)
-    if resume and output is not None and sources.contracts:
-        todo = resume_output(output, format, sources.contracts, duties_only=duties)
-        finished = len(sources.contracts) - len(todo.remaining)
-        tell(f"resuming: {finished:,} done already, {len(todo.remaining):,} to go")
+    settings = Settings(model, gpu, max_length, encoding, duties, skip_unreadable_pages, calendar)
+    with _exit_between_writes(), claim(output):
+        todo = Resumed(sources.contracts)
+        if resume and output is not None and sources.contracts:
+            todo = resume_output(output, format, sources.contracts, duties_only=duties)
+            finished = len(sources.contracts) - len(todo.remaining)
+            tell(f"resuming: {finished:,} done already, {len(todo.remaining):,} to go")
+        _run(sources, todo, settings, output, format, jobs)
 
-    settings = Settings(model, gpu, max_length, encoding, duties)
+
+def _run(
+    sources: Sources,
+    todo: Resumed,
+    settings: Settings,
+    output: Path | None,
+    format: Format,
+    jobs: int,
+) -> None:
     done, events, failures = 0, 0, len(sources.errors)
     with (
-        _exit_between_writes(),
         closing(Output(output, format, append=todo.append)) as writer,
         closing(extract_files(todo.remaining, settings, format, jobs)) as results,
     ):
@@ -83,6 +96,7 @@ def extract(
             if todo.model not in (None, result.model):
                 message = f"cannot resume: it was written by {todo.model}, not {result.model}"
                 raise FormatError(message, output)
+            tell_warnings(result.source, result.warnings)
             writer.add(result)
             done += 1
             events += result.events

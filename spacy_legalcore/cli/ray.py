@@ -12,7 +12,7 @@ from ..batch.sources import find_contracts
 from ..errors import FormatError
 from . import batch_options as options
 from .app import app
-from .batch_messages import tell, tell_about_sources, tell_totals, with_progress
+from .batch_messages import tell, tell_about_sources, tell_totals, tell_warnings, with_progress
 
 
 class PartFormat(StrEnum):
@@ -40,6 +40,8 @@ def extract_on_ray(
     model: options.Model = DEFAULT_MODEL,
     gpu: options.Gpu = False,
     max_length: options.MaxLength = None,
+    skip_unreadable_pages: options.SkipUnreadablePages = False,
+    calendar: options.Calendar = None,
 ) -> None:
     """Run extract over an archive on a Ray cluster."""
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
@@ -48,7 +50,7 @@ def extract_on_ray(
     tell_about_sources(sources)
     if not sources.contracts:
         raise typer.Exit(1)
-    settings = Settings(model, gpu, max_length, encoding, duties)
+    settings = Settings(model, gpu, max_length, encoding, duties, skip_unreadable_pages, calendar)
     done, events, failures = 0, 0, len(sources.errors)
     with connect(address, actors):
         from ..batch.ray_job import write_parts
@@ -59,8 +61,9 @@ def extract_on_ray(
                 tell(result.message)
                 failures += 1
             else:
+                tell_warnings(result.source, result.warnings)
                 done += 1
-                events += result
+                events += result.events
     tell_totals(done, events, failures)
     if failures:
         raise typer.Exit(1)

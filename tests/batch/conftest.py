@@ -35,6 +35,15 @@ def rule_model(tmp_path_factory):
         yield site / "model"
 
 
+@pytest.fixture(scope="session")
+def facts_model(rule_model):
+    """The same, but it fills every field of a record."""
+    nlp = importlib.import_module("rule_pipeline").build()
+    nlp.add_pipe("contract_facts", before="rule_events")
+    nlp.to_disk(rule_model.with_name("facts_model"))
+    return rule_model.with_name("facts_model")
+
+
 @pytest.fixture
 def archive(tmp_path, monkeypatch):
     """The folder `contracts` in the working folder, holding 0.txt to 5.txt."""
@@ -44,6 +53,21 @@ def archive(tmp_path, monkeypatch):
     for number in range(6):
         (folder / f"{number}.txt").write_text(CONTRACT.format(year=2030 + number))
     return folder
+
+
+@pytest.fixture
+def scan(archive):
+    """A PDF in the archive, whose second page is a picture."""
+    from PIL import Image
+    from reportlab.pdfgen.canvas import Canvas
+
+    canvas = Canvas(str(archive / "scan.pdf"))
+    for line in range(8):
+        canvas.drawString(72, 700 - 14 * line, f"Buyer shall pay for the crates of lot {line}.")
+    canvas.showPage()
+    canvas.drawInlineImage(Image.new("L", (60, 80), 128), 0, 0, 595, 842)
+    canvas.save()
+    return archive / "scan.pdf"
 
 
 @pytest.fixture

@@ -161,6 +161,41 @@ def test_encoding_names_a_legacy_code_page(archive, extract):
     assert extract("old.txt", "--encoding", "rot13").code == 2
 
 
+def test_a_utf8_file_is_refused_rather_than_garbled(archive, extract):
+    (archive / "1.txt").write_text("Buyer shall pay €5.", encoding="utf-8")
+    result = extract(archive, "--encoding", "cp1252", "-f", "jsonl")
+    assert (result.code, len(records_of(result.out))) == (1, 5)
+    assert result.errors[0].startswith("legalcore: contracts/1.txt: UTF-8")
+
+
+def test_an_unreadable_page_is_refused_or_warned_of(scan, extract):
+    refused = extract(scan)
+    assert refused.code == 1 and "--skip-unreadable-pages" in refused.errors[0]
+    result = extract(scan, "--skip-unreadable-pages", "-f", "jsonl")
+    (record,) = records_of(result.out)
+    (warning,) = record["warnings"]
+    assert warning.startswith("page 2") and len(record["events"]) == 8
+    assert (result.code, result.errors) == (0, [f"legalcore: {scan}: warning: {warning}"])
+
+
+def test_a_calendar_dates_a_notice_in_business_days(archive, extract, facts_model):
+    Path("lease.txt").write_text(
+        "1. Term. This Agreement expires on July 8, 2031. It shall automatically renew for "
+        "successive one-year terms unless either party gives notice of non-renewal at least "
+        "five (5) business days before the end of the term."
+    )
+
+    def notice_by(*options):
+        result = extract("lease.txt", "-f", "jsonl", "--model", facts_model, *options)
+        return json.loads(result.out)["term"]["notice_by"]
+
+    assert notice_by() is None
+    assert notice_by("--calendar", "US") == "2031-06-30"
+    assert notice_by("--calendar", "GB-ENG") == "2031-07-01"
+    assert extract("lease.txt", "--calendar", "Atlantis").code == 2
+    assert "no contract_facts" in extract(archive, "--calendar=US").errors[0]
+
+
 def test_a_long_contract_is_refused_with_the_way_to_raise_the_limit(archive, extract):
     Path("long.txt").write_text("Buyer shall pay. " + "_" * 1_000_000)
     assert extract("long.txt").errors == [

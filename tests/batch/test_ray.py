@@ -25,6 +25,7 @@ with connect("local", 2), open(int(sys.argv[1]), "w", buffering=1) as replies:
     from spacy_legalcore.batch.ray_data import extract_events
 
     facts = {
+        "plans_for_gpu": extract_events(ray.data.range(1), gpu=True) is not None,
         "address": ray.get_runtime_context().gcs_address,
         "nodes": [node["NodeManagerAddress"] for node in ray.nodes()],
         "processes": list(ray._private.worker.global_worker.node.all_processes),
@@ -77,6 +78,15 @@ def records_of(output):
     return [json.loads(line) for line in output.splitlines()]
 
 
+def filled(row):
+    return {name: value for name, value in row.items() if value is not None}
+
+
+@needs_ray
+def test_ray_accepts_the_plan_for_a_gpu(cluster):
+    assert cluster.plans_for_gpu
+
+
 @needs_ray
 def test_a_private_cluster_is_on_loopback_and_has_no_dashboard_process(cluster):
     assert cluster.address.startswith("127.0.0.1:")
@@ -106,14 +116,18 @@ def test_jsonl_equals_a_single_process_after_workers_are_killed(cluster, archive
 
 
 @needs_ray
-def test_parquet_equals_a_single_process(cluster, archive, extract):
+def test_parquet_equals_a_single_process(cluster, archive, extract, scan, facts_model):
     import pyarrow.parquet as pq
 
     (archive / "0.txt").write_text("Nothing happens here.")
-    result = cluster.run_command(archive, "-o", "parts", "--actors", "1", "--duties")
+    (archive / "1.txt").write_text("This Agreement is dated March 3, 2031. Buyer shall pay.")
+    options = ["--duties", "--skip-unreadable-pages", "--calendar", "US", "--model", facts_model]
+    result = cluster.run_command(archive, "-o", "parts", "--actors", "1", *options)
     assert result.returncode == 0, result.stderr
-    expected = records_of(extract(archive, "-f", "jsonl", "--duties").out)
-    assert pq.read_table("parts").to_pylist() == expected
+    expected = records_of(extract(archive, "-f", "jsonl", *options).out)
+    assert [*map(filled, pq.read_table("parts").to_pylist())] == expected
+    assert "legalcore: contracts/scan.pdf: warning: page 2" in result.stderr
+    assert expected[1]["term"]["signed"] == "2031-03-03" and expected[1]["duties"]
 
 
 @needs_ray
@@ -133,9 +147,7 @@ def test_the_stage_takes_paths_and_texts_and_outlives_a_worker(
     assert not once.exists()
     *done, blank = sorted(records, key=lambda record: record["source"] == "blank")
     expected = records_of(extract(first, second, "-f", "jsonl").out)
-    assert sorted(done, key=lambda record: record["source"]) == [
-        record | {"error": None} for record in expected
-    ]
+    assert sorted(map(filled, done), key=lambda record: record["source"]) == expected
     assert (blank["events"], blank["error"]) == (None, "blank: empty: the row holds no text")
 
 

@@ -1,5 +1,6 @@
 import os
 import resource
+import signal
 import subprocess
 import sys
 import time
@@ -40,6 +41,8 @@ def test_a_killed_run_leaves_whole_records_and_no_workers(
         wait_until(lambda: gate.read_text() and output.exists())
         wait_until(lambda: output.read_text() == first_three)
         assert gate.read_text() == "threads: 1"
+        second = extract(archive, "-o", output, "--resume")
+        assert second.code == 1 and "another run is writing it" in second.errors[0]
         run.kill()
         # The workers hold the pipe open for as long as they live.
         run.communicate(timeout=300)
@@ -51,6 +54,30 @@ def test_a_killed_run_leaves_whole_records_and_no_workers(
     result = extract(archive, "-o", output, "--resume")
     assert result.errors[0] == "legalcore: resuming: 3 done already, 3 to go"
     assert (result.code, output.read_text()) == (0, whole)
+
+
+def test_ctrl_c_does_not_wait_for_the_contracts_in_hand(archive, rule_model):
+    gate = Path("gate").absolute()
+    gate.touch()
+    (archive / "0.txt").write_text(f"WAIT {gate}\nBuyer shall pay.")
+    command = [sys.executable, "-m", "spacy_legalcore", "extract", archive, "--model", rule_model]
+    run = subprocess.Popen([*command, "-j", "2"], stderr=subprocess.PIPE, start_new_session=True)
+    try:
+        wait_until(gate.read_text)
+        os.killpg(run.pid, signal.SIGINT)
+        assert (run.communicate(timeout=300)[1], run.returncode) == (b"", 130)
+    finally:
+        run.kill()
+        gate.unlink()
+
+
+def test_ctrl_c_amid_the_imports_prints_nothing(tmp_path, monkeypatch):
+    (tmp_path / "spacy.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    command = subprocess.run([sys.executable, "-m", "spacy_legalcore", "x"], capture_output=True)
+    assert (command.returncode, command.stderr) == (-signal.SIGINT, b"")
+    library = subprocess.run([sys.executable, "-c", "import spacy_legalcore"], capture_output=True)
+    assert b"KeyboardInterrupt" in library.stderr
 
 
 @mock.patch.dict(os.environ)
