@@ -9,8 +9,9 @@ from spacy.tokens import Doc, Span
 
 from .annotations import EVENTS, LINKS, EventIndex, Link, get_mentions, set_events, set_links
 from .corrections_file import Range, ReviewedContract, StoredDuty, checksum, read_corrections
-from .duty_mentions import duties_of_mentions, update_mentions
-from .duty_records import TRIGGERS, Duty, get_duties, set_duties
+from .duty_agreement import assign_duties
+from .duty_mentions import duties_of_mentions
+from .duty_records import TRIGGERS, Duty, get_duties
 from .errors import AnnotationError
 from .span_table import read_rows
 
@@ -81,7 +82,6 @@ def _correct_duties(doc: Doc, contract: ReviewedContract) -> None:
         if duty.status != "dismissed" and claimed[slice(*duty.trigger)].any()
     ]
     _store(doc, duties)
-    update_mentions(doc, [_to_span(doc, trigger) for trigger in triggers])
 
 
 def _remove_links(doc: Doc, contract: ReviewedContract) -> None:
@@ -100,7 +100,7 @@ def _remove_links(doc: Doc, contract: ReviewedContract) -> None:
 
 def _store(doc: Doc, duties: Iterable[tuple[Duty, str]]) -> None:
     ordered = sorted(duties, key=lambda pair: pair[0].trigger.start)
-    set_duties(doc, [duty for duty, _ in ordered])
+    assign_duties(doc, [duty for duty, _ in ordered])
     doc.spans[REVIEWS] = [
         Span(doc, duty.trigger.start, duty.trigger.end, status) for duty, status in ordered
     ]

@@ -1,13 +1,10 @@
-"""Between whole duties and the modality, party and deadline that a mention carries."""
-
-from collections.abc import Iterable
+"""Whole duties for a pipeline that only gives mentions a modality, a party and a deadline."""
 
 from spacy.tokens import Doc, Span
 
 from . import duty_annotations as on_mentions
-from .annotations import event_index, get_mentions
-from .duty_quantities import parse_duty_time
-from .duty_records import MODALITIES, TRIGGERS, Duty, get_duties, set_duties
+from .annotations import get_mentions
+from .duty_records import MODALITIES, TRIGGERS, Duty, set_duties
 
 _ACTION_TOKENS = 60
 _SUBJECT_TOKENS = 20
@@ -36,22 +33,6 @@ def duties_of_mentions(doc: Doc) -> list[Duty]:
     return duties
 
 
-def update_mentions(doc: Doc, changed: Iterable[Span]) -> None:
-    """Make the mentions at these triggers say what `doc._.duties` says now."""
-    if on_mentions.DUTIES not in doc.spans:
-        return
-    index = event_index(doc)
-    stale = {index.touching(trigger) for trigger in changed}
-    duties = {index.touching(duty.trigger): duty for duty in reversed(get_duties(doc))}
-    readings = []
-    for i, mention in enumerate(get_mentions(doc)):
-        if i not in stale:
-            readings.append(_stored_reading(mention))
-        elif duty := duties.get(i):
-            readings.append(on_mentions.Duty(mention, duty.modality, duty.party, _deadline(duty)))
-    on_mentions.set_duties(doc, readings)
-
-
 def _widen(mention: Span, before: int, after: int) -> Span:
     doc, start, end = mention.doc, mention.start, mention.end
     while start > max(mention.start - before, 0) and not doc[start].is_sent_start:
@@ -65,27 +46,3 @@ def _widen(mention: Span, before: int, after: int) -> Span:
     while end > mention.end and (doc[end - 1].is_space or doc[end - 1].text in (".", ",")):
         end -= 1
     return doc[start:end]
-
-
-def _stored_reading(mention: Span) -> on_mentions.Duty:
-    deadline = None
-    if (words := on_mentions.get_deadline(mention)) is not None:
-        deadline = on_mentions.Deadline(
-            words,
-            on_mentions.get_deadline_amount(mention),
-            on_mentions.get_deadline_unit(mention),
-            on_mentions.get_deadline_day_type(mention),
-            on_mentions.get_deadline_start(mention),
-        )
-    modality, party = on_mentions.get_modality(mention), on_mentions.get_party(mention)
-    return on_mentions.Duty(mention, modality, party, deadline)
-
-
-def _deadline(duty: Duty) -> on_mentions.Deadline | None:
-    for words in duty.times:
-        time = parse_duty_time(words)
-        if time.kind in ("deadline", "notice"):
-            day_type = "business" if time.business_days else None
-            unit = time.unit if time.unit in on_mentions.UNITS else None
-            return on_mentions.Deadline(words, time.amount, unit, day_type, time.starting_point)
-    return None

@@ -18,7 +18,8 @@ _RESULT_OPENING = re.compile(
     rb"""
       [^\n]+:\ [\d,]+\ (?:events?|duty|duties),\ [\d,]+\ \w+,\ [\d,]+\ \w+  # the summary
     | \{"source":\                                                          # JSONL
-    | \xef\xbb\xbfsource,                                                   # CSV
+    | \xef\xbb\xbf(?:source|contract),                                      # CSV
+    | BEGIN:VCALENDAR.*PRODID:-//spacy-legalcore//                          # a calendar
     | x\x9c                                                                 # a DocBin
     | <!DOCTYPE\ html>(?=.*Content-Security-Policy).*<link\ rel="icon"\ href="data:,">  # the page
     """,

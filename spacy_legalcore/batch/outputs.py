@@ -4,16 +4,21 @@ import io
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, DocBin
 
+from ..corrections_file import ReviewedContract
 from ..errors import FormatError
 from ..formats.standoff import set_name
 from ..records import Record, json_line
-from ..report.page import assemble_page, contract_json
-from ..report.spreadsheet import CSV_HEADER, csv_rows
+from ..report.ical import calendar_entries, write_calendar
+from ..report.page import assemble_page
+from ..report.page_data import contract_json
+from ..report.register import build_register, duty_lines
+from ..report.spreadsheet import CSV_HEADER, DUTY_CSV_HEADER, csv_rows, duty_csv_rows
 from ..report.summary import summarise
+from ..report.workbook import write_workbook
 from ..safe_write import is_stream, safe_write
 
 
@@ -21,21 +26,33 @@ class Format(StrEnum):
     TEXT = "text"
     JSONL = "jsonl"
     CSV = "csv"
+    DUTY_CSV = "duty-csv"
+    XLSX = "xlsx"
+    ICS = "ics"
     HTML = "html"
     SPACY = "spacy"
 
 
+_HEADERS = {Format.CSV: CSV_HEADER, Format.DUTY_CSV: DUTY_CSV_HEADER}
+_WRITTEN_AT_THE_END = (Format.XLSX, Format.ICS, Format.HTML, Format.SPACY)
+
+
 class Extracted(NamedTuple):
-    """One contract's piece of the output."""
+    """One contract's piece of the output: bytes, or rows for a workbook or a calendar."""
 
     source: str
     model: str
     events: int
-    piece: bytes
+    piece: Any
     warnings: tuple[str, ...] = ()
 
 
-def render(doc: Doc, record: Record, format: Format) -> Extracted:
+def render(
+    doc: Doc, record: Record, format: Format, corrections: ReviewedContract | None = None
+) -> Extracted:
+    """corrections (Optional[ReviewedContract]): Those that have been applied to the Doc."""
+    source, warnings = record["source"], list(record["warnings"])
+    piece: Any
     match format:
         case Format.TEXT:
             piece = summarise(record).encode()
@@ -43,13 +60,42 @@ def render(doc: Doc, record: Record, format: Format) -> Extracted:
             piece = json_line(record).encode()
         case Format.CSV:
             piece = csv_rows(record).encode()
+        case Format.DUTY_CSV:
+            piece = duty_csv_rows(duty_lines(doc, source)).encode()
+        case Format.XLSX:
+            piece = build_register(doc, source, record["model"], warnings)
+        case Format.ICS:
+            piece = calendar_entries(doc, source)
+            if not piece:
+                warnings.append("no calendar entry: no expiry or deadline with a date was found")
         case Format.HTML:
-            piece = contract_json(doc, record["source"], record["events"]).encode()
+            piece = contract_json(
+                doc,
+                source,
+                duties_only=record["duties_only"],
+                warnings=warnings,
+                corrections=corrections,
+            ).encode()
         case Format.SPACY:
-            set_name(doc, Path(record["source"]).stem)
+            set_name(doc, Path(source).stem)
             piece = DocBin(docs=[doc]).to_bytes()
-    warnings = tuple(record["warnings"])
-    return Extracted(record["source"], record["model"], len(record["events"]), piece, warnings)
+    return Extracted(source, record["model"], len(record["events"]), piece, tuple(warnings))
+
+
+def _join(results: list[Extracted], format: Format) -> bytes:
+    pieces = [result.piece for result in results]
+    match format:
+        case Format.XLSX:
+            return write_workbook(pieces)
+        case Format.ICS:
+            return write_calendar(entry for entries in pieces for entry in entries)
+        case Format.HTML:
+            titles = [result.source for result in results]
+            return assemble_page([piece.decode() for piece in pieces], titles).encode()
+    docs = DocBin()
+    for piece in pieces:
+        docs.merge(DocBin().from_bytes(piece))
+    return docs.to_bytes()
 
 
 class Output:
@@ -63,23 +109,17 @@ class Output:
         self._file: io.FileIO | None = None
 
     def add(self, result: Extracted) -> None:
-        if self._format in (Format.HTML, Format.SPACY):
+        if self._format in _WRITTEN_AT_THE_END:
             self._held.append(result)
-        elif self._format is Format.CSV and not self._started:
-            self._write(CSV_HEADER.encode() + result.piece)
+        elif self._format in _HEADERS and not self._started:
+            self._write(_HEADERS[self._format].encode() + result.piece)
         else:
             self._write(result.piece)
 
     def finish(self) -> None:
         """Write the formats that cannot be streamed."""
-        if self._held and self._format is Format.HTML:
-            contracts = [result.piece.decode() for result in self._held]
-            self._write(assemble_page(contracts, [result.source for result in self._held]).encode())
-        elif self._held:
-            docs = DocBin()
-            for result in self._held:
-                docs.merge(DocBin().from_bytes(result.piece))
-            self._write(docs.to_bytes())
+        if self._held:
+            self._write(_join(self._held, self._format))
 
     def close(self) -> None:
         if self._file is not None:

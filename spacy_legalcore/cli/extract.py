@@ -1,4 +1,4 @@
-"""`legalcore extract`: contracts to a summary, JSONL, CSV, a review page or a DocBin."""
+"""`legalcore extract`: contracts to a summary, a workbook, a review page and other formats."""
 
 import signal
 import sys
@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from ..batch.correcting import Corrections
 from ..batch.destination import claim
 from ..batch.extractor import DEFAULT_MODEL, Failure, Settings
 from ..batch.outputs import Format, Output
@@ -21,7 +22,7 @@ from . import batch_options as options
 from .app import app
 from .batch_messages import tell, tell_about_sources, tell_totals, tell_warnings, with_progress
 
-_FORMAT_BY_SUFFIX = {f".{format}": format for format in Format} | {
+_FORMAT_BY_SUFFIX = {f".{format}": format for format in Format if format != Format.DUTY_CSV} | {
     "": Format.TEXT,
     ".txt": Format.TEXT,
     ".htm": Format.HTML,
@@ -52,17 +53,22 @@ def extract(
     max_length: options.MaxLength = None,
     skip_unreadable_pages: options.SkipUnreadablePages = False,
     calendar: options.Calendar = None,
+    corrections: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Apply a file that the review page saved. Repeatable."),
+    ] = None,
 ) -> None:
     """Find the events, duties and clusters of contracts."""
     output = None if output == Path("-") else output
     format = format or _format_of(output)
     if resume and (output is None or format not in (Format.JSONL, Format.CSV)):
-        raise LegalCoreError("--resume needs -o with a JSONL or CSV file")
-    if format is Format.SPACY and output is None:
-        raise LegalCoreError("--format spacy is binary and needs -o")
+        raise LegalCoreError("--resume needs -o with a JSONL or CSV file of events")
+    if format in (Format.SPACY, Format.XLSX) and output is None:
+        raise LegalCoreError(f"--format {format} is binary and needs -o")
     if format is Format.SPACY and duties:
         raise LegalCoreError("--format spacy keeps whole Docs; leave out --duties")
 
+    reviewed = Corrections(corrections) if corrections else None
     sources = find_contracts(paths, output=output)
     tell_about_sources(sources)
     settings = Settings(model, gpu, max_length, encoding, duties, skip_unreadable_pages, calendar)
@@ -72,7 +78,7 @@ def extract(
             todo = resume_output(output, format, sources.contracts, duties_only=duties)
             finished = len(sources.contracts) - len(todo.remaining)
             tell(f"resuming: {finished:,} done already, {len(todo.remaining):,} to go")
-        _run(sources, todo, settings, output, format, jobs)
+        _run(sources, todo, settings, output, format, jobs, reviewed)
 
 
 def _run(
@@ -82,11 +88,13 @@ def _run(
     output: Path | None,
     format: Format,
     jobs: int,
+    corrections: Corrections | None,
 ) -> None:
+    extract_each = extract_files if corrections is None else corrections.extract_files
     done, events, failures = 0, 0, len(sources.errors)
     with (
         closing(Output(output, format, append=todo.append)) as writer,
-        closing(extract_files(todo.remaining, settings, format, jobs)) as results,
+        closing(extract_each(todo.remaining, settings, format, jobs)) as results,
     ):
         for result in with_progress(results, len(todo.remaining)):
             if isinstance(result, Failure):
@@ -103,6 +111,11 @@ def _run(
         writer.finish()
     if len(sources.contracts) > 1:
         tell_totals(done, events, failures)
+    # A resumed run does not see the contracts that are done.
+    if corrections is not None and not todo.append:
+        for message in corrections.unapplied():
+            tell(message)
+        failures += corrections.has_unused_file
     if failures:
         raise typer.Exit(1)
 

@@ -1,4 +1,4 @@
-"""Results as people read them: the review page, a spreadsheet and a terminal summary."""
+"""Results as people read them: the review page, spreadsheets, a calendar and a terminal summary."""
 
 from .page import render_html, review
 

@@ -4,23 +4,22 @@ import base64
 import hashlib
 import html
 import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from graphlib import TopologicalSorter
 from importlib import resources
 from string import Template
 
 from spacy.tokens import Doc
 
-from ..annotations import SECTIONS, get_section_title
+from ..duty_records import MODALITIES, TOPICS
 from ..errors import LegalCoreError
-from ..records import EventRow, event_rows, quote
-from ..span_table import read_rows
 from .inert import escape_controls
+from .page_data import contract_json
 
-_EVENT_FIELDS = (
-    *("start", "end", "page", "cluster", "score", "antecedent_offset", "link_score"),
-    *("modality", "party", "deadline", "clause_offset", "clause_cut"),
-)
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
+_EXPORT = re.compile("^export ", re.MULTILINE)
 
 
 def render_html(docs: Doc | Iterable[Doc], *, titles: str | Iterable[str] | None = None) -> str:
@@ -36,9 +35,7 @@ def render_html(docs: Doc | Iterable[Doc], *, titles: str | Iterable[str] | None
     names = [titles] if isinstance(titles, str) else [str(title) for title in titles]
     if len(names) != len(docs):
         raise LegalCoreError(f"Expected {len(docs)} titles, one for each Doc; got {len(names)}.")
-    contracts = [
-        contract_json(doc, name, event_rows(doc)) for doc, name in zip(docs, names, strict=True)
-    ]
+    contracts = [contract_json(doc, name) for doc, name in zip(docs, names, strict=True)]
     return assemble_page(contracts, names)
 
 
@@ -52,7 +49,8 @@ class Review:
     def _repr_html_(self) -> str:
         # The frame keeps the page's style and script apart from the notebook's.
         return (
-            f'<iframe title="Contract review" sandbox="allow-scripts" height="{self.height:d}" '
+            f'<iframe title="Contract review" height="{self.height:d}" '
+            'sandbox="allow-scripts allow-downloads allow-modals" '
             'style="width: 100%; box-sizing: border-box; border: 1px solid #8888" '
             f'srcdoc="{html.escape(self.page)}"></iframe>'
         )
@@ -68,33 +66,8 @@ def review(
     return Review(render_html(docs, titles=titles), height)
 
 
-def contract_json(doc: Doc, title: str, rows: Iterable[EventRow]) -> str:
-    """What the page's script needs of one contract, safe to put inside a script element."""
-    text = doc.text
-    sections = []
-    for row in sorted(read_rows(doc, SECTIONS), key=lambda row: (row.start_char, -row.end_char)):
-        heading = get_section_title(row.to_span(doc))
-        sections.append(
-            {
-                "label": doc.vocab.strings[row.label],
-                "title": quote(text, heading),
-                "start": row.start_char,
-                "end": row.end_char,
-                "title_start": None if heading is None else heading.start_char,
-                "title_end": None if heading is None else heading.end_char,
-            }
-        )
-    events = [
-        {name: value for name, value in row.items() if name in _EVENT_FIELDS}
-        | {"clause_end": row["clause_offset"] + len(row["clause"])}
-        for row in rows
-    ]
-    contract = {"title": title, "text": text, "sections": sections, "events": events}
-    return json.dumps(contract, separators=(",", ":")).replace("<", "\\u003c")
-
-
 def assemble_page(contracts: Sequence[str], titles: Sequence[str]) -> str:
-    style, script = _read("page.css"), _read("page.js")
+    style, script = _read("page.css"), _join_modules("main.js")
     policy = (
         "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; "
         f"style-src '{_digest(style)}'; script-src '{_digest(script)}'"
@@ -105,10 +78,24 @@ def assemble_page(contracts: Sequence[str], titles: Sequence[str]) -> str:
         title=html.escape(escape_controls(title)),
         style=style,
         script=script,
+        labels=json.dumps({"modalities": MODALITIES, "topics": TOPICS}),
         data=f"[{','.join(contracts)}]",
     )
     # With the style and the script in ASCII too, the page is right in any encoding.
     return page.encode("ascii", "xmlcharrefreplace").decode("ascii")
+
+
+def _join_modules(entry: str) -> str:
+    """One script from the modules, each after those it imports. They share their names' scope."""
+    sources, imports, waiting = {}, {}, [entry]
+    while waiting:
+        name = waiting.pop()
+        if name not in sources:
+            sources[name] = _read(f"script/{name}")
+            imports[name] = _IMPORT.findall(sources[name])
+            waiting += imports[name]
+    order = TopologicalSorter(imports).static_order()
+    return "\n".join(_EXPORT.sub("", _IMPORT.sub("", sources[name])) for name in order)
 
 
 def _read(name: str) -> str:

@@ -1,14 +1,17 @@
-"""Records as CSV for Excel: one event to a row, and one row to a line."""
+"""Records as CSV for Excel: one event or duty to a row, and one row to a line."""
 
 import csv
 import io
 import re
+from collections.abc import Iterable
 
 from ..records import EventRow, Record
 from .inert import escape_controls, one_line
+from .register import DutyLine
 
 # The byte-order mark is what tells Excel that the file is UTF-8.
 CSV_HEADER = "\ufeff" + ",".join(["source", *EventRow.__annotations__]) + "\r\n"
+DUTY_CSV_HEADER = "\ufeff" + ",".join(DutyLine._fields) + "\r\n"
 
 # Where Excel separates with semicolons, a cell also starts after each one, whatever the quoting.
 _FORMULA = re.compile(r"""(?:^|;)[\s"]*+(?=[-=+@＝＋－＠])""")
@@ -23,6 +26,15 @@ def csv_rows(record: Record) -> str:
     for event in record["events"]:
         cells = (_as_text(one_line(v)) if isinstance(v, str) else v for v in event.values())
         writer.writerow([source, *cells])
+    return lines.getvalue()
+
+
+def duty_csv_rows(duties: Iterable[DutyLine]) -> str:
+    lines = io.StringIO()
+    writer = csv.writer(lines)
+    for duty in duties:
+        values = (" | ".join(v) if isinstance(v, list) else v for v in duty)
+        writer.writerow(_as_text(v) if isinstance(v, str) else v for v in values)
     return lines.getvalue()
 
 

@@ -212,7 +212,7 @@ def test_a_long_contract_is_refused_with_the_way_to_raise_the_limit(archive, ext
         (["--resume", "-o", "out.html"], "--resume needs -o with a JSONL or CSV"),
         (["--format", "spacy"], "needs -o"),
         (["-o", "out.spacy", "--duties"], "leave out --duties"),
-        (["-o", "out.xlsx"], "out.xlsx: no format goes by .xlsx"),
+        (["-o", "out.ods"], "out.ods: no format goes by .ods"),
         (["-o", "absent/out.csv"], "there is no folder absent"),
         (["-o", "contracts"], "contracts: is"),
         (["contracts/0.txt", "-o", "./contracts/0.txt"], "is both an input and the output"),

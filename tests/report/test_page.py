@@ -1,57 +1,24 @@
-"""The review page, driven in headless Chromium."""
+"""The review page, driven in headless Chromium. One module, so that its tests share a browser."""
 
+import csv
+import io
+import json
 import shutil
+import textwrap
 
+import pypdfium2
 import pytest
-from spacy.tokens import Span
 
-from spacy_legalcore.annotations import Link, set_events, set_links
-from spacy_legalcore.duty_annotations import Deadline, Duty, set_duties
+from spacy_legalcore import Duty, duty_annotations, set_clusters, set_events
+from spacy_legalcore.corrections import apply_corrections, read_corrections
 from spacy_legalcore.errors import LegalCoreError
 from spacy_legalcore.report import render_html, review
-from spacy_legalcore.tokenizer import blank_pipeline
+from spacy_legalcore.report.page import assemble_page
+from spacy_legalcore.report.page_data import contract_json
 
-BLANK = blank_pipeline()
-BLANK.add_pipe("sentencizer")
-MODALS = {"shall": "obligation", "may": "permission", "not": "prohibition"}
-STEMS = {"pay": "pay", "payment": "pay", "ship": "ship", "shipment": "ship", "audit": "audit"}
-SECTIONS = [
-    "Fees: Buyer shall pay within 30 days. Late payment bears interest.",
-    "Goods: Seller shall ship the goods after payment. Each shipment is insured.",
-    "Records: BUYER may audit the books. Seller shall not pay a broker.",
-]
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"><!--<script>&amp; $data </title>😀"
-
-
-def annotate(sections):
-    """Number the texts as sections, and annotate them from the word lists above."""
-    texts = [f"{number} {text}\r\n\r\n" for number, text in enumerate(sections, 1)]
-    doc = BLANK("".join(texts))
-    doc.spans["sections"], doc.spans["section_titles"] = [], []
-    start = 0
-    for number, text in enumerate(texts, 1):
-        section = doc.char_span(start, start + len(text), str(number), alignment_mode="expand")
-        colon = next(token.i for token in section if token.text == ":")
-        doc.spans["sections"].append(section)
-        doc.spans["section_titles"].append(Span(doc, section.start + 1, colon, str(number)))
-        start += len(text)
-    mentions = [doc[token.i : token.i + 1] for token in doc if token.text in STEMS]
-    set_events(doc, mentions, [0.9] * len(mentions))
-    links, latest, duties = [], {}, []
-    for i, mention in enumerate(mentions):
-        modality = MODALS.get(doc[mention.start - 1].text)
-        if modality != "prohibition":
-            if STEMS[mention.text] in latest:
-                links.append(Link(latest[STEMS[mention.text]], i, 0.75))
-            latest[STEMS[mention.text]] = i
-        if modality:
-            party = mention.start - (3 if modality == "prohibition" else 2)
-            limit = doc[mention.end : mention.end + 3]
-            deadline = Deadline(limit) if limit[0].text == "within" else None
-            duties.append(Duty(mention, modality, doc[party : party + 1], deadline))
-    set_links(doc, mentions, links)
-    set_duties(doc, duties)
-    return doc
+KEY_WORDS = ["deliver", "pay", "made", "disclose", "terminate"]
+SUBJECTS = [f"{a} {b}" for a in ("Rye", "Oat", "Corn", "Malt") for b in ["Sacks", "Bins", "Carts"]]
 
 
 @pytest.fixture(scope="module")
@@ -65,205 +32,459 @@ def browser():
     arguments = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
     with playwright.sync_playwright() as driver:
         chromium = driver.chromium.launch(executable_path=program, args=arguments)
-        yield chromium.new_context(viewport={"width": 1400, "height": 800}, offline=True)
+        yield chromium.new_context(offline=True).new_page()
         chromium.close()
 
 
 @pytest.fixture
 def show(browser, tmp_path):
     """Open a page from a file. The test fails if it makes a request or logs an error."""
-    page = browser.new_page()
-    page.set_default_timeout(120_000)
+    page = browser
+    page.set_default_timeout(60_000)
     file = tmp_path / "review.html"
     requests, errors = [], []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("console", lambda message: errors.append(message.text))
+    listeners = {
+        "request": lambda request: requests.append(request.url.partition("#")[0]),
+        "pageerror": lambda error: errors.append(error),
+        "console": lambda message: errors.append(message.text),
+    }
+    for name, listener in listeners.items():
+        page.on(name, listener)
 
-    def open_page(html):
+    def open_page(content, width=1400):
+        html = content if isinstance(content, str) else render_html(content)
         file.write_text(html, encoding="ascii")
+        page.set_viewport_size({"width": width, "height": 800})
         page.goto(file.as_uri())
         return page
 
     yield open_page
-    page.close()
+    page.evaluate("localStorage.clear()")
+    for name, listener in listeners.items():
+        page.remove_listener(name, listener)
     assert (set(requests), errors) == ({file.as_uri()}, [])
+
+
+@pytest.fixture(scope="module")
+def long_page(reader):
+    """A hard-wrapped contract with a contents page, 12 articles, 120 clauses and 120 duties."""
+    contents = [f"{n}. {title} {'.' * 30} {n}" for n, title in enumerate(SUBJECTS, 1)]
+    paragraphs = ["MILLING AGREEMENT", "TABLE OF CONTENTS", "\n".join(contents)]
+    paragraphs.append('This Agreement is between Oak Ltd ("Miller") and Elm Inc. ("Baker").')
+    for n, title in enumerate(SUBJECTS, 1):
+        paragraphs.append(f"{n}. {title}.")
+        for m in range(1, 11):
+            clause = (
+                f"{n}.{m} Weighing. Miller shall weigh lot {n}-{m} at the North Gate Of The Old "
+                f"Mill In Kent, as Section {13 - n}.5 provides. Such weighing is final."
+            )
+            paragraphs.append(textwrap.fill(clause, 64))
+    doc = reader("\n\n".join(paragraphs))
+    verbs, nouns = ([doc[t.i : t.i + 1] for t in doc if t.text == w] for w in ("weigh", "weighing"))
+    set_clusters(doc, zip(verbs, nouns, strict=True))
+    doc._.duties = [
+        Duty("obligation", "other", v, doc[v.start : v.end + 4], doc[v.start - 2 : v.start - 1])
+        for v in verbs
+    ]
+    return render_html(doc)
 
 
 def texts(page, selector):
     return [" ".join(text.split()) for text in page.locator(selector).all_text_contents()]
 
 
+def listed(page):
+    return texts(page, "#register .key-word")
+
+
+def marked(page, part):
+    return "".join(page.locator(f"#contract .part-{part}").all_text_contents())
+
+
 def focused(page):
     return page.evaluate("document.activeElement.textContent")
 
 
-def test_the_page_shows_the_text_its_outline_and_its_clusters(show):
-    page = show(render_html(annotate(SECTIONS), titles="Supply"))
-    assert page.title() == "Supply"
-    assert texts(page, "#counts") == ["7 events · 4 duties · 2 clusters"]
-    assert texts(page, "#contract p") == [f"{n} {text}" for n, text in enumerate(SECTIONS, 1)]
-    assert texts(page, "#outline .name") == ["1 Fees", "2 Goods", "3 Records"]
-    pay, payment, ship, _, shipment, audit, _ = page.locator("#contract mark").evaluate_all(
-        "marks => marks.map(mark => getComputedStyle(mark).backgroundColor)"
+def scrolled(page):
+    return page.evaluate("document.getElementById('contract').scrollTop")
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def choose(page, key_word):
+    page.locator("#register .key-word").get_by_text(key_word, exact=True).click()
+
+
+def select_words(page, words):
+    assert page.evaluate(
+        "words => { getSelection().collapse(document.getElementById('contract')); "
+        "return find(words, true) }",
+        words,
     )
-    assert (pay, ship) == (payment, shipment)
-    assert len({pay, ship, audit}) == 3
 
 
-def test_a_click_shows_the_other_clauses_with_their_scores(show):
-    page = show(render_html(annotate(SECTIONS)))
-    page.locator("#contract mark").first.click()
-    assert texts(page, "#detail .fact") == ["obligation", "Party Buyer", "Deadline within 30 days"]
-    assert texts(page, "#detail .place .note") == ["event 0.90", *["event 0.90 · link 0.75"] * 2]
-    assert texts(page, "#detail .words")[1] == "Late payment bears interest."
-    page.locator("#detail .clause").last.click()
-    assert texts(page, "#outline [aria-current] .name") == ["2 Goods"]
-    assert texts(page, "#contract .peer") == ["pay", "payment", "payment"]
+def downloaded(page, button):
+    with page.expect_download() as download:
+        click(page, button)
+    return download.value.path()
 
 
-def test_the_register_filters(show):
-    page = show(render_html(annotate(SECTIONS)))
-    assert texts(page, "#register mark") == ["pay", "ship", "audit", "pay"]
-    assert texts(page, "#register .deadline") == ["within 30 days"]
-    page.select_option("#party", label="Buyer")
-    assert texts(page, "#register mark") == ["pay", "audit"]
-    page.select_option("#modality", "permission")
-    assert texts(page, "#register td") == ["3", "BUYER", "permission", "audit the books."]
-    page.select_option("#party", label="No party found")
-    page.select_option("#modality", label="All events")
-    assert texts(page, "#register mark") == ["payment", "payment", "shipment"]
-    page.fill("#search", "IS  insured")
-    assert texts(page, "#register td:last-child") == ["Each shipment is insured."]
+def is_in_view(page, selector, pane):
+    box, frame = (page.locator(name).first.bounding_box() for name in (selector, pane))
+    return 0 <= frame["y"] <= box["y"] < frame["y"] + frame["height"] <= 800
+
+
+def correct_supply(page):
+    """One correction of each kind."""
+    choose(page, "deliver")
+    click(page, "Confirm")
+    page.get_by_role("button", name="Remove link").last.click()
+    choose(page, "made")
+    click(page, "Dismiss")
+    choose(page, "pay")
+    click(page, "Edit")
+    page.select_option("#edit-modality", "permission")
+    page.fill("[name=times]", "")
+    page.fill("[name=party]", "seller")
+    click(page, "Apply")
+    select_words(page, "eeps the sacks dr")
+    click(page, "Add")
+    select_words(page, "Seller keeps")
+    page.locator(".field.party button").click()
+    page.fill("[name=party]", "Seller")
+    click(page, "Apply")
+
+
+# ---- Reading
+
+
+def test_the_page_opens_with_parties_dates_and_rows_that_read_alone(show, supply):
+    page = show(render_html(supply, titles="Supply"))
+    assert page.title() == "Supply"
+    assert texts(page, "#counts") == ["5 duties · 2 event clusters"]
+    assert texts(page, ".parties li > span") == ["Oak Mills Ltd Seller", "Elm Bakeries Inc. Buyer"]
+    dates = dict(zip(texts(page, ".dates dt"), texts(page, ".dates dd"), strict=True))
+    assert dates["Last day for notice"] == "30 December 2028 computed"
+    assert texts(page, "#register .reading") == [
+        "Seller must deliver the Goods",
+        "Buyer must pay $5,000",
+        "must (no party found) The payment shall be made by transfer",
+        "Each party must not disclose the recipes",
+        "Buyer may terminate",
+    ]
+    assert texts(page, "#register .line")[:3] == [
+        "When within 10 days after the Effective Date [11 March 2027]",
+        "Condition If the scales agree",
+        "When monthly",
+    ]
+    assert " ".join(texts(page, "#contract p")).split() == supply.text.split()
+
+
+def test_a_selected_duty_is_marked_part_by_part(show, supply):
+    page = show(supply)
+    choose(page, "pay")
+    parts = [marked(page, part) for part in ("party", "action", "condition", "time", "amount")]
+    assert parts == ["Buyer", "pay $5,000", "If the scales agree", "monthly", "$5,000"]
+    assert texts(page, "#contract .peer") == ["payment"]
+    choose(page, "deliver")
+    assert marked(page, "time") == "within 10 days after the Effective Date"
+    assert marked(page, "condition") == ""
+    assert texts(page, "#detail h3") == ["This event's 3 mentions", "Cited by", "Defined terms"]
+    page.locator("#detail .words").first.click(click_count=3)
+    assert "shall deliver the Goods" in page.evaluate("String(getSelection())")
+
+
+def test_filters_combine_and_a_party_has_its_mutual_duties(show, supply):
+    page = show(supply)
+    assert texts(page, "#party option")[1:] == ["Seller (2)", "Buyer (3)", "No party found (1)"]
+    page.select_option("#party", label="Buyer (3)")
+    assert listed(page) == ["pay", "disclose", "terminate"]
+    assert "1 duty has no party" in page.text_content("#party-note")
+    page.click(".chip.prohibition")
+    page.click(".chip.permission")
+    assert listed(page) == ["disclose", "terminate"]
+    page.click("#topics summary")
+    page.click(".chip.termination")
+    assert texts(page, "#register-count") == ["1 of 5 duties"]
+    page.reload()
+    assert listed(page) == ["terminate"]
     page.check("#timed")
-    assert texts(page, "#register-count") == ["0 of 7 events"]
+    click(page, "Clear the filters")
+    for words, found in [("Section 3", 3), ("3.1", 1), ("SUPPLY", 3), ("the  goods", 1), ("zz", 0)]:
+        page.fill("#search", words)
+        assert listed(page) == KEY_WORDS[:found]
+    click(page, "Clear filters")
+    page.click(".chip.event")
+    assert listed(page) == ["passes", "delivery", "payment", "delivery"]
 
 
-def test_the_party_filter_keeps_joint_duties_and_groups_mutual_ones(show):
-    names = ["Buyer", "Seller and the Buyer", "Either party", "the Parties", "Seller"]
-    doc = annotate([f"Fee: {name} shall pay." for name in names])
-    pairs = zip(doc.spans["events"], doc.spans["section_titles"], strict=True)
-    set_duties(doc, [Duty(m, "obligation", doc[title.end + 1 : m.start - 1]) for m, title in pairs])
-    page = show(render_html(doc))
-    for label, sections in [("Buyer", "12"), ("Seller", "25"), ("Each or either party", "34")]:
-        page.select_option("#party", label=label)
-        assert texts(page, "#register td:first-child") == list(sections)
+def test_terms_show_their_definitions_and_references_lead_to_their_sections(show, supply):
+    page = show(supply)
+    page.locator("#contract .term", has_text="Goods").last.click()
+    assert "white flour in sacks" in page.text_content("#detail")
+    page.click("#contract .reference.resolved")
+    assert texts(page, "#detail-title") == ["3.1 Orders"]
+    assert texts(page, "#detail .place") == ["5 Ending"]
+    page.click("#contract .reference.broken")
+    assert "No such section" in page.text_content("#detail")
 
 
-def test_everything_works_by_keyboard(show):
-    page = show(render_html(annotate(SECTIONS)))
+def test_back_returns_from_a_jump(show, long_page):
+    page = show(long_page)
+    link = page.locator("#contract .reference").nth(100)
+    link.scroll_into_view_if_needed()
+    before = scrolled(page)
+    link.click()
+    assert texts(page, "#detail-title") == ["2.5 Weighing"]
+    after = scrolled(page)
+    assert after < before / 4
+    page.go_back()
+    assert (scrolled(page), page.is_visible("#detail")) == (before, False)
+    page.go_forward()
+    assert scrolled(page) == after
 
-    def press(*keys):
-        for key in keys:
-            page.keyboard.press(key)
 
-    press("Tab", "End", "ArrowUp", "Enter")
-    assert texts(page, "#outline [aria-current] .name") == ["2 Goods"]
-    press("Tab", "Tab")
-    assert focused(page) == "payment (1 Fees) to payment (2 Goods)"
-    press("Enter")
-    assert texts(page, "#detail h2") == ["payment mention 3 of 3"]
-    press("Tab", "ArrowRight", " ")
-    assert texts(page, "#detail h2") == ["shipment mention 2 of 2"]
-    press("n")
-    assert focused(page) == "ship"
-    press("k", "k", "j", "p")
-    assert texts(page, "#detail h2") == ["pay mention 1 of 3"]
-    press("/", "k", "Tab", "End", "Enter")
+def test_the_menu_and_the_filters_follow_the_history(show, supply, reader):
+    empty = reader("")
+    set_events(empty, [])
+    page = show(render_html(iter([supply, empty]), titles=["a.txt", "b.txt"]))
+    page.fill("#search", "scales")
+    page.check("#timed")
+    page.select_option("#picker", label="b.txt")
+    press(page, "Tab", "j", "n")
+
+    def controls():
+        values = [page.input_value(name) for name in ("#picker", "#search")]
+        return [*values, page.is_checked("#timed"), listed(page)]
+
+    assert controls() == ["1", "", False, []]
+    assert texts(page, "#empty") == ["No duties were found in this contract."]
+    page.go_back()
+    assert controls() == ["0", "scales", True, ["pay"]]
+    page.goto("about:blank")
+    page.go_back()
+    assert controls() == ["0", "scales", True, ["pay"]]
+    page.goto(page.url.partition("#")[0] + "#contract=9&at=duty-1&status=constructor")
+    assert controls() == ["0", "", False, KEY_WORDS]
+
+
+def test_a_long_contract_folds_its_outline_and_unwraps_its_lines(show, long_page):
+    page = show(long_page)
+    names = [f"{n} {title}" for n, title in enumerate(SUBJECTS, 1)]
+    assert texts(page, "#outline .name")[-12:] == names
+    click(page, "Fold or unfold all")
+    assert len(texts(page, "#outline .name")) >= 132
+    lines = [text.count("\n") + 1 for text in page.locator("#contract p").all_text_contents()]
+    assert [count for count in lines if count > 1] == [12]  # The contents page.
+    hues = page.locator("#contract .duty").evaluate_all(
+        "marks => marks.map(mark => mark.style.getPropertyValue('--hue'))"
+    )
+    assert all(len(set(hues[i : i + 4])) == 4 for i in range(len(hues) - 3))
+
+
+def test_the_keyboard_carries_on_from_where_the_reader_is(show, long_page):
+    page = show(long_page)
+    page.locator("#outline [role=treeitem]").last.focus()
+    press(page, "ArrowUp", "ArrowRight", "ArrowDown", "Enter")
+    place = scrolled(page)
+    press(page, "Tab")
+    assert (focused(page), scrolled(page)) == ("Miller", place)
+    press(page, "j", "j", "k")
+    assert marked(page, "action") == "weigh lot 11-1"
+    page.focus("#close-detail")
+    press(page, "Escape")
+    assert "weigh lot 11-1" in focused(page)
+    press(page, "ArrowDown", "Enter", "n")
+    assert focused(page) == "weighing"
+    press(page, "/", "k")
     assert page.input_value("#search") == "k"
-    assert texts(page, "#detail h2") == ["pay mentioned once"]
-    press("Tab")
-    assert focused(page).startswith("3 Records")
-    press("Escape")
-    assert page.locator("[aria-current]").count() == 0
 
 
-def test_the_next_event_is_taken_from_where_the_reader_has_scrolled(show):
-    page = show(render_html(annotate(SECTIONS * 30)))
-    page.keyboard.press("j")
-    page.locator("#outline button").nth(49).click()
-    page.keyboard.press("j")
-    assert texts(page, "#detail [aria-current] .place > :first-child") == ["50 Goods"]
-    assert focused(page) == "ship"
+@pytest.mark.parametrize("width", [390, 768])
+def test_a_narrow_window_shows_the_row_and_its_clause_together(show, long_page, width):
+    page = show(long_page, width)
+    row = page.locator("#register li").nth(70)
+    row.click()
+    assert row.bounding_box()["width"] > 360
+    assert is_in_view(page, "#contract [aria-current]", "#contract")
+    assert is_in_view(page, "#contract", "main")
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    click(page, "Outline")
+    page.locator("#outline [role=treeitem]").last.click()
+    assert not page.is_visible("#outline")
 
 
-def test_the_outline_gives_the_opening_words_of_a_section_without_a_title(show):
-    doc = annotate(SECTIONS)
-    doc.spans["section_titles"] = list(doc.spans["section_titles"])[:2]
-    assert texts(show(render_html(doc)), "#outline .name")[1:] == ["2 Goods", f"3 {SECTIONS[2]}"]
+def test_the_filtered_list_prints_and_exports_alone(show, long_page):
+    page = show(long_page)
+    page.fill("#search", "Corn")
+    pdf = pypdfium2.PdfDocument(page.pdf())
+    printed = " ".join(" ".join(p.get_textpage().get_text_range() for p in pdf).split())
+    pdf.close()
+    assert printed.count("weigh lot") == 30
+    assert "Search: Corn. 30 of 120 duties. This is a model's reading." in printed
+    assert "Such weighing" not in printed
+    content = downloaded(page, "Export").read_text(encoding="utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(content)))
+    assert len(rows) == 30
+    assert [rows[9][name] for name in ("Section", "Party", "Modality", "Action", "Review")] == [
+        *("'7.10", "Miller", "must", "weigh lot 7-10", "model's reading, not reviewed")
+    ]
 
 
-def test_markup_is_text_wherever_it_stands(show):
-    doc = annotate([f"{MARKUP}: {MARKUP} Buyer shall pay {MARKUP}", "Late: A payment is due."])
-    markup = doc.spans["section_titles"][0]
-    set_duties(doc, [Duty(doc.spans["events"][0], "obligation", markup, Deadline(markup))])
+def test_markup_and_formulas_are_text_wherever_they_stand(show, reader, find):
+    doc = reader(f"1. Fees. =1+1 {MARKUP} shall pay {MARKUP}.")
+    words = find(doc, f"=1+1 {MARKUP}")
+    doc._.duties = [Duty("obligation", "other", find(doc, "pay"), doc[:], words, [words], [words])]
     page = show(render_html(doc, titles=MARKUP))
-    page.keyboard.press("j")
+    press(page, "j")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.title() == MARKUP
-    assert texts(page, "#contract mark") == ["pay", "payment"]
-    for selector in ("h1", "#contract", "#outline", "#map", "#party", "#register", "#detail"):
+    for selector in ("header h1", "#contract", "#register", "#detail", "#printout"):
         assert MARKUP in page.text_content(selector)
     assert page.locator("img").count() == 0
+    assert '"=' not in downloaded(page, "Export").read_text(encoding="utf-8")
 
 
-def test_several_contracts_share_a_page(show):
-    empty = BLANK("")
-    set_events(empty, [])
-    page = show(render_html(iter([annotate(SECTIONS), empty]), titles=["a.txt", "b.txt"]))
-    page.keyboard.press("j")
-    page.select_option("#picker", label="b.txt")
-    page.keyboard.press("n")
-    assert texts(page, "#counts") == ["0 events · 0 duties · 0 clusters"]
-    assert page.locator("mark").count() == 0
+def test_an_unnumbered_section_is_named_once(show, reader, find):
+    doc = reader("Signatures\n\nSigned by both.")
+    set_events(doc, [])
+    doc.spans["sections"] = [doc.char_span(0, len(doc.text), "Signatures")]
+    doc.spans["section_titles"] = [doc.char_span(0, 10, "Signatures")]
+    assert texts(show(doc), "#outline .name") == ["Signatures"]
 
 
-def test_a_sentence_of_50000_words_is_drawn_in_bounded_pieces(show):
-    words = "Buyer shall pay " + "to the other side " * 5
-    doc = annotate([f"All: {words * 2200}", "End: The last payment."])
-    html = render_html(doc)
-    assert len(html) < 4 * len(doc.text)
-    page = show(html)
+def test_a_pipeline_without_whole_duties_or_parties_still_gives_a_register(show, reader, find):
+    text = "If late, Buyer shall pay a fee within 5 days. Each party may audit. The Buyers may go."
+    doc = reader(text, disable=["contract_facts"])
+    pay, audit, go = (find(doc, word) for word in ("pay", "audit", "go"))
+    set_events(doc, [pay, audit, go])
+    deadline = duty_annotations.Deadline(find(doc, "within 5 days"))
+    readings = [
+        duty_annotations.Duty(pay, "obligation", find(doc, "Buyer"), deadline),
+        duty_annotations.Duty(audit, "permission", find(doc, "Each party")),
+        duty_annotations.Duty(go, "permission", find(doc, "The Buyers")),
+    ]
+    duty_annotations.set_duties(doc, readings)
+    page = show(doc)
+    assert "duties" not in doc.spans
+    assert texts(page, "#party option") == ["All parties", "Buyer (3)"]
+    assert texts(page, "#register .reading")[0] == "Buyer must pay a fee within 5 days"
+    assert texts(page, "#register .line")[:2] == ["When within 5 days", f"Clause {text[:45]}"]
+
+
+def test_a_sentence_of_20000_words_is_drawn_in_bounded_pieces(show, reader):
+    doc = reader.make_doc(("Buyer shall pay " + "to the other side " * 10) * 470)
+    set_clusters(doc, [[doc[token.i : token.i + 1] for token in doc if token.text == "pay"]])
+    page = show(doc)
     paragraphs = texts(page, "#contract p")
     assert " ".join(paragraphs).split() == doc.text.split()
     assert max(map(len, paragraphs)) < 5000
-    assert page.locator("#register tr").count() == 100
-    page.locator("#outline button").last.click()
-    assert page.locator("#contract mark").last.bounding_box()["y"] < 800
     page.locator("#contract mark").last.click()
-    assert texts(page, "#detail .more") == ["2,185 earlier mentions"]
-    page.locator("#register tr").last.focus()
-    page.wait_for_selector("#register tr:nth-child(200)")
+    assert texts(page, "#detail section > p") == ["454 earlier mentions"]
 
 
-def test_a_long_register_follows_the_selection_and_prints_whole(show):
-    page = show(render_html(annotate(SECTIONS[:1] * 400)))
-    page.locator("#contract mark.duty").nth(349).click()
-    assert texts(page, "#register [aria-current] td:first-child") == ["350"]
-    assert texts(page, "#earlier") == ["Show earlier (299 above)"]
-    page.click("#earlier")
-    assert focused(page).startswith("299Buyer")
-    page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    assert texts(page, "#register td:first-child") == [str(n) for n in range(1, 401)]
+def test_the_notebook_view_is_the_same_page_in_a_sandbox(show, supply):
+    page = show(f"<!DOCTYPE html><p>A notebook</p>{review(supply, height=700)._repr_html_()}")
+    frame = page.frame_locator("iframe[height='700']:not([sandbox*=same-origin])[sandbox]")
+    choose(frame, "pay")
+    choose(frame, "made")
+    click(frame, "Back")
+    assert (marked(frame, "action"), "#" in page.url) == ("pay $5,000", False)
+    click(frame, "Confirm")
+    assert "cannot keep your work" in frame.locator("#message").text_content()
+    with page.expect_download() as download:
+        click(frame, "Save")
+    assert len(read_corrections(download.value.path())) == 1
 
 
-def test_the_notebook_view_is_the_same_page_in_a_sandbox(show):
-    view = review(annotate([*SECTIONS, f"Odd: {MARKUP}"]), height=500)
-    page = show(f"<!DOCTYPE html><p>A notebook</p>{view._repr_html_()}")
-    frame = page.frame_locator("iframe[sandbox='allow-scripts'][height='500']")
-    frame.locator("#contract mark").first.click()
-    assert frame.locator("#detail .clause").count() == 3
-    assert MARKUP in frame.locator("#contract").text_content()
+# ---- Correcting
+
+CORRECTED = ["confirmed", "edited", "added"]
 
 
-@pytest.mark.parametrize(
-    ("docs", "titles", "message"),
-    [
+def test_corrections_are_undone_kept_and_saved(show, supply, saved_corrections):
+    page = show(supply)
+    correct_supply(page)
+    assert listed(page) == ["deliver", "pay", "disclose", "terminate", "keeps"]
+    assert texts(page, "#party option")[1:] == ["Seller (4)", "Buyer (2)"]
+    press(page, *["Control+z"] * 5)
+    assert (listed(page), texts(page, "#register .status")) == (KEY_WORDS, [])
+    assert page.is_disabled("#undo")
+    press(page, *["Control+Shift+z"] * 5)
+    page.reload()
+    assert texts(page, "#register .status") == CORRECTED
+    assert read_corrections(downloaded(page, "Save")) == read_corrections(saved_corrections)
+
+
+def test_an_edit_takes_only_the_contracts_own_words(show, supply):
+    page = show(supply)
+    choose(page, "disclose")
+    press(page, "e")
+    for name, words, message in [
+        ("action", "reveal the recipes", "not in the contract"),
+        ("action", "", "needs an action"),
+        ("action", "the recipes", "key word must be"),
+    ]:
+        page.fill(f"[name={name}]", words)
+        press(page, "Tab")
+        page.fill("[name=trigger]", "disclose")
+        press(page, "Enter")
+        assert message in page.text_content("#edit-error")
+    press(page, "Escape")
+    assert (marked(page, "action"), page.is_disabled("#undo")) == ("disclose the recipes", True)
+
+
+def test_a_file_is_loaded_whole_or_refused_with_a_reason(show, supply, saved_corrections):
+    page = show(supply)
+    good = saved_corrections.read_text(encoding="utf-8")
+    checksum = json.loads(good)["contracts"][0]["sha256"]
+    for content, message in [
+        (good[:500], "cut short"),
+        ("[]", "not a corrections file"),
+        (good.replace('"version":1', '"version":2'), "of version 2"),
+        (good.replace(checksum, "0" * 64), "another contract"),
+        (good.replace('"permission"', '"wish"'), "damaged"),
+        ("\ufeff" + good, "Loaded 5 decisions"),
+    ]:
+        assert texts(page, "#register .status") == []
+        file = {"name": "a.json", "mimeType": "application/json", "buffer": content.encode()}
+        page.set_input_files("#file", file)
+        page.locator("#message", has_text=message).wait_for()
+    assert texts(page, "#register .status") == CORRECTED
+
+
+def test_a_page_made_with_corrections_carries_them_on(show, supply, saved_corrections):
+    corrections = read_corrections(saved_corrections)
+    apply_corrections(supply, corrections)
+    (contract,) = corrections.values()
+    page = show(assemble_page([contract_json(supply, "Contract", corrections=contract)], ["a"]))
+    assert texts(page, "#register .status") == CORRECTED
+    assert read_corrections(downloaded(page, "Save")) == corrections
+    choose(page, "pay")
+    click(page, "Reset")
+    page.select_option("#status", "dismissed")
+    choose(page, "made")
+    click(page, "Restore")
+    click(page, "Clear filters")
+    page.reload()
+    assert listed(page) == [*KEY_WORDS, "keeps"]
+    assert texts(page, "#register .reading")[1] == "Buyer must pay $5,000"
+
+
+def test_unusable_arguments_are_explained(reader):
+    doc = reader("Buyer shall pay.")
+    for docs, titles, message in [
         ("Buyer shall pay.", None, "one or more Docs"),
         ([], None, "one or more Docs"),
-        ([BLANK("Buyer shall pay.")], None, "event_tagger"),
-        ([BLANK("A"), BLANK("B")], ["a"], "Expected 2 titles"),
-    ],
-)
-def test_unusable_arguments_are_explained(docs, titles, message):
-    with pytest.raises(LegalCoreError, match=message):
-        render_html(docs, titles=titles)
+        ([doc], None, "event_tagger"),
+        ([doc, doc], ["a"], "Expected 2 titles"),
+    ]:
+        with pytest.raises(LegalCoreError, match=message):
+            render_html(docs, titles=titles)

@@ -1,0 +1,83 @@
+// One contract as the model read it, and what stands where in its text.
+
+import { bisect, convertRanges, offsetConverters, overlap } from "./ranges.js";
+
+const PLACED = ["sections", "pages", "events", "parties", "dates", "definitions", "references"];
+
+export const oneLine = (text) => text.replace(/\s+/g, " ").trim();
+
+export class Contract {
+  constructor(stored) {
+    Object.assign(this, stored, offsetConverters(stored.text));
+    const converted = (records) => records.map((record) => convertRanges(record, this.fromPython));
+    for (const key of PLACED) this[key] = converted(stored[key]);
+    this.duties = converted(stored.duties);
+    this.sections.forEach((section, index) => {
+      section.index = index;
+      section.parent = enclosing(this.sections[index - 1], section.at[0]);
+      section.depth = section.parent ? section.parent.depth + 1 : 0;
+      section.children = [];
+      section.citedBy = [];
+      section.parent?.children.push(section);
+    });
+    const byRange = new Map(this.sections.map((section) => [String(section.at), section]));
+    for (const reference of this.references) {
+      reference.sections = reference.targets.flatMap((at) => byRange.get(String(at)) ?? []);
+      for (const section of reference.sections) section.citedBy.push(reference);
+    }
+    this.termUses = this.definitions
+      .flatMap((definition) =>
+        [definition.at, ...definition.uses].map((at) => ({ at, definition })),
+      )
+      .sort((a, b) => a.at[0] - b.at[0]);
+  }
+
+  words(range) {
+    return range ? oneLine(this.text.slice(...range)) : "";
+  }
+
+  sectionAt(offset) {
+    const started = bisect(this.sections, (section) => section.at[0] <= offset);
+    return enclosing(this.sections[started - 1], offset);
+  }
+
+  pageAt(offset) {
+    return this.pages[bisect(this.pages, (page) => page.at[0] <= offset) - 1]?.label;
+  }
+
+  eventAt(range) {
+    const event = this.events[bisect(this.events, ({ at }) => at[1] <= range[0])];
+    return event && overlap(event.at, range) ? event : undefined;
+  }
+
+  // Whole words on both sides of a range, within its section.
+  around(range, reach) {
+    const [first, last] = this.sectionAt(range[0])?.at ?? [0, this.text.length];
+    let [from, to] = [Math.max(first, range[0] - reach), Math.min(last, range[1] + reach)];
+    while (from > first && from < range[0] && /\S/.test(this.text[from - 1])) from++;
+    while (to < last && to > range[1] && /\S/.test(this.text[to])) to--;
+    return [from, Math.max(to, range[1])];
+  }
+
+  sectionName({ label, title }) {
+    const words = this.words(title);
+    // An unnumbered section has its title for a label.
+    const repeats = `${words} `.toLowerCase().startsWith(`${oneLine(label).toLowerCase()} `);
+    return repeats ? words : oneLine(`${label} ${words}`);
+  }
+
+  // "4(a) Restrictions, page 2": an untitled section goes by the nearest title above it.
+  place(offset) {
+    const section = this.sectionAt(offset);
+    const title = lineage(section).find((outer) => outer.title)?.title;
+    const name = section && this.sectionName({ label: section.label, title });
+    const page = this.pageAt(offset);
+    return [name, page && `page ${page}`].filter(Boolean).join(", ");
+  }
+}
+
+export const lineage = (section) => (section ? [section, ...lineage(section.parent)] : []);
+
+function enclosing(section, offset) {
+  return lineage(section).find(({ at }) => offset < at[1]);
+}

@@ -1,0 +1,116 @@
+// The file that spacy_legalcore/corrections_file.py defines.
+
+import { convertRanges } from "./ranges.js";
+
+const FILE_FORMAT = "legalcore-corrections";
+const FILE_VERSION = 1;
+const DECIDED = ["confirmed", "dismissed", "edited", "added"];
+
+export const { modalities: MODALITIES, topics: TOPICS } = JSON.parse(
+  document.getElementById("labels").textContent,
+);
+
+export function storedDuty(duty) {
+  const { modality, topic, trigger, action, party, conditions, times, amounts, score } = duty;
+  return { modality, topic, trigger, action, party, conditions, times, amounts, score };
+}
+
+export function writeDecisions(contract, { duties, links }) {
+  const converted = (record) => convertRanges(record, contract.toPython);
+  return { duties: duties.map(converted), links: links.map(converted) };
+}
+
+// The decisions among a file's duties and links. Throws if one does not fit the contract.
+export function readDecisions(contract, { duties, links }) {
+  const length = contract.toPython(contract.text.length);
+  const isRange = (range) =>
+    range?.length === 2 &&
+    range.every(Number.isInteger) &&
+    0 <= range[0] &&
+    range[0] < range[1] &&
+    range[1] <= length;
+  const checked = (duty) => {
+    const whole = storedDuty({
+      party: null,
+      conditions: [],
+      times: [],
+      amounts: [],
+      score: null,
+      ...duty,
+    });
+    const { trigger, action, party, conditions, times, amounts } = whole;
+    const ranges = [trigger, action, party ?? trigger].concat(conditions, times, amounts);
+    if (
+      !MODALITIES.includes(duty.modality) ||
+      !TOPICS.includes(duty.topic) ||
+      !ranges.every(isRange)
+    ) {
+      throw new Error("one of its duties is damaged");
+    }
+    return whole;
+  };
+  if (!Array.isArray(duties) || !Array.isArray(links)) throw new Error("it is incomplete");
+  const decided = duties.filter(({ status }) => status !== "unreviewed");
+  if (!decided.every(({ status }) => DECIDED.includes(status))) {
+    throw new Error("one of its duties has an unknown status");
+  }
+  const removed = links.filter((link) => link.removed);
+  if (!removed.every((link) => isRange(link.antecedent) && isRange(link.mention))) {
+    throw new Error("one of its links is damaged");
+  }
+  const converted = (record) => convertRanges(record, contract.fromPython);
+  return {
+    duties: decided.map((duty) =>
+      converted({
+        status: duty.status,
+        ...checked(duty),
+        original: duty.original && checked(duty.original),
+      }),
+    ),
+    links: removed.map(({ antecedent, mention }) =>
+      converted({ antecedent, mention, removed: true }),
+    ),
+  };
+}
+
+export function correctionsJson(reviews, foreign) {
+  const contracts = reviews.map(({ contract, duties }) => ({
+    title: contract.title,
+    sha256: contract.sha256,
+    text: contract.text,
+    events: contract.events.map(({ at }) => at.map(contract.toPython)),
+    ...writeDecisions(contract, {
+      duties: duties.map((duty) => ({
+        status: duty.status,
+        ...storedDuty(duty),
+        original: duty.original ?? undefined,
+      })),
+      links: contract.events
+        .filter((event) => event.antecedent)
+        .map(({ antecedent, at, linkedTo }) => ({ antecedent, mention: at, removed: !linkedTo })),
+    }),
+  }));
+  return JSON.stringify({
+    format: FILE_FORMAT,
+    version: FILE_VERSION,
+    contracts: [...contracts, ...foreign],
+  });
+}
+
+export function parseCorrections(json) {
+  let file;
+  try {
+    file = JSON.parse(json);
+  } catch {
+    throw new Error("it is not a corrections file, or it was cut short");
+  }
+  if (file?.format !== FILE_FORMAT || !Array.isArray(file.contracts)) {
+    throw new Error("it is not a corrections file");
+  }
+  if (file.version !== FILE_VERSION) {
+    throw new Error(
+      `it is of version ${file.version}, and this page reads version ${FILE_VERSION}`,
+    );
+  }
+  return file.contracts;
+}

@@ -1,0 +1,119 @@
+// Draws what the state holds, and starts the page.
+
+import { goToContract, NO_FILTERS, setUpAddress } from "./address.js";
+import { closeDetail, drawDetail } from "./detail.js";
+import { announce, byId, count, countDuties, figure, fill } from "./dom.js";
+import { closeEditor, setUpEditor } from "./editor.js";
+import { setUpExport } from "./export.js";
+import { applyFilters, setUpFilters } from "./filters.js";
+import { setUpKeys } from "./keys.js";
+import { drawMap, markMap, setUpMap } from "./map.js";
+import { drawOutline, markOutline, setUpOutline } from "./outline.js";
+import { drawOverview } from "./overview.js";
+import { drawRegister, markRegister, setUpRegister } from "./register.js";
+import { resolveSelection } from "./selection.js";
+import { correct, onSignal, state } from "./state.js";
+import { remember, reviewOf, setUpStorage, storedContracts } from "./storage.js";
+import { drawText, layOutText, placeMarks, revealSelection, setUpText } from "./text.js";
+import { CAUTION } from "./wording.js";
+
+let drawnView = {};
+
+function contractIndex() {
+  const index = Number(state.view.contract) - 1;
+  return storedContracts[index] ? index : 0;
+}
+
+function drawReview() {
+  const { contract, review } = state;
+  const reviewed = review.kept.filter(({ status }) => status !== "unreviewed").length;
+  const dismissed = review.duties.length - review.kept.length;
+  const counts = [
+    countDuties(review.kept.length),
+    review.size && `${figure(reviewed)} reviewed`,
+    dismissed && `${figure(dismissed)} dismissed`,
+    !contract.dutiesOnly && count(contract.clusterCount, "event cluster"),
+  ];
+  byId("counts").textContent = counts.filter(Boolean).join(" \u00b7 ");
+  byId("undo").disabled = !review.earlier.length;
+  byId("redo").disabled = !review.undone.length;
+  placeMarks();
+  drawOverview();
+  drawOutline();
+  drawMap();
+}
+
+function drawSelection(isNew, reveals) {
+  drawText();
+  drawDetail(isNew);
+  markMap();
+  markOutline(reveals);
+  markRegister(reveals);
+}
+
+function drawView({ jumps, scrolls }) {
+  const { view } = state;
+  const changed = (name) => view[name] !== drawnView[name];
+  const isNewContract = changed("contract");
+  if (isNewContract) {
+    closeEditor();
+    state.review = reviewOf(contractIndex());
+    state.contract = state.review.contract;
+    state.contract.title = storedContracts[contractIndex()].title;
+  }
+  state.selection = resolveSelection(view.at);
+  if (isNewContract) {
+    byId("picker").value = contractIndex();
+    layOutText();
+    drawReview();
+  }
+  if (isNewContract || Object.keys(NO_FILTERS).some(changed)) {
+    applyFilters();
+    drawRegister();
+    const pane = byId("register-scroll");
+    pane.scrollTop = isNewContract ? 0 : Math.min(pane.scrollTop, byId("overview").offsetHeight);
+  }
+  drawSelection(changed("at"), (jumps || changed("at")) && !scrolls);
+  if (jumps && state.selection) revealSelection();
+  for (const [id, top] of scrolls ?? []) byId(id).scrollTop = top;
+  drawnView = view;
+}
+
+onSignal("view", drawView);
+onSignal("review", (how) => {
+  if (!how?.isKept) remember(state.review);
+  state.selection = resolveSelection(state.view.at);
+  drawReview();
+  applyFilters();
+  drawRegister();
+  drawSelection(false, false);
+});
+
+if (storedContracts.length > 1) {
+  fill(
+    byId("picker"),
+    storedContracts.map(({ title }, i) => new Option(title, i)),
+  );
+  byId("picker").hidden = false;
+  byId("title").hidden = true;
+  byId("picker").addEventListener("change", ({ target }) => goToContract(Number(target.value)));
+  // A browser may put back the menu's old choice when it returns to the page.
+  addEventListener("pageshow", () => {
+    byId("picker").value = contractIndex();
+  });
+}
+byId("caution").textContent = CAUTION;
+byId("undo").addEventListener("click", () => correct((review) => review.undo()));
+byId("redo").addEventListener("click", () => correct((review) => review.redo()));
+byId("close-detail").addEventListener("click", closeDetail);
+byId("close-notice").addEventListener("click", () => announce(""));
+setUpText();
+setUpOutline();
+setUpMap();
+setUpFilters();
+setUpRegister();
+setUpEditor();
+setUpExport();
+setUpStorage();
+setUpKeys();
+setUpAddress();

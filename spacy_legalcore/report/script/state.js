@@ -1,0 +1,22 @@
+// What the page is showing. `main.js` draws it whenever "view" or "review" is signalled.
+
+export const state = {
+  review: null,
+  contract: null,
+  view: null,
+  selection: null,
+  matches: [],
+  draft: null,
+};
+
+const signals = new EventTarget();
+
+export const signal = (name, detail) => signals.dispatchEvent(new CustomEvent(name, { detail }));
+export const onSignal = (name, listener) =>
+  signals.addEventListener(name, ({ detail }) => listener(detail));
+
+export function correct(change) {
+  const result = change(state.review);
+  signal("review");
+  return result;
+}

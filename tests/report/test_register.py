@@ -1,0 +1,115 @@
+"""The workbook, the duty CSV and the calendar."""
+
+import csv
+import datetime
+import io
+
+import openpyxl
+import pytest
+from icalendar import Calendar
+
+from spacy_legalcore import Duty, LegalCoreError
+from spacy_legalcore.report import workbook
+from spacy_legalcore.report.ical import calendar_entries, write_calendar
+from spacy_legalcore.report.register import build_register, duty_lines, positive_party
+from spacy_legalcore.report.spreadsheet import DUTY_CSV_HEADER, duty_csv_rows
+
+
+def open_workbook(*docs):
+    registers = [build_register(doc, f"{i}.txt", "model", ["odd"]) for i, doc in enumerate(docs)]
+    return openpyxl.load_workbook(io.BytesIO(workbook.write_workbook(registers)))
+
+
+def rows(sheet):
+    header, *lines = sheet.values
+    return [dict(zip(header, line, strict=True)) for line in lines]
+
+
+def with_action(reader, words):
+    doc = reader.make_doc(words)
+    doc._.duties = [Duty("obligation", "other", doc[:1], doc[:])]
+    return doc
+
+
+def events(*named_docs):
+    entries = [entry for doc, name in named_docs for entry in calendar_entries(doc, name)]
+    return Calendar.from_ical(write_calendar(entries)).events
+
+
+def test_the_workbook_holds_dates_and_money_as_such(supply):
+    book = open_workbook(supply, supply)
+    assert book.sheetnames == ["Duties", "Parties", "Key dates", "Contracts", "About"]
+    sheet = book["Duties"]
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:S11")
+    assert sheet["H2"].alignment.wrap_text
+    deliver, pay, _, secret, *_ = rows(sheet)
+    assert (deliver["Section"], deliver["Due"]) == ("3.1", datetime.datetime(2027, 3, 11))
+    assert [pay[name] for name in ("Party", "Modality", "Action", "Conditions", "Times")] == [
+        *("Buyer", "must", "pay $5,000", "If the scales agree", "monthly")
+    ]
+    assert (pay["Amount"], pay["Review"]) == (5000, "model's reading, not reviewed")
+    assert (secret["Party"], secret["Modality"]) == ("Each party", "must not")
+    assert secret["Parties bound"] == "Oak Mills Ltd\nElm Bakeries Inc."
+    assert list(book["Parties"].values)[2] == ("0.txt", "Elm Bakeries Inc.", "Buyer", 3)
+    notice = next(row for row in rows(book["Key dates"]) if row["What"] == "Last day for notice")
+    assert (notice["Date"], notice["Computed"]) == (datetime.datetime(2028, 12, 30), "yes")
+    assert notice["Clause"].startswith("It renews for successive")
+    assert rows(book["Contracts"])[1]["Warnings"] == "odd"
+
+
+@pytest.mark.parametrize(
+    "words", ["=1+1", "{=SUM(A1)}", "https://example.com", "3.10", "<r><t>a</t> & b</r>"]
+)
+def test_contract_text_stays_text_in_the_workbook(reader, words):
+    cell = open_workbook(with_action(reader, words))["Duties"]["H2"]
+    assert (cell.value.strip(), cell.data_type, cell.hyperlink) == (words, "s", None)
+
+
+def test_what_a_sheet_cannot_hold_is_never_lost_in_silence(reader, supply, monkeypatch):
+    long = open_workbook(with_action(reader, "pay dues " * 4000))["Duties"]["H2"].value
+    assert (len(long), long.endswith("[cut at Excel's limit]")) == (32_767, True)
+    monkeypatch.setattr(workbook, "_ROW_LIMIT", 4)
+    with pytest.raises(LegalCoreError, match="duty-csv"):
+        open_workbook(supply)
+
+
+def test_the_duty_csv_has_the_rows_of_the_workbook(supply, reader):
+    lines = [*duty_lines(supply, "a.txt"), *duty_lines(with_action(reader, "=1;\n@2"), "b.txt")]
+    content = DUTY_CSV_HEADER.removeprefix("\ufeff") + duty_csv_rows(lines)
+    deliver, pay, _, secret, _, formula = csv.DictReader(content.splitlines())
+    assert (deliver["due"], pay["amount"]) == ("2027-03-11", "5000")
+    assert secret["parties"] == "Oak Mills Ltd | Elm Bakeries Inc."
+    assert formula["action"] == "'=1; '@2"
+
+
+@pytest.mark.parametrize(
+    ("words", "modality", "shown"),
+    [
+        ("Neither Buyer nor Seller", "exemption", "Buyer and Seller"),
+        ("No Lender", "prohibition", "Each Lender"),
+        ("None of the Banks", "prohibition", "Each of the Banks"),
+        ("Either party", "permission", "Either party"),
+        ("Norfolk Ltd", "prohibition", "Norfolk Ltd"),
+    ],
+)
+def test_a_row_has_no_double_negative(words, modality, shown):
+    assert positive_party(words, modality) == shown
+
+
+def test_the_calendar_has_each_date_with_its_clause(supply):
+    expiry, notice, duty = events((supply, "deals/flour.txt"))
+    assert [(str(e["summary"]), e.start.isoformat()) for e in (expiry, notice, duty)] == [
+        ("Expires (flour)", "2029-02-28"),
+        ("Last day for notice (flour)", "2028-12-30"),
+        ("Seller must: deliver the Goods (flour)", "2027-03-11"),
+    ]
+    assert "Seller shall deliver the Goods within 10 days" in duty["description"]
+    assert "lasts for two years" in expiry["description"]
+
+
+def test_calendar_ids_depend_on_the_text_and_not_on_the_file(supply, make_supply, reader):
+    ids = [event.uid for event in events((supply, "a.txt"))]
+    assert [e.uid for e in events((make_supply(), "b.txt"), (supply, "c.txt"))] == ids
+    other = reader(supply.text.replace("white", "brown"))
+    other._.duties = []
+    assert len({*ids, *(event.uid for event in events((other, "a.txt")))}) == 5
