@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Doc, Span
 
+from ..duty_agreement import agree_with_duties
 from ..duty_annotations import Deadline, Duty, Extent
 from .acts import ANSWERABLE, Act, Range, find_modality, needs_no_actor
 from .deadlines import Limit
@@ -18,7 +19,12 @@ _MODIFIERS = re.compile(r"[dNvPCX']{0,4}(?:[,&]{1,2}[NvP]{0,3}){0,3}")
 _MAX_PRONOUN_REACH = 40
 
 
-def find_duties(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) -> Iterator[Duty]:
+def find_duties(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) -> list[Duty]:
+    """What the rules say of the Doc's mentions. Where it has `doc._.duties`, those prevail."""
+    return agree_with_duties(doc, _apply_rules(doc, mentions, headings))
+
+
+def _apply_rules(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) -> Iterator[Duty]:
     """Yield a duty for each mention that has a modality, a party or a deadline."""
     plain, owners = unmerge(doc)
     words = Words(plain, headings)

@@ -125,6 +125,11 @@ def test_duties_survive(doc, send):
     assert mentions(sent) == MENTIONS
 
 
+def test_the_component_follows_duties_that_are_already_there(rules, with_duties):
+    doc = with_duties(mark(rules.make_doc(TEXT)), PAY | {"modality": "exemption"})
+    assert [row[1] for row in mentions(rules(doc))] == ["exemption", None]
+
+
 def test_merging_afterwards_needs_no_repair(doc):
     expected = duty_rows(doc)
     assert duty_rows(merge(doc)) == expected
