@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
-from ..errors import FormatError
+from ..errors import FormatError, LegalCoreError
 from ..facts.party_names import LEGAL_FORM
 from ..quantities.dates import parse_date
 from ..quantities.periods import Period, find_periods
@@ -92,6 +92,8 @@ def count_contract(doc: Doc, answers: dict[str, Any]) -> dict[str, Count]:
 def pool_scores(contracts: Sequence[dict[str, Count]]) -> dict[str, Score]:
     """Precision and recall of each field, with 95% intervals from resampling contracts."""
     n = len(contracts)
+    if not n:
+        raise LegalCoreError("There is no contract to score.")
     draws = np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), RESAMPLES)
     weights = np.vstack([np.ones(n), draws])
     scores = {}

@@ -15,7 +15,8 @@ _POINTS_BACK = {"it", "he", "she", "they"}
 _JOINERS = {"and", "or", "nor", ",", "&"}
 # The subject has been named by the time that one of these follows it.
 _AFTER_SUBJECT = {"to", "for", "with", "from", "that", "which", "who", "on", "in", "than"}
-_QUANTIFIERS = {"each", "either", "neither", "both", "any", "all", "none", "one", "by"}
+_AFTER_NAME = {"hereto", "hereby", "alone", "each", "both", "party", "whose", "as", "at", "not"}
+_QUANTIFIERS = {"each", "either", "neither", "both", "any", "all", "none", "one"}
 _LOOK_BACK = 80
 
 
@@ -62,7 +63,7 @@ def bound_parties(span: Span | None) -> list[Party]:
     words = _words(span)
     if len(words) == 1 and words[0] in _POINTS_BACK:
         found = _first_in_sentence(span, names)
-    elif words and _QUANTIFIERS.issuperset(words):
+    elif words and words[0] in _QUANTIFIERS and words[1:] in ((), ("of", "we"), ("of", "them")):
         found = set(range(len(names.entries)))
     else:
         found = _named(words, names)
@@ -82,7 +83,7 @@ def _words(span: Span) -> tuple[str, ...]:
 
 def _named(words: tuple[str, ...], names: _Names) -> set[int]:
     found: set[int] = set()
-    i = 0
+    i = int(words[:1] == ("that",))
     while i < len(words) and words[i] not in _AFTER_SUBJECT:
         # "Each of the Lenders" is the Lenders, but "an Affiliate of Seller" is not Seller.
         is_owner = "of" in words[max(i - 2, 0) : i] and _QUANTIFIERS.isdisjoint(words[:i])
@@ -96,9 +97,7 @@ def _ends_name(words: tuple[str, ...], i: int) -> bool:
     """Whether the name is whole, unlike "Supplier" in "Supplier Personnel"."""
     if i == len(words) or words[i] in _JOINERS or words[i] in _AFTER_SUBJECT:
         return True
-    return words[i].endswith(("ing", "ed", "ly", "self")) or words[i] in (
-        *("hereto", "hereby", "alone", "each", "both", "party", "whose", "as", "at", "only"),
-    )
+    return words[i].endswith(("ing", "ed", "ly", "self", "able")) or words[i] in _AFTER_NAME
 
 
 def _first_in_sentence(pronoun: Span, names: _Names) -> set[int]:

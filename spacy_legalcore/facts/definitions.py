@@ -11,6 +11,7 @@ _QUOTED = (
     r"""(?:"|''|[ʺ»])(?![^\W_])|(?<![^\s(])'(?P<single>[A-Z][^"'\n]{0,60}?)[,.]?'(?!\w))"""
 )
 _QUOTE = re.compile(_QUOTED)
+_ARTICLE = re.compile(r"(?:the|this|an?) (?=[A-Z])")
 _MEANS = (
     r"(?:(?:shall|will|each|both|also) ){0,2}(?:means?|(?:has|have) the (?:(?!same)\w+ )?meanings?"
     r"|(?:(?:is|are|be) defined|defined as)|refers? to|(?:be (?:deemed|construed|understood) to) "
@@ -111,7 +112,9 @@ def find_sites(contract: ContractText) -> list[Site]:
     text = contract.text
     leads, sites = [], []
     for quote in _QUOTE.finditer(text):
-        term = Extent(*quote.span(quote.lastgroup or 0))
+        start, end = quote.span(quote.lastgroup or 0)
+        article = _ARTICLE.match(text, start, end)  # British drafters write ("the Buyer").
+        term = Extent(article.end() if article else start, end)
         is_quotation = text.count(" ", *term) >= _MAX_WORDS or _BORROWED.match(text, quote.end())
         if is_quotation and not _DEFINING_VERB.match(text, quote.end()):
             continue

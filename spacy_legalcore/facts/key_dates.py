@@ -164,6 +164,8 @@ class KeyDates:
             elif _CHOICE.search(self.text, *site.meaning) and not self._is_signing(site.meaning):
                 self.named[key] = Value(None, site.meaning)
             else:
+                # Unknown until it is read, in case it rests on itself.
+                self.named[key] = Value(None, site.meaning)
                 found = self._date_before(site) or self._date_in(site, site.meaning)
                 self.named[key] = found or Value(None, site.meaning)
 

@@ -76,6 +76,7 @@ def find_parties(contract: ContractText, sites: list[Site]) -> Introduction:
     if found.strength < 3:
         found = max(found, _first_described(reader), key=lambda other: other.strength)
     parties = found.parties
+    _add_defined(reader, parties, sites)
     if len(parties) < 2:
         reader.merge(parties, list(_signers(contract)))
     for party in _classes(contract, found.extent):
@@ -85,6 +86,34 @@ def find_parties(contract: ContractText, sites: list[Site]) -> Introduction:
             _add_role(reader, parties, party)
     parties.sort(key=lambda party: party.start)
     return found
+
+
+def _add_defined(reader: ListReader, parties: list[FoundParty], sites: list[Site]) -> None:
+    """Aliases from the definitions: `"Supplier" means Oak Ltd`."""
+    contract = reader.contract
+    known = {key: party for party in reversed(parties) for key in reader.keys(party)}
+    for term, meaning, bracket, *_ in sites:
+        if bracket or meaning is None or not _ROLE.fullmatch(contract.text, *term):
+            continue
+        name = read_name(contract.text, *meaning)
+        if (
+            name is None
+            or contract.is_attached(term.start)
+            or contract.text.startswith("'", name.end)
+        ):
+            continue
+        party = known.get(term_key(contract.words(name)))
+        role = known.get(term_key(contract.words(term)))
+        is_company = has_legal_form(contract.words(name))
+        if party and not role:
+            party.aliases.append(term)
+        elif role and not role.name and not party and is_company:
+            role.name = name
+        elif not role and is_company and len(parties) < 2:
+            party = FoundParty(name, name.start, [term])
+            parties.append(party)
+        if party:
+            known |= dict.fromkeys(reader.keys(party), party)
 
 
 def _add_role(reader: ListReader, parties: list[FoundParty], role: FoundParty) -> None:

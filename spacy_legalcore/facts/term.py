@@ -12,6 +12,13 @@ from .values import Value
 _AFTER_THE_END = re.compile(
     r" (?:after|following|from|beyond) (?:(?:the|any|its|date|of) ){0,4}(?:termination|expir)", re.I
 )
+_DEFINES = re.compile(r'.{0,20}?"([^"]{1,60})",? (?:shall )?means?\b')
+_OWN_TERM = re.compile(
+    r"(?:(?:initial|original|contract|agreement|lease|employment|licen[cs]e|subscription) ){0,2}"
+    r"(?:term|period|(?:expiration|expiry|termination|end) date)(?: of .*)?",
+    re.IGNORECASE,
+)
+_OWN_SUBJECT = re.compile(r"\b(?:agreement|contract|lease|term|employment|it)\b", re.IGNORECASE)
 _ON_RENEWAL = re.compile(r"renew|expir|end of", re.IGNORECASE)
 
 
@@ -19,8 +26,11 @@ def find_term(
     dates: KeyDates, clauses: dict[str, list[Extent]], calendar: str | None
 ) -> dict[str, Value]:
     """The values by the names of the fields of `Term`. A flag that holds has only its source."""
-    first_terms = [first_term(dates, clause) for clause in clauses["expires"]]
-    first_terms = [clause for clause in first_terms if not _outlasts_contract(dates, clause)]
+    first_terms = [
+        first_term(dates, clause)
+        for rank, clause in enumerate(clauses["expires"])
+        if _is_about_contract(dates, clause, is_likeliest=rank == 0)
+    ]
     dates.settle_start(first_terms[:1])
     term = {"signed": dates.signed, "effective": dates.effective}
     if expiry := _find_expiry(dates, first_terms, calendar):
@@ -55,10 +65,14 @@ def _find_expiry(dates: KeyDates, clauses: list[Extent], calendar: str | None) -
     return words and Expiry(Value(None, words))
 
 
-def _outlasts_contract(dates: KeyDates, clause: Extent) -> bool:
-    """Whether a clause is about what survives: "for five years after termination"."""
-    periods = dates.values.periods(*clause)[:1]
-    return any(_AFTER_THE_END.match(dates.text, period.source.end) for period in periods)
+def _is_about_contract(dates: KeyDates, clause: Extent, is_likeliest: bool) -> bool:
+    """False for another defined period, and for "five years after termination"."""
+    text = dates.text
+    if any(_AFTER_THE_END.match(text, p.source.end) for p in dates.values.periods(*clause)[:1]):
+        return False
+    if defined := _DEFINES.match(text, *clause):
+        return _OWN_TERM.fullmatch(defined[1]) is not None
+    return is_likeliest or _OWN_SUBJECT.search(text, *clause) is not None
 
 
 def _next_sentence(dates: KeyDates, clause: Extent) -> list[Extent]:

@@ -21,9 +21,12 @@ def parties(doc):
             {"Salt and Vine Ltd": ["Supplier"], "Elm GmbH": ["Elm"]},
         ),
         (
-            "THIS AGREEMENT is dated 1 May 2027\n\nPARTIES\n\n(1) OAK LIMITED incorporated in England "
-            "with company number 123 whose registered office is at 1 High Street, Leeds (Supplier)\n\n"
-            "(2) ELM PLC whose registered office is at 2 Low Road, York (Customer)\n\nBACKGROUND\n\n"
+            "THIS AGREEMENT is dated 1 May 2027\n\nPARTIES\n\n(1) OAK "
+            "LIMITED incorporated in England "
+            "with company number 123 whose registered office is at 1 "
+            "High Street, Leeds (Supplier)\n\n"
+            "(2) ELM PLC whose registered office is at 2 Low Road, "
+            "York (Customer)\n\nBACKGROUND\n\n"
             "The Supplier sells flour, and the Customer buys it. The Customer pays the Supplier.",
             {"OAK LIMITED": ["Supplier"], "ELM PLC": ["Customer"]},
         ),
@@ -42,7 +45,8 @@ def parties(doc):
             {"Oak Estates LLC": ["Landlord"], "Ann Lee": ["Tenant"]},
         ),
         (
-            'Oak, Inc., a Texas corporation (the "Company"), hereby engages Ann Lee ("Consultant").',
+            'Oak, Inc., a Texas corporation (the "Company"), hereby '
+            'engages Ann Lee ("Consultant").',
             {"Oak, Inc.": ["Company"], "Ann Lee": ["Consultant"]},
         ),
         (
@@ -56,9 +60,15 @@ def parties(doc):
             {"Oak Ltd": ["Seller"], "Elm Inc.": ["Buyer"]},
         ),
         (
-            "The undersigned agree to file jointly.\n\nOAK FUND LP\nBy: /s/ Ann Lee\nTitle: Director"
+            "The undersigned agree to file jointly.\n\nOAK FUND "
+            "LP\nBy: /s/ Ann Lee\nTitle: Director"
             "\n\nELM CAPITAL LLC\nBy: /s/ Bo Ray",
             {"OAK FUND LP": [], "ELM CAPITAL LLC": []},
+        ),
+        (
+            'This Agreement is between Oak Ltd and Elm Ltd ("the Buyer").\n\n1. Definitions. '
+            '"Supplier" means Oak Ltd and its successors. "Carrier" means Ash Haulage Ltd.',
+            {"Oak Ltd": ["Supplier"], "Elm Ltd": ["Buyer"]},
         ),
     ],
 )
@@ -94,6 +104,8 @@ ALL = ["Oak Mills Ltd", "Lenders", "Elm Bank, N.A."]
         ("Borrower and its Affiliates", ["Oak Mills Ltd"]),
         ("Neither the Borrower nor any Subsidiary", ["Oak Mills Ltd"]),
         ("Each party", ALL),
+        ("that Party", ALL),
+        ("each of us", ALL),
         ("Neither Party", ALL),
         ("the parties hereto", ALL),
         ("the Receiving Party", ALL),

@@ -18,7 +18,8 @@ OPENING = f'This Agreement is made as of March 1, 2027 (the "Effective Date") {P
         ),
         (f"This Agreement is made this 3r d day of May, 2027 {PARTIES}.", "05-03", "05-03"),
         (
-            f"This Lease, which amends the Lease dated 2 May 2020, is made on 3 May 2027 {PARTIES}.",
+            "This Lease, which amends the Lease dated 2 May 2020, is "
+            f"made on 3 May 2027 {PARTIES}.",
             "05-03",
             "05-03",
         ),
@@ -28,28 +29,33 @@ OPENING = f'This Agreement is made as of March 1, 2027 (the "Effective Date") {P
             "06-01",
         ),
         (
-            f'This Agreement is {PARTIES}. "Effective Date" means the date of the last signature.\n\n'
+            f'This Agreement is {PARTIES}. "Effective Date" means the '
+            "date of the last signature.\n\n"
             "By: Ann Lee\nDate: May 9, 2027\n\nBy: Bo Ray\nDate: May 3, 2027",
             "05-09",
             "05-09",
         ),
         (
-            f'This Agreement is made on 3 May 2027 {PARTIES}. "Effective Date" means the day of launch.',
+            f'This Agreement is made on 3 May 2027 {PARTIES}. "Effective '
+            'Date" means the day of launch.',
             "05-03",
             None,
         ),
         (
-            f'This Agreement is made on 3 May 2027 {PARTIES}. "Effective Date" means 30 days after the date hereof.',
+            f'This Agreement is made on 3 May 2027 {PARTIES}. "Effective Date" '
+            "means 30 days after the date hereof.",
             "05-03",
             "06-02",
         ),
         (
-            f"This Agreement is made on 3 May 2027 {PARTIES}. This Agreement takes effect on 1 July 2027.",
+            f"This Agreement is made on 3 May 2027 {PARTIES}. This "
+            "Agreement takes effect on 1 July 2027.",
             "05-03",
             "07-01",
         ),
         (
-            f"This Agreement is made on 3 May 2027 {PARTIES}. This Agreement takes effect upon approval by the court.",
+            f"This Agreement is made on 3 May 2027 {PARTIES}. This Agreement "
+            "takes effect upon approval by the court.",
             "05-03",
             None,
         ),
@@ -135,7 +141,8 @@ def test_other_periods_are_not_the_term(read):
             ("P12M", True, "P3M", "2028-11-28"),
         ),
         (
-            "It shall automatically renew for successive terms of the same length. A party must give "
+            "It shall automatically renew for successive terms of the "
+            "same length. A party must give "
             "notice of non-renewal not more than 120 nor less than 90 days before expiry.",
             ("P2Y", True, "P90D", "2028-11-30"),
         ),
@@ -149,7 +156,8 @@ def test_other_periods_are_not_the_term(read):
             ("P3Y", False, None, None),
         ),
         (
-            "It shall automatically renew for successive [***] terms unless a party gives notice at "
+            "It shall automatically renew for successive [***] terms "
+            "unless a party gives notice at "
             "least [***] prior to the end of the term.",
             (None, True, None, None),
         ),
