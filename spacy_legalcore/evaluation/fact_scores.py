@@ -16,7 +16,6 @@ from ..facts.party_names import LEGAL_FORM
 from ..quantities.dates import parse_date
 from ..quantities.periods import Period, find_periods
 
-FIELDS = ("parties", "signed", "effective", "expires", "renewal", "notice")
 RESAMPLES = 2000
 
 _REMARK = re.compile(r"[\"“”]|\b(?:together|collectively|individually|referred|[Ee]ach)\b")
@@ -71,22 +70,15 @@ def read_answers(path: Path, folder: Path, *, held_out: bool) -> Iterator[Answer
 
 
 def count_contract(doc: Doc, answers: dict[str, Any]) -> dict[str, Count]:
-    counts = {"parties": _count_parties(doc, answers["parties"] or "")}
-    for field in FIELDS[1:]:
-        found, answer = getattr(doc._.term, field).value, answers[field] or ""
-        if field in ("renewal", "notice"):
-            periods = find_periods(re.sub(r"[()]", "", answer))
-            given = {_length(match.period) for match in periods if match.period.amount}
-            is_right = isinstance(found, Period) and _length(found) in given
-        else:
-            day = parse_date(answer, day_first=False)
-            given = {day} - {None}
-            tolerance = 1 if field == "expires" else 0
-            is_right = bool(
-                isinstance(found, date) and day and abs((found - day).days) <= tolerance
-            )
-        counts[field] = Count(int(is_right), int(found is not None), int(bool(given)))
-    return counts
+    term = doc._.term
+    return {
+        "parties": _count_parties(doc, answers["parties"] or ""),
+        "signed": _count_date(term.signed.value, answers["signed"] or ""),
+        "effective": _count_date(term.effective.value, answers["effective"] or ""),
+        "expires": _count_date(term.expires.value, answers["expires"] or "", tolerance=1),
+        "renewal": _count_period(term.renewal.value, answers["renewal"] or ""),
+        "notice": _count_period(term.notice.value, answers["notice"] or ""),
+    }
 
 
 def pool_scores(contracts: Sequence[dict[str, Count]]) -> dict[str, Score]:
@@ -134,6 +126,19 @@ def _count_parties(doc: Doc, answer: str) -> Count:
         )
         unmatched -= {name} if name in unmatched else set(alike[:1])
     return Count(len(given) - len(unmatched), len(found), len(given))
+
+
+def _count_date(found: date | None, answer: str, tolerance: int = 0) -> Count:
+    given = parse_date(answer, day_first=False)
+    is_right = found is not None and given is not None and abs((found - given).days) <= tolerance
+    return Count(int(is_right), int(found is not None), int(given is not None))
+
+
+def _count_period(found: Period | None, answer: str) -> Count:
+    periods = find_periods(re.sub(r"[()]", "", answer))
+    given = {_length(match.period) for match in periods if match.period.amount}
+    is_right = found is not None and _length(found) in given
+    return Count(int(is_right), int(found is not None), int(bool(given)))
 
 
 def _length(period: Period) -> tuple[float, bool]:

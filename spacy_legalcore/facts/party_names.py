@@ -8,7 +8,8 @@ ROLE = (
     r"(?:party [a-d]|(?:sub)?licens[eo][er]|(?:sub)?less[eo][er]|landlord|tenant|buyer|seller"
     r"|purchaser|vendor|supplier|customer|client|provider|(?:sub)?contractor|consultant|company"
     r"|employe[er]|executive|borrower|lender|guarantor|franchis[eo][er]|distributor|reseller"
-    r"|manufacturer|owner|architect|sponsor|discloser|recipient|carrier|shipper|investor|agent)"
+    r"|manufacturer|owner|architect|sponsor|discloser|recipient|carrier|shipper|investor|agent"
+    r"|maker|payee|holder|issuer)"
 )
 LEGAL_FORM = (
     r"(?:(?i:inc|corp|ltda?|limited(?! (?:li|part|comp))|l\.? ?l\.? ?[cp]|l\.?p|plc"
@@ -43,7 +44,8 @@ _FORM = re.compile(
 _GOES_ON = re.compile(r"(?i:company|corporation|limited|co) [A-Z(]")
 _SENTENCE_END = re.compile(r"(?<=[A-Za-z]{4})(?<!Corp|CORP|Ltda|LTDA|Bros|BROS)\.(?= |$)")
 _NO_NAME = re.compile(
-    r"(?:.|the|each|such|any|all|both|either|in|if|it|for|section|article|exhibit|schedule|page"
+    r"(?:.|cover page|notices?|signature|print)|"
+    r"(?:the|each|such|any|all|both|either|in|if|it|for|section|article|exhibit|schedule|page"
     r"|suite"
     r"|part(?:y|ies)|(?:the )?(?:united )?states?(?: of.*)?|u\.?s\.?a?\.?)(?: [\d.]+)?"
     r"|.*\b(?:date|street|avenue|road|exhibit|amendment|parties)|.*\b(?:agreement|floor|suite)\b.*",

@@ -10,7 +10,7 @@ from .section_index import Path, SectionIndex, attachment_path, is_numbered, to_
 from .text import ContractText, Section
 
 # EDGAR gives every filed contract an exhibit number of its own.
-_FILING_NUMBER = re.compile(r"\bEX(?:HIBIT)?[- ](\d+\.\d+)", re.IGNORECASE)
+_FILING_NUMBER = re.compile(r"\bEX(?:HIBIT)?[-\s](\d+\.\d+)", re.IGNORECASE)
 _HEAD = 1000
 
 

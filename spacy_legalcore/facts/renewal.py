@@ -72,9 +72,9 @@ def read_renewal(
         if renewal := _length(values, Extent(cue.start(), clause.end), first_term):
             near = (max(clause.start, cue.start() - 70), min(clause.end, cue.end() + 20))
             is_automatic = AUTOMATIC.search(text, *near) or not _OPTIONAL.search(text, *near)
-            is_automatic = is_automatic or _UNLESS.search(text, cue.end(), clause.end)
-            word = contract.trim(*cue.span())
-            return renewal, word if is_automatic else None
+            if is_automatic or _UNLESS.search(text, cue.end(), clause.end):
+                return renewal, contract.trim(*cue.span()) or renewal.source
+            return renewal, None
     return None
 
 

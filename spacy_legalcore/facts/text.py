@@ -118,5 +118,6 @@ class ContractText:
     def _read_group(self, doc: Doc, key: str) -> list[tuple[Extent, Mark]]:
         rows = sorted(read_rows(doc, key), key=lambda row: (row.start_char, -row.end_char))
         marks = [Mark(*row[:2], doc.vocab.strings[row.label]) for row in rows]
-        starts, ends = (self._flatten([mark[side] for mark in marks]) for side in (0, 1))
+        starts = self._flatten([mark.start for mark in marks])
+        ends = self._flatten([mark.end for mark in marks])
         return list(zip(map(Extent, starts, ends), marks, strict=True))

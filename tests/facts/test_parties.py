@@ -70,6 +70,11 @@ def parties(doc):
             '"Supplier" means Oak Ltd and its successors. "Carrier" means Ash Haulage Ltd.',
             {"Oak Ltd": ["Supplier"], "Elm Ltd": ["Buyer"]},
         ),
+        (
+            'Oak LLC, a Texas company (the "Maker"), promises to pay to the order of Elm LP '
+            '(the "Payee") the sum of $5.',
+            {"Oak LLC": ["Maker"], "Elm LP": ["Payee"]},
+        ),
     ],
 )
 def test_names_and_aliases(read, text, expected):
