@@ -13,8 +13,9 @@ from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..errors import LegalCoreError
+from .duties import DutyReader
 from .encoder import WindowEncoder
-from .pairs import PairScorer
+from .pairs import ContextPairScorer, PairScorer
 from .shims import EncoderShim, HeadShim, limit_worker_threads, to_array, to_tensor
 from .tagger import WordTagger
 from .words import Words
@@ -151,6 +152,25 @@ def build_pair_scorer(
     """
     build = partial(PairScorer, hidden_width=hidden_width, dropout=dropout, features=features)
     return _build_head("pair_scorer", tok2vec, build)
+
+
+@registry.architectures("spacy-legalcore.PairScorer.v2")
+def build_context_pair_scorer(
+    tok2vec: Tok2Vec, hidden_width: int = 128, dropout: float = 0.1
+) -> Head:
+    """Like v1, and also sees the words around each mention, cited sections and defined terms.
+
+    hidden_width (int): A multiple of four.
+    """
+    build = partial(ContextPairScorer, hidden_width=hidden_width, dropout=dropout)
+    return _build_head("pair_scorer", tok2vec, build)
+
+
+@registry.architectures("spacy-legalcore.DutyReader.v1")
+def build_duty_reader(tok2vec: Tok2Vec, hidden_width: int = 64, dropout: float = 0.1) -> Head:
+    """Finds each duty's trigger, and reads its sense, topic and parts from the words around it."""
+    build = partial(DutyReader, hidden_width=hidden_width, dropout=dropout)
+    return _build_head("duty_reader", tok2vec, build)
 
 
 def _build_head(name: str, tok2vec: Tok2Vec, build: Callable[[int], torch.nn.Module]) -> Head:

@@ -2,6 +2,7 @@
 
 import numpy
 
+from .citations import cited_ranges, lies_in
 from .words import Ints, Words
 
 # A section's window reaches this many words into the section before it.
@@ -11,13 +12,15 @@ _FIRST_MENTIONS = 2
 
 
 def find_candidates(
-    words: Words, mentions: Ints, *, max_nearby: int | None, max_distant: int
+    words: Words, mentions: Ints, *, max_nearby: int | None, max_distant: int, max_cited: int = 0
 ) -> Ints:
     """One row of earlier mentions for each mention, nearest first and padded with -1.
 
     max_nearby (Optional[int]): How many to take from the mention's section window. None takes
         every earlier mention, at quadratic cost.
     max_distant (int): How many with the same stem to take from anywhere before it.
+    max_cited (int): How many to take from the start of a section that it cites, whatever their
+        words.
     """
     n = len(mentions)
     own = numpy.arange(n)[:, None]
@@ -37,6 +40,13 @@ def find_candidates(
     )
     distant = numpy.where((ranks >= first) & (ranks < rank), order[ranks.clip(0, n - 1)], -1)
 
-    candidates = -numpy.sort(-numpy.hstack([numpy.where(in_window, nearby, -1), distant]), axis=1)
+    offered = [numpy.where(in_window, nearby, -1), distant]
+    if max_cited:
+        ranges = cited_ranges(words, heads)[:, None]
+        cited = numpy.searchsorted(heads, ranges[..., 0]) + numpy.arange(max_cited)
+        is_cited = (cited < own) & lies_in(heads.take(cited, mode="clip"), ranges)
+        offered.append(numpy.where(is_cited, cited, -1))
+
+    candidates = -numpy.sort(-numpy.hstack(offered), axis=1)
     candidates[:, 1:][candidates[:, 1:] == candidates[:, :-1]] = -1
     return -numpy.sort(-candidates, axis=1)

@@ -1,5 +1,6 @@
 """A reference Doc's annotations as training targets for the words that the model sees."""
 
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy
@@ -12,8 +13,18 @@ from .tagger import tag_targets
 from .words import Ints, Words
 
 VERBS_ONLY = "verbs_only"
+# The mentions of such a document are a tagger's candidates, so they teach links but no tags.
+MODEL_LABELLED = "model_labelled"
 # Losses are sums over a fixed divisor, so that a short document does not weigh as much as a long.
 WORDS_PER_LOSS = 1000
+
+
+class Convention(IntEnum):
+    """Who labelled a document. Users always get the full convention."""
+
+    FULL = 0
+    VERBS_ONLY = 1
+    MODEL_LABELLED = 2
 
 
 class Gold(NamedTuple):
@@ -23,15 +34,15 @@ class Gold(NamedTuple):
     lost_mentions: int
     lost_links: int
 
-    def excerpt(self, start: int, end: int) -> "Gold":
-        inside = (self.mentions[:, 0] >= start) & (self.mentions[:, 1] <= end)
-        return Gold(
-            self.tags[start:end], self.mentions[inside] - start, self.cluster_ids[inside], 0, 0
-        )
-
 
 def is_verbs_only(doc: Doc) -> bool:
     return doc.cats.get(VERBS_ONLY) == 1.0
+
+
+def get_convention(doc: Doc) -> Convention:
+    if doc.cats.get(MODEL_LABELLED) == 1.0:
+        return Convention.MODEL_LABELLED
+    return Convention.VERBS_ONLY if is_verbs_only(doc) else Convention.FULL
 
 
 def align_gold(reference: Doc, predicted: Doc, words: Words) -> Gold:
@@ -58,6 +69,7 @@ def align_gold(reference: Doc, predicted: Doc, words: Words) -> Gold:
     mentions = numpy.array(tokens, dtype=numpy.int64).reshape(-1, 2)
     tags = tag_targets(len(words), mentions)
     tags[unknown] = 0
+    tags *= get_convention(reference) != Convention.MODEL_LABELLED
     return Gold(
         tags,
         mentions,

@@ -3,6 +3,7 @@
 import numpy
 from numpy.typing import NDArray
 
+from .citations import cited_ranges, lies_in
 from .lexicon import CONTENT, N_DETERMINERS, N_ENDINGS, SEPARATOR
 from .words import Ints, Words, one_table
 
@@ -17,6 +18,7 @@ FEATURE_SIZES = (
     *(40, 3, 16, 10, 10, 12, 12, 6, 12, 6, 2, 6, 6, 6, 6),
     *(32, 16, 16, 8 * N_DETERMINERS, 1 + N_ENDINGS**2),
 )
+REFERENCE_SIZES = (32, 12, 16)
 
 
 def _context_bits(words: Words, heads: Ints, reach: tuple[int, int]) -> NDArray[numpy.uint64]:
@@ -101,3 +103,23 @@ def pair_features(words: Words, mentions: Ints, earlier: Ints, later: Ints) -> I
         alike * (1 + N_ENDINGS * ending[a] + ending[b]),
     ]
     return one_table(columns, FEATURE_SIZES)
+
+
+def reference_features(words: Words, mentions: Ints, earlier: Ints, later: Ints) -> Ints:
+    """Categories for what cites what, for defined terms, and for the order of the candidates."""
+    heads = mentions[:, 1] - 1
+    a, b = heads[earlier], heads[later]
+    cited = cited_ranges(words, heads)
+    cites = cited[:, 1] > 0
+    alike = words.column("stem")[a] == words.column("stem")[b]
+    backwards = numpy.where(lies_in(a, cited[later]), 2, cites[later])
+    forwards = numpy.where(lies_in(b, cited[earlier]), 2, cites[earlier])
+    same_section = cites[later] & (cited[earlier] == cited[later]).all(axis=1)
+    term = words.term
+    terms = (term[a] != 0) + 2 * (term[b] != 0) + ((term[a] == term[b]) & (term[a] != 0))
+    columns = [
+        2 * numpy.where(same_section, 9 + backwards, 3 * backwards + forwards) + alike,
+        2 * terms + alike,
+        2 * numpy.digitize(later - earlier, (2, 3, 4, 6, 9, 14, 30)) + alike,
+    ]
+    return one_table(columns, REFERENCE_SIZES) + sum(FEATURE_SIZES)

@@ -3,18 +3,20 @@
 import numpy
 import torch
 from numpy.typing import NDArray
-from torch.nn.functional import gelu, normalize
+from torch.nn.functional import embedding, gelu, normalize
 
-from ..annotations import Link
-from .pair_features import FEATURE_SIZES, pair_features
+from .gold import Convention
+from .pair_features import FEATURE_SIZES, REFERENCE_SIZES, pair_features, reference_features
 from .words import TRAIT_SIZES, Ints, Words
 
 _IMPOSSIBLE = -1e4
 # Bounds the memory of one step, whatever the document's length.
 _MAX_BATCH_PAIRS = 16_384
-# A cluster is itself a guess. Counting all its members in full gives the highest scores to often
-# repeated terms, which are the least reliable links. Chosen across folds 1 to 4.
-_EARLIER_MEMBER_WEIGHT = 0.5
+# Naming the nearest antecedent keeps the odds on one mention, where a student can learn them.
+_NEAREST_WEIGHT = 0.3
+_CONTEXT_WORDS = 32
+_CONTEXT_HEADS = 4
+_MAX_BATCH_MENTIONS = 1024
 
 
 class PairScorer(torch.nn.Module):
@@ -36,9 +38,11 @@ class PairScorer(torch.nn.Module):
         self.similarity = torch.nn.Parameter(torch.ones(1))
         self.verbs_only = torch.nn.Parameter(torch.zeros(1))
 
-    @staticmethod
+    def categorize(self, words: Words, mentions: Ints, earlier: Ints, later: Ints) -> Ints:
+        return pair_features(words, mentions, earlier, later)
+
     def featurize(
-        words: Words, mentions: Ints, candidates: Ints, verbs_only: bool
+        self, words: Words, mentions: Ints, candidates: Ints, convention: Convention
     ) -> tuple[NDArray, ...]:
         later, column = numpy.nonzero(candidates >= 0)
         earlier = candidates[later, column]
@@ -46,8 +50,8 @@ class PairScorer(torch.nn.Module):
             mentions,
             words.traits[mentions[:, 1] - 1],
             numpy.stack([earlier, later, column + 1], axis=1),
-            pair_features(words, mentions, earlier, later),
-            numpy.full((len(mentions), 1 + candidates.shape[1]), verbs_only),
+            self.categorize(words, mentions, earlier, later).astype(numpy.int16),
+            numpy.full((len(mentions), 1 + candidates.shape[1]), convention, dtype=numpy.int8),
         )
 
     def forward(
@@ -57,36 +61,105 @@ class PairScorer(torch.nn.Module):
         traits: torch.Tensor,
         pairs: torch.Tensor,
         features: torch.Tensor,
-        verbs_only: torch.Tensor,
+        convention: torch.Tensor,
     ) -> torch.Tensor:
+        left, right = self._describe(vectors, mentions, traits)
+        size = len(pairs) + 1 if self.training else _MAX_BATCH_PAIRS
+        flat = [
+            self._score(left.index_select(0, at[:, 0]), right.index_select(0, at[:, 1]), categories)
+            for at, categories in zip(pairs.split(size), features.int().split(size), strict=True)
+        ]
+        scores = torch.full(convention.shape, _IMPOSSIBLE, device=vectors.device)
+        scores[:, 0] = -10 * self._eagerness(convention[:, 0])
+        return scores.index_put((pairs[:, 1], pairs[:, 2]), torch.cat(flat).float())
+
+    def _eagerness(self, convention: torch.Tensor) -> torch.Tensor:
+        """How much more readily these labellers link than those of the full convention."""
+        return self.verbs_only * (convention == Convention.VERBS_ONLY)
+
+    def _describe(
+        self, vectors: torch.Tensor, mentions: torch.Tensor, traits: torch.Tensor
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Each mention as the earlier and as the later of a pair: its role, then its meaning."""
         ends = vectors.index_select(0, mentions[:, 0]) + vectors.index_select(0, mentions[:, 1] - 1)
         as_earlier, as_later, meaning = self.project(self.dropout(ends / 2)).float().chunk(3, dim=1)
         if self.use_features:
             earlier_traits, later_traits = self.traits(traits).chunk(2, dim=1)
             as_earlier, as_later = as_earlier + earlier_traits, as_later + later_traits
         meaning = normalize(meaning, dim=1)
-        left, right = (torch.cat([role, meaning], dim=1) for role in (as_earlier, as_later))
-        batches = zip(pairs.split(_MAX_BATCH_PAIRS), features.split(_MAX_BATCH_PAIRS), strict=True)
-        flat = [
-            self._score(left.index_select(0, at[:, 0]), right.index_select(0, at[:, 1]), categories)
-            for at, categories in batches
-        ]
-        scores = torch.full(verbs_only.shape, _IMPOSSIBLE, device=vectors.device)
-        scores[:, 0] = -10 * self.verbs_only * verbs_only[:, 0]
-        return scores.index_put((pairs[:, 1], pairs[:, 2]), torch.cat(flat))
+        return torch.cat([as_earlier, meaning], dim=1), torch.cat([as_later, meaning], dim=1)
 
     def _score(
         self, left: torch.Tensor, right: torch.Tensor, features: torch.Tensor
     ) -> torch.Tensor:
-        width = self.compare.in_features
+        width = self.compare.out_features
         product = left[:, width:] * right[:, width:]
         hidden = left[:, :width] + right[:, :width] + self.compare(product * width**0.5)
         # The factors let single weights move as far in a short run as whole layers do.
-        score = 4 * self.similarity * product.sum(dim=1)
+        score = 4 * self.similarity * product[:, :width].sum(dim=1)
         if self.use_features:
             embedded = self.features(features)
             hidden, score = hidden + embedded[:, 1:], score + 3 * embedded[:, 0]
         return score + self.output(self.dropout(gelu(hidden)))[:, 0]
+
+
+class ContextPairScorer(PairScorer):
+    """Also compares what each mention attends to around it, such as its actor, object and ground."""
+
+    def __init__(self, width: int, *, hidden_width: int, dropout: float) -> None:
+        super().__init__(width, hidden_width=hidden_width, dropout=dropout, features=True)
+        self.features = torch.nn.EmbeddingBag(
+            sum(FEATURE_SIZES) + sum(REFERENCE_SIZES), hidden_width + 1, mode="sum"
+        )
+        torch.nn.init.normal_(self.features.weight, std=0.05)
+        self.context = torch.nn.Linear(width, hidden_width)
+        self.query = torch.nn.Linear(width, hidden_width)
+        self.roles = torch.nn.Linear(hidden_width, 2 * hidden_width)
+        # The heads start out before and after the mention, each near and far.
+        steps = torch.arange(-_CONTEXT_WORDS, _CONTEXT_WORDS + 1.0)
+        centres, spreads = torch.tensor([[-4, 4, -14, 14], [4, 4, 12, 12]])
+        self.places = torch.nn.Parameter(-(steps[:, None] - centres).abs() / spreads)
+        self.compare = torch.nn.Linear(2 * hidden_width, hidden_width)
+        last = torch.nn.Linear(hidden_width, 1)
+        torch.nn.init.constant_(last.bias, -4.0)
+        deeper = torch.nn.Linear(hidden_width, hidden_width)
+        self.output = torch.nn.Sequential(deeper, torch.nn.GELU(), last)
+        self.model_labelled = torch.nn.Parameter(torch.zeros(1))
+
+    def categorize(self, words: Words, *pairs: Ints) -> Ints:
+        return numpy.hstack([pair_features(words, *pairs), reference_features(words, *pairs)])
+
+    def _eagerness(self, convention: torch.Tensor) -> torch.Tensor:
+        by_model = self.model_labelled * (convention == Convention.MODEL_LABELLED)
+        return super()._eagerness(convention) + by_model
+
+    def _describe(
+        self, vectors: torch.Tensor, mentions: torch.Tensor, traits: torch.Tensor
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        values = self.context(self.dropout(vectors))
+        batches = (mentions[:, 1] - 1).split(_MAX_BATCH_MENTIONS)
+        context = torch.cat([self._attend(vectors, values, heads) for heads in batches]).float()
+        roles = self.roles(context.flatten(1)).chunk(2, dim=1)
+        meaning = normalize(context, dim=2).flatten(1) / _CONTEXT_HEADS**0.5
+        width = meaning.shape[1]
+        left, right = (
+            torch.cat([own[:, :width] + role, own[:, width:], meaning], dim=1)
+            for own, role in zip(super()._describe(vectors, mentions, traits), roles, strict=True)
+        )
+        return left, right
+
+    def _attend(
+        self, vectors: torch.Tensor, values: torch.Tensor, heads: torch.Tensor
+    ) -> torch.Tensor:
+        steps = torch.arange(-_CONTEXT_WORDS, _CONTEXT_WORDS + 1, device=heads.device)
+        around = heads[:, None] + steps
+        is_absent = (around < 0) | (around >= len(values))
+        rows = embedding(around.clamp(0, max(len(values) - 1, 0)), values)
+        rows = rows.unflatten(2, (_CONTEXT_HEADS, -1))
+        query = self.query(vectors.index_select(0, heads)).unflatten(1, (_CONTEXT_HEADS, -1))
+        scores = (rows * query[:, None]).sum(dim=3) / rows.shape[3] ** 0.5 + self.places
+        weights = scores.masked_fill(is_absent[:, :, None], _IMPOSSIBLE).softmax(dim=1)
+        return (rows * weights[..., None]).sum(dim=1)
 
 
 def link_targets(candidates: Ints, cluster_ids: Ints) -> tuple[NDArray[numpy.bool_], int]:
@@ -100,37 +173,7 @@ def link_loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
     """Summed over mentions. Any right antecedent will do; a teacher's odds are to be matched."""
     log_probabilities = scores.log_softmax(dim=1)
     if targets.dtype == torch.bool:
-        return -log_probabilities.masked_fill(~targets, _IMPOSSIBLE).logsumexp(dim=1).sum()
+        any_right = log_probabilities.masked_fill(~targets, _IMPOSSIBLE).logsumexp(dim=1)
+        nearest = log_probabilities.gather(1, targets.byte().argmax(dim=1, keepdim=True))[:, 0]
+        return -torch.lerp(any_right, nearest, _NEAREST_WEIGHT).sum()
     return -(targets * log_probabilities).sum()
-
-
-def decode_links(
-    probabilities: NDArray, candidates: Ints, mention_scores: NDArray, threshold: float
-) -> list[Link]:
-    """From left to right, join each mention to its likeliest cluster, if that is likely enough.
-
-    The link goes to the cluster's latest member. Its score is that member's probability plus a part
-    of the others', times the scores of its two mentions, which the scorer takes for granted. A
-    mention joins one cluster at most, so no link merges two.
-    """
-    weights = probabilities[:, 1:] * mention_scores[:, None]
-    certainty = mention_scores.tolist()
-    cluster_of: dict[int, int] = {}
-    latest: dict[int, int] = {}
-    links = []
-    for mention in numpy.flatnonzero(weights.sum(axis=1) >= threshold).tolist():
-        totals: dict[int, float] = {}
-        for other, weight in zip(
-            candidates[mention].tolist(), weights[mention].tolist(), strict=True
-        ):
-            if other >= 0:
-                cluster = cluster_of.get(other, other)
-                end = latest.get(cluster, cluster)
-                share = 1.0 if other == end else _EARLIER_MEMBER_WEIGHT
-                totals[cluster] = totals.get(cluster, 0.0) + share * weight * certainty[end]
-        best = max(totals, key=totals.__getitem__, default=None)
-        if best is not None and totals[best] >= threshold:
-            links.append(Link(latest.get(best, best), mention, min(totals[best], 1.0)))
-            cluster_of[mention] = best
-            latest[best] = mention
-    return links

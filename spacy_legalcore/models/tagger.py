@@ -54,3 +54,14 @@ def decode_mentions(probabilities: NDArray, threshold: float) -> tuple[Ints, NDA
     ends = numpy.flatnonzero(chosen & ~shifted(continues, 1)) + 1
     scores = numpy.minimum.reduceat(numpy.where(chosen, inside, 1), starts) if len(starts) else ends
     return numpy.stack([starts, ends], axis=1), scores
+
+
+def agree_on_terms(probabilities: NDArray, words: Words) -> NDArray:
+    """Give every use of a capitalised term the mean of their probabilities."""
+    uses = numpy.flatnonzero(words.term)
+    _, terms, counts = numpy.unique(words.term[uses], return_inverse=True, return_counts=True)
+    totals = numpy.zeros((len(counts), 3))
+    numpy.add.at(totals, terms, probabilities[uses])
+    agreed = probabilities.copy()
+    agreed[uses] = (totals / counts[:, None])[terms]
+    return agreed

@@ -1,5 +1,6 @@
 """A Doc's visible tokens as arrays. The models see only these, so spacing cannot matter."""
 
+from bisect import bisect_left
 from functools import cached_property
 
 import numpy
@@ -9,7 +10,17 @@ from spacy.tokens import Doc
 
 from ..annotations import SECTION_TITLES, SECTIONS
 from ..span_table import read_rows
-from .lexicon import CONTENT, LOWER, N_DETERMINERS, QUOTE, SYMBOL, Entry, look_up, normalize
+from .lexicon import (
+    CONTENT,
+    LOWER,
+    N_DETERMINERS,
+    QUOTE,
+    SYMBOL,
+    TITLE,
+    Entry,
+    look_up,
+    normalize,
+)
 
 Ints = NDArray[numpy.int64]
 
@@ -19,6 +30,9 @@ _REACH = 1200
 _GAPS = (4, 12, 30, 80, 250, _REACH)
 _COUNTS = (2, 3, 5, 9, 17, 33)
 _PER_WORD = ("tokens", "sentence", "outer_depth", "opens_section", "traits")
+_CITING = {"section", "article", "clause", "paragraph", "subsection", "§"}
+# Enough for "5.2(b)(iv)".
+_LABEL_WORDS = 7
 TRAIT_SIZES = (8, 4, 4, 2, 3, 7, 7, 7, N_DETERMINERS, N_DETERMINERS + 1, 3)
 
 
@@ -53,6 +67,8 @@ class Words:
         self.outer_depth = numpy.cumsum(opened - closed)[:-1] - opened[:-1]
         self.opens_section = opened[:-1] > 0
         self._titles = self._locate(doc, SECTION_TITLES)
+        self._sections = sections
+        self._labels = [strings[row.label] for row in read_rows(doc, SECTIONS)]
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -66,6 +82,7 @@ class Words:
         part = Words.__new__(Words)
         for name in _PER_WORD:
             setattr(part, name, getattr(self, name)[start:end])
+        part.cites = (self.cites[start:end] - start).clip(0, end - start)
         used, part.form_ids = numpy.unique(self.form_ids[start:end], return_inverse=True)
         part.forms = [self.forms[i] for i in used.tolist()]
         return part
@@ -73,6 +90,11 @@ class Words:
     def from_tokens(self, bounds: Ints) -> Ints:
         """Token ranges as word ranges."""
         return numpy.searchsorted(self.tokens, bounds)
+
+    def from_characters(self, start: int, end: int) -> tuple[int, int]:
+        """The words that start in a range of characters."""
+        first, last = numpy.searchsorted(self._offsets, (start, end)).tolist()
+        return first, last
 
     def to_tokens(self, bounds: Ints) -> Ints:
         """Word ranges as token ranges."""
@@ -98,6 +120,36 @@ class Words:
     @cached_property
     def top_section(self) -> Ints:
         return numpy.cumsum(self.opens_section & (self.outer_depth == 0))
+
+    def is_one_of(self, forms: set[str]) -> NDArray[numpy.bool_]:
+        return numpy.array([form.lower() in forms for form in self.forms], dtype=bool)[
+            self.form_ids
+        ]
+
+    @cached_property
+    def cites(self) -> Ints:
+        """For the "Section" of "Section 5.2", the word range of that section; else (0, 0)."""
+        by_label: dict[str, list[list[int]]] = {}
+        for label, edges in zip(self._labels, self._sections.T.tolist(), strict=True):
+            # An exhibit's own sections are cited without its name.
+            by_label.setdefault(label.rpartition(" ")[2], []).append(edges)
+        cites = numpy.zeros((len(self), 2), dtype=numpy.int64)
+        citing = self.is_one_of(_CITING | {f"{word}s" for word in _CITING}) & ~self.opens_section
+        for at in numpy.flatnonzero(citing).tolist():
+            label = ""
+            for form in self.form_ids[at + 1 : at + 1 + _LABEL_WORDS].tolist():
+                label += self.forms[form]
+                if found := by_label.get(label):
+                    cites[at] = found[max(bisect_left(found, [at]) - 1, 0)]
+        return cites
+
+    @cached_property
+    def term(self) -> Ints:
+        """The same number wherever a word stands in the same capitalised term; else 0."""
+        is_term = (self.column("case") == TITLE) & (self.column("role") == CONTENT)
+        is_term &= ~self.opens_sentence & (self.traits[:, 3] == sum(TRAIT_SIZES[:3]))
+        own = self.column("lower") * is_term
+        return (own + 31 * shifted(own, -1) + 961 * shifted(own, 1)) * is_term
 
     @cached_property
     def _by_root(self) -> tuple[Ints, Ints, Ints]:

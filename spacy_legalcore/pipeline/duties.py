@@ -1,25 +1,35 @@
 """The `event_duties` component."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
+from thinc.api import Model
 
-from ..annotations import EVENTS, SECTION_TITLES
-from ..duties.reader import find_duties
-from ..duty_annotations import set_duties
+from ..annotations import EVENTS
 from ..errors import AnnotationError
+from .duty_reader import TrainedDuties
+from .mention_duties import annotate_mentions
 
 
 @Language.factory(
     "event_duties",
     requires=["doc.spans"],
-    assigns=["doc.spans", "span._.modality", "span._.party", "span._.deadline"],
+    assigns=["doc.spans", "doc._.duties", "span._.modality", "span._.party", "span._.deadline"],
+    default_config={"model": None, "threshold": 0.5, "scorer": None},
 )
-def make_event_duties(nlp: Language, name: str) -> "EventDuties":
-    return EventDuties(name)
+def make_event_duties(
+    nlp: Language, name: str, model: Model | None, threshold: float, scorer: Callable | None
+) -> Pipe:
+    """model (Optional[Model]): Reads `doc._.duties`. Without one, only mentions are annotated.
+
+    threshold (float): The probability from which a word triggers a duty.
+    """
+    if model is None:
+        return EventDuties(name)
+    return TrainedDuties(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
 
 
 class EventDuties(Pipe):
@@ -34,8 +44,7 @@ class EventDuties(Pipe):
                 f'{self.name} needs doc.spans["{EVENTS}"]. Put it after event_tagger, or set the '
                 "mentions with set_events."
             )
-        mentions, headings = doc.spans[EVENTS], doc.spans.get(SECTION_TITLES, ())
-        set_duties(doc, find_duties(doc, mentions, headings) if mentions else ())
+        annotate_mentions(doc)
         return doc
 
     # The rules have no state: everything there is to save is in the pipeline's config.

@@ -10,7 +10,7 @@ from spacy_transformers import Transformer
 from thinc.api import Model, Optimizer
 
 from ..models.architectures import VECTORS, EncoderListener
-from .head import one_at_a_time
+from .head import DOUBTFUL, one_at_a_time
 from .memory import release_freed_memory
 
 # In tokens. Shorter Docs leave too little memory behind to be worth a system call.
@@ -31,6 +31,7 @@ def make_event_encoder(nlp: Language, name: str, model: Model) -> "EventEncoder"
 def event_cleaner(doc: Doc) -> Doc:
     """Drop the encoder's vectors, which are many times the size of the Doc."""
     doc.user_data.pop(VECTORS, None)
+    doc.user_data.pop(DOUBTFUL, None)
     if len(doc) >= _LONG_DOC:
         release_freed_memory()
     return doc

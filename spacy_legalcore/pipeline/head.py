@@ -1,4 +1,4 @@
-"""What event_tagger and event_coref have in common: one trainable head on the encoder."""
+"""What the trained components have in common: one head on the encoder."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,12 +16,16 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..annotations import EVENTS
 from ..errors import LegalCoreError
-from ..models.gold import WORDS_PER_LOSS, Gold, align_gold, is_verbs_only
+from ..models.fingerprints import fingerprint
+from ..models.gold import WORDS_PER_LOSS, Convention, Gold, align_gold, get_convention
 from ..models.shims import to_array
 from ..models.words import Words
 
 logger = logging.getLogger("spacy")
 
+# Where a Doc carries the mentions that event_tagger only just rejected, for event_coref.
+DOUBTFUL = "spacy_legalcore.doubtful"
+TRAINED_ON = "trained_on"
 LISTENER = {"@architectures": "spacy-legalcore.EncoderListener.v1"}
 
 
@@ -36,6 +40,8 @@ def one_at_a_time(component: Any, stream: Iterable[Doc]) -> Iterator[Doc]:
 
 class HeadPipe(TrainablePipe):
     lost_gold: str
+    # The span group that a reference needs, to teach this head.
+    gold_key = EVENTS
 
     def __init__(
         self, vocab: Vocab, model: Model, name: str, *, threshold: float, scorer: Callable | None
@@ -51,7 +57,7 @@ class HeadPipe(TrainablePipe):
         self.cfg: dict[str, Any] = {}
 
     def featurize_gold(
-        self, words: Words, gold: Gold, verbs_only: bool
+        self, words: Words, gold: Gold, convention: Convention
     ) -> tuple[tuple, NDArray, int]:
         """The model's input, its targets, and how many gold items it cannot learn."""
         raise NotImplementedError
@@ -66,14 +72,21 @@ class HeadPipe(TrainablePipe):
         scores = self.model.ops.to_numpy(self.model.predict(([doc], [words], [features]))[0])
         return torch.from_numpy(scores).softmax(dim=1).numpy()
 
+    def read_example(self, example: Example, words: Words) -> tuple[tuple, NDArray, int]:
+        gold = align_gold(example.reference, example.predicted, words)
+        return self.featurize_gold(words, gold, get_convention(example.reference))
+
+    def remember(self, docs: Iterable[Doc]) -> None:
+        """Note that the head learnt from these documents, so that nobody scores it on them."""
+        gold = (doc for doc in docs if get_convention(doc) != Convention.MODEL_LABELLED)
+        marks = {mark for doc in gold for mark in fingerprint(doc)}
+        self.cfg[TRAINED_ON] = sorted(marks.union(self.cfg.get(TRAINED_ON, ())))
+
     def _read_gold(self, examples: Sequence[Example]) -> tuple[list, list, list, int]:
         all_words, features, targets, lost = [], [], [], 0
         for example in examples:
             words = Words(example.predicted)
-            gold = align_gold(example.reference, example.predicted, words)
-            inputs, target, missed = self.featurize_gold(
-                words, gold, is_verbs_only(example.reference)
-            )
+            inputs, target, missed = self.read_example(example, words)
             all_words.append(words)
             features.append(inputs)
             targets.append(target)
@@ -87,7 +100,8 @@ class HeadPipe(TrainablePipe):
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         docs = [example.predicted for example in islice(get_examples(), 1)]
         self.model.initialize(X=(docs, [], []))
-        annotated = [example for example in get_examples() if EVENTS in example.reference.spans]
+        annotated = [one for one in get_examples() if self.gold_key in one.reference.spans]
+        self.remember(example.reference for example in annotated)
         if lost := self._read_gold(annotated)[3]:
             logger.warning("%s: %d %s", self.name, lost, self.lost_gold)
 

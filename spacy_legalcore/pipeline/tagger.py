@@ -1,7 +1,9 @@
 """event_tagger: finds event mentions."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
+import numpy
 import torch
 from numpy.typing import NDArray
 from spacy.language import Language
@@ -9,10 +11,11 @@ from spacy.tokens import Doc, Span
 from thinc.api import Model
 
 from ..annotations import set_events
-from ..models.gold import Gold, is_verbs_only
-from ..models.tagger import WordTagger, decode_mentions, tag_loss
+from ..errors import LegalCoreError
+from ..models.gold import Convention, Gold, is_verbs_only
+from ..models.tagger import WordTagger, agree_on_terms, decode_mentions, tag_loss
 from ..models.words import Ints, Words
-from .head import LISTENER, HeadPipe
+from .head import DOUBTFUL, LISTENER, HeadPipe
 
 
 @Language.factory(
@@ -21,15 +24,22 @@ from .head import LISTENER, HeadPipe
     default_config={
         "model": {"@architectures": "spacy-legalcore.WordTagger.v1", "tok2vec": LISTENER},
         "threshold": 0.5,
+        "consistent_terms": False,
+        "rescue_margin": 0.0,
         "scorer": {"@scorers": "spacy-legalcore.EventScorer.v1"},
     },
     default_score_weights={"events_f": 1.0, "events_p": 0.0, "events_r": 0.0},
 )
 def make_event_tagger(
-    nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
+    nlp: Language, name: str, model: Model, threshold: float, consistent_terms: bool, rescue_margin: float, scorer: Callable | None
 ) -> "EventTagger":
-    """threshold (float): The probability from which a word counts as part of a mention."""
-    return EventTagger(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
+    """threshold (float): The probability from which a word counts as part of a mention.
+
+    consistent_terms (bool): Tag a capitalised term the same way throughout a document.
+    rescue_margin (float): How far below the threshold a word may be and still become a mention, if
+        event_coref links it.
+    """
+    return EventTagger(nlp.vocab, model, name, threshold=threshold, consistent_terms=consistent_terms, rescue_margin=rescue_margin, scorer=scorer)
 
 
 class EventTagger(HeadPipe):
@@ -37,26 +47,52 @@ class EventTagger(HeadPipe):
 
     lost_gold = "gold mentions miss the token boundaries, and are left out of the loss"
 
+    def __init__(
+        self, *arguments: Any, consistent_terms: bool, rescue_margin: float, **settings: Any
+    ) -> None:
+        super().__init__(*arguments, **settings)
+        if rescue_margin < 0:
+            raise LegalCoreError("rescue_margin cannot be negative.")
+        self.consistent_terms = consistent_terms
+        self.rescue_margin = rescue_margin
+
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Ints, NDArray]]:
-        """For each Doc, the mentions' token ranges and scores."""
+        """For each Doc, the token ranges and scores of the mentions, doubtful ones included."""
         predictions = []
         for doc in docs:
             words = Words(doc)
             features = WordTagger.featurize(words, is_verbs_only(doc))
-            mentions, scores = decode_mentions(
-                self.probabilities(doc, words, features), self.threshold
-            )
+            mentions, scores = self.decode(self.probabilities(doc, words, features), words)
             predictions.append((words.to_tokens(mentions), scores))
         return predictions
 
+    def decode(self, probabilities: NDArray, words: Words) -> tuple[Ints, NDArray]:
+        if self.consistent_terms:
+            probabilities = agree_on_terms(probabilities, words)
+        sure, scores = decode_mentions(probabilities, self.threshold)
+        if not self.rescue_margin:
+            return sure, scores
+        lowest = max(self.threshold - self.rescue_margin, self.threshold / 4)
+        others, low_scores = decode_mentions(probabilities, lowest)
+        starts, ends = (numpy.searchsorted(sure[:, 0], edge) for edge in others.T)
+        # Rescuing one use of a term would undo its consistency.
+        is_term = self.consistent_terms & (words.term[others[:, 1] - 1] != 0)
+        doubtful = (starts == ends) & ~is_term
+        return numpy.vstack([sure, others[doubtful]]), numpy.append(scores, low_scores[doubtful])
+
     def set_annotations(self, docs: Iterable[Doc], predictions: list[tuple[Ints, NDArray]]) -> None:
         for doc, (mentions, scores) in zip(docs, predictions, strict=True):
-            set_events(doc, [Span(doc, *tokens) for tokens in mentions.tolist()], scores.tolist())
+            sure = scores >= self.threshold
+            spans = [Span(doc, *tokens) for tokens in mentions[sure].tolist()]
+            set_events(doc, spans, scores[sure].tolist())
+            if self.rescue_margin:
+                doc.user_data[DOUBTFUL] = (mentions[sure], mentions[~sure], scores[~sure])
 
     def featurize_gold(
-        self, words: Words, gold: Gold, verbs_only: bool
+        self, words: Words, gold: Gold, convention: Convention
     ) -> tuple[tuple, NDArray, int]:
-        return WordTagger.featurize(words, verbs_only), gold.tags, gold.lost_mentions
+        features = WordTagger.featurize(words, convention == Convention.VERBS_ONLY)
+        return features, gold.tags, gold.lost_mentions
 
     def loss(self, scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
         return tag_loss(scores, targets)

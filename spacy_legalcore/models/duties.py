@@ -1,0 +1,108 @@
+"""Finding the triggers of duties, and reading each duty from the words around its trigger."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy
+import torch
+from torch.nn.functional import embedding, gelu
+
+from ..duty_records import MODALITIES, TOPICS
+from .duty_views import ABSENT, N_RELATIONS, N_SLOTS, TRIGGER_SLOT
+from .words import TRAIT_SIZES
+
+# The action's first and last word, then the party's. At the trigger, those two mean "no party".
+N_POINTERS = 4
+# Conditions, times and amounts, each tagged outside, begin and inside.
+N_LISTS = 3
+# A reading is one row of all these distributions, in this order.
+_SHAPES = ((len(MODALITIES),), (len(TOPICS),), (N_POINTERS, N_SLOTS), (N_LISTS, N_SLOTS, 3))
+_SIZES = [int(numpy.prod(shape)) for shape in _SHAPES]
+READING_SIZE = sum(_SIZES)
+# An inverted duty is the worst error, and one wrong condition is many wrong tags.
+READING_WEIGHTS = numpy.repeat(numpy.array([2, 0.7, 0.5, 0.15], dtype=numpy.float32), _SIZES)
+TRIGGER_WEIGHT = 1.5
+_IMPOSSIBLE = -1e4
+
+
+def split_readings(readings: Any) -> Sequence[Any]:
+    """Views of the modalities, topics, pointers and tags."""
+    ends = numpy.cumsum(_SIZES).tolist()
+    return [
+        readings[:, end - size : end].reshape(len(readings), *shape)
+        for end, size, shape in zip(ends, _SIZES, _SHAPES, strict=True)
+    ]
+
+
+class DutyReader(torch.nn.Module):
+    """Every output is a log-probability, so gold labels and a teacher's odds share one loss."""
+
+    def __init__(self, width: int, *, hidden_width: int, dropout: float) -> None:
+        super().__init__()
+        self.dropout = torch.nn.Dropout(dropout)
+        self.project = torch.nn.Linear(width, 3 * hidden_width)
+        self.traits = torch.nn.EmbeddingBag(sum(TRAIT_SIZES), 3 * hidden_width, mode="sum")
+        self.is_trigger = torch.nn.Linear(hidden_width, 2)
+        self.as_trigger = torch.nn.Linear(width, 4 * hidden_width)
+        self.relations = torch.nn.Embedding(N_RELATIONS, hidden_width)
+        self.slots = torch.nn.Parameter(torch.empty(N_SLOTS, hidden_width))
+        for table in (self.traits.weight, self.relations.weight, self.slots):
+            torch.nn.init.normal_(table, std=0.05)
+        with torch.no_grad():
+            self.slots[TRIGGER_SLOT].normal_()
+            self.is_trigger.bias[1] = -4.0
+        self.reader = torch.nn.GRU(hidden_width, hidden_width, batch_first=True, bidirectional=True)
+        self.parts = torch.nn.Linear(2 * hidden_width, N_POINTERS + 3 * N_LISTS)
+        self.attention = torch.nn.Linear(2 * hidden_width, 1)
+        self.summary = torch.nn.Linear(4 * hidden_width, 2 * hidden_width)
+        self.classes = torch.nn.Linear(2 * hidden_width, len(MODALITIES) + len(TOPICS))
+
+    def find(self, vectors: torch.Tensor, traits: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        """Whether each word is no trigger or one, and the words as `read` takes them."""
+        hidden = self.project(self.dropout(vectors)) + self.traits(traits)
+        width = self.is_trigger.in_features
+        found = self.is_trigger(gelu(hidden[:, :width])).float().log_softmax(dim=1)
+        return found, hidden[:, width:]
+
+    def read(
+        self,
+        vectors: torch.Tensor,
+        described: torch.Tensor,
+        slots: torch.Tensor,
+        relations: torch.Tensor,
+    ) -> torch.Tensor:
+        """One reading for each row of the `Views`."""
+        if not len(slots):
+            return vectors.new_zeros((0, READING_SIZE))
+        trigger = self.as_trigger(self.dropout(vectors.index_select(0, slots[:, TRIGGER_SLOT])))
+        own, asks = trigger.float().chunk(2, dim=1)
+        shift, query = asks[:, None].chunk(2, dim=2)
+        plain, key = embedding(slots, described).chunk(2, dim=2)
+        is_absent = (relations == ABSENT)[:, :, None]
+        inputs = (plain + key * query + shift).masked_fill(is_absent, 0)
+        inputs = inputs + self.relations(relations.int()) + self.slots
+        # Half precision loses the state over a long clause.
+        with torch.autocast(inputs.device.type, enabled=False):
+            states = self.reader(inputs.float())[0]
+            parts = self.parts(states)
+        weights = self.attention(states).float().masked_fill(is_absent, _IMPOSSIBLE).softmax(dim=1)
+        pooled = torch.bmm(weights.transpose(1, 2), states)[:, 0]
+        summary = self.summary(torch.cat([states[:, TRIGGER_SLOT], pooled], dim=1))
+        modality, topic = self.classes(gelu(summary + own)).float().split(_SIZES[:2], dim=1)
+        # The states lie between -1 and 1, and one slot must stand out from hundreds.
+        pointers = (3 * parts[:, :, :N_POINTERS]).masked_fill(is_absent, _IMPOSSIBLE)
+        tags = 2 * parts[:, :, N_POINTERS:].unflatten(2, (N_LISTS, 3))
+        scores = (modality, topic, pointers.transpose(1, 2), tags.transpose(1, 2))
+        return torch.cat([part.log_softmax(dim=-1).flatten(1) for part in scores], dim=1)
+
+    def forward(
+        self,
+        vectors: torch.Tensor,
+        traits: torch.Tensor,
+        slots: torch.Tensor,
+        relations: torch.Tensor,
+    ) -> torch.Tensor:
+        """Both steps for known triggers, as the one column that a Thinc model passes on."""
+        found, described = self.find(vectors, traits)
+        readings = self.read(vectors, described, slots, relations)
+        return torch.cat([found.ravel(), readings.ravel()])[:, None]

@@ -1,0 +1,60 @@
+"""The words from which a duty is read: those around its trigger, and its list's lead-in."""
+
+from typing import NamedTuple
+
+import numpy
+from numpy.typing import NDArray
+
+from .words import Ints, Words, shifted
+
+_LEAD_IN, _BEFORE, _AFTER = 40, 112, 104
+TRIGGER_SLOT = _LEAD_IN + _BEFORE
+N_SLOTS = TRIGGER_SLOT + _AFTER
+ABSENT = 0
+N_RELATIONS = 1 + 5 * 5 * 2 * 2
+_MAX_NESTING = 4
+
+
+class Views(NamedTuple):
+    """One row for each trigger, and one column for each slot."""
+
+    words: Ints
+    relations: NDArray[numpy.uint8]  # to the trigger; ABSENT past an end of the document
+
+
+def find_lead_ins(words: Words) -> Ints:
+    """For each word, the colon that opens the innermost list around it, or -1."""
+    lead_ins = numpy.full(len(words), -1)
+    level = 2 * words.outer_depth + words.opens_section
+    after_colon = shifted(words.is_one_of({":"}), -1)
+    firsts = numpy.flatnonzero(words.opens_section & after_colon & (words.outer_depth > 0))
+    for depth in numpy.unique(level[firsts]).tolist():
+        outside = numpy.append(numpy.flatnonzero(level < depth), len(words))
+        own = firsts[level[firsts] == depth]
+        ends = outside[numpy.searchsorted(outside, own)]
+        # A later colon in the same list opens no new one.
+        ends, first = numpy.unique(ends, return_index=True)
+        for start, end in zip(own[first].tolist(), ends.tolist(), strict=True):
+            lead_ins[start:end] = start - 1
+    return lead_ins
+
+
+def find_views(words: Words, triggers: Ints) -> Views:
+    """Consecutive words, but the first slots jump back to a lead-in that lies beyond them."""
+    slots = triggers[:, None] + numpy.arange(-TRIGGER_SLOT, _AFTER)
+    lead_ins = find_lead_ins(words)
+    lead_in = lead_ins[triggers]
+    for _ in range(_MAX_NESTING):
+        is_near = lead_in >= numpy.maximum(triggers - _BEFORE, 0)
+        lead_in = numpy.where(is_near, lead_ins[lead_in], lead_in)
+    is_far = (lead_in >= 0) & (lead_in < triggers - _BEFORE)
+    slots[is_far, :_LEAD_IN] = lead_in[is_far, None] + numpy.arange(1 - _LEAD_IN, 1)
+    in_lead_in = is_far[:, None] & (numpy.arange(N_SLOTS) < _LEAD_IN)
+    is_present = (slots >= 0) & (slots < len(words))
+    slots = slots.clip(0, max(len(words) - 1, 0))
+    sentences, sections = (
+        (count[slots] - count[triggers, None]).clip(-2, 2) + 2
+        for count in (words.sentence, words.section)
+    )
+    relations = 1 + 20 * sentences + 4 * sections + 2 * in_lead_in + words.opens_section[slots]
+    return Views(slots, (relations * is_present).astype(numpy.uint8))

@@ -1,0 +1,110 @@
+"""The trained part of `event_duties`, which fills `doc._.duties`."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy
+import torch
+from numpy.typing import NDArray
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+
+from ..annotations import EVENTS
+from ..duty_records import TRIGGERS, Duty, set_duties
+from ..errors import LegalCoreError
+from ..models.architectures import VECTORS, get_module
+from ..models.duties import READING_SIZE, READING_WEIGHTS, TRIGGER_WEIGHT
+from ..models.duty_decoding import Range, Reading, decode_readings
+from ..models.duty_targets import DutyTargets, align_duties
+from ..models.duty_views import Views, find_views
+from ..models.shims import limit_worker_threads, to_tensor
+from ..models.words import Words
+from .head import HeadPipe
+from .mention_duties import annotate_mentions
+
+# Bounds the memory of one step, whatever the document's length.
+_MAX_BATCH_DUTIES = 64
+
+
+class TrainedDuties(HeadPipe):
+    """Reads whole duties, and then says what they mean for each event mention."""
+
+    gold_key = TRIGGERS
+    lost_gold = "parts of duties lie too far from their triggers, and cannot be learnt"
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[Duty] | None]:
+        """None for a Doc with mentions that skipped the encoder, as a caller's own may."""
+        return [
+            None if VECTORS not in doc.user_data and EVENTS in doc.spans else self._read(doc)
+            for doc in docs
+        ]
+
+    def set_annotations(self, docs: Iterable[Doc], predictions: list[list[Duty] | None]) -> None:
+        for doc, duties in zip(docs, predictions, strict=True):
+            if duties is not None:
+                set_duties(doc, duties)
+            if EVENTS in doc.spans:
+                annotate_mentions(doc)
+
+    def _read(self, doc: Doc) -> list[Duty]:
+        words = Words(doc)
+
+        def span(bounds: Range) -> Span:
+            return doc[words.tokens[bounds[0]] : words.tokens[bounds[1] - 1] + 1]
+
+        # Two verbs of one action are one duty.
+        by_action: dict[Range, tuple[float, Reading]] = {}
+        for score, reading in self._readings(doc, words):
+            if score > by_action.get(reading.action, (0.0,))[0]:
+                by_action[reading.action] = score, reading
+        return [
+            Duty(
+                reading.modality,
+                reading.topic,
+                span(reading.trigger),
+                span(reading.action),
+                reading.party and span(reading.party),
+                [*map(span, reading.conditions)],
+                [*map(span, reading.times)],
+                [*map(span, reading.amounts)],
+                score * reading.certainty,
+            )
+            for score, reading in by_action.values()
+        ]
+
+    @torch.no_grad()
+    def _readings(self, doc: Doc, words: Words) -> Iterator[tuple[float, Reading]]:
+        limit_worker_threads()
+        if (module := get_module(self.model)) is None:
+            raise LegalCoreError(f"{self.name} has no weights: initialize it, or load a pipeline.")
+        device = next(module.eval().parameters()).device
+
+        def tensor(array: NDArray) -> torch.Tensor:
+            return torch.from_numpy(array).to(device)
+
+        (by_token,) = self.model.get_ref("tok2vec").predict([doc])
+        vectors = to_tensor(by_token, device).index_select(0, tensor(words.tokens))
+        found, described = module.find(vectors, tensor(words.traits))
+        scores = found[:, 1].exp().cpu().numpy()
+        triggers = numpy.flatnonzero(scores >= self.threshold)
+        views = find_views(words, triggers)
+        for start in range(0, len(triggers), _MAX_BATCH_DUTIES):
+            batch = slice(start, start + _MAX_BATCH_DUTIES)
+            part = Views(views.words[batch], views.relations[batch])
+            readings = module.read(vectors, described, *map(tensor, part)).cpu().numpy()
+            decoded = decode_readings(readings, part)
+            yield from zip(scores[triggers[batch]].tolist(), decoded, strict=True)
+
+    def read_example(self, example: Example, words: Words) -> tuple[tuple, NDArray, int]:
+        """A reference without `doc.spans["duties"]` is unannotated, and teaches nothing."""
+        if TRIGGERS in example.reference.spans:
+            targets, lost = align_duties(example.reference, words)
+        else:
+            none = numpy.zeros(0, dtype=numpy.int64)
+            unknown = numpy.zeros((len(words), 2)), none, numpy.zeros((0, READING_SIZE))
+            targets, lost = DutyTargets(*unknown), 0
+        weighted = (TRIGGER_WEIGHT * targets.found, READING_WEIGHTS * targets.readings)
+        column = numpy.concatenate([part.ravel() for part in weighted], dtype=numpy.float32)
+        return (words.traits, *find_views(words, targets.triggers)), column[:, None], lost
+
+    def loss(self, scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        return -(scores * targets).sum()
