@@ -62,7 +62,9 @@ def explain_links(
     links = []
     for mention in numpy.flatnonzero(probabilities[:, 1:].sum(axis=1) >= least).tolist():
         odds: dict[int, float] = {}
-        offered = zip(candidates[mention].tolist(), probabilities[mention, 1:].tolist(), strict=True)
+        offered = zip(
+            candidates[mention].tolist(), probabilities[mention, 1:].tolist(), strict=True
+        )
         for other, probability in offered:
             if other >= 0:
                 end = latest.get(cluster_of.get(other, other), other)

@@ -11,7 +11,15 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..annotations import EVENTS, Link, format_score, get_mentions, read_score, set_events, set_links
+from ..annotations import (
+    EVENTS,
+    Link,
+    format_score,
+    get_mentions,
+    read_score,
+    set_events,
+    set_links,
+)
 from ..errors import AnnotationError, LegalCoreError
 from ..models.architectures import get_module
 from ..models.candidates import find_candidates
@@ -110,7 +118,11 @@ class EventCoref(HeadPipe):
 
     def find_candidates(self, words: Words, mentions: Ints) -> Ints:
         return find_candidates(
-            words, mentions, max_nearby=self.max_nearby, max_distant=self.max_distant, max_cited=self.max_cited
+            words,
+            mentions,
+            max_nearby=self.max_nearby,
+            max_distant=self.max_distant,
+            max_cited=self.max_cited,
         )
 
     def predict(self, docs: Iterable[Doc]) -> list[tuple[list[Span], list[Link]]]:

@@ -31,7 +31,13 @@ from .head import DOUBTFUL, LISTENER, HeadPipe
     default_score_weights={"events_f": 1.0, "events_p": 0.0, "events_r": 0.0},
 )
 def make_event_tagger(
-    nlp: Language, name: str, model: Model, threshold: float, consistent_terms: bool, rescue_margin: float, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    consistent_terms: bool,
+    rescue_margin: float,
+    scorer: Callable | None,
 ) -> "EventTagger":
     """threshold (float): The probability from which a word counts as part of a mention.
 
@@ -39,7 +45,15 @@ def make_event_tagger(
     rescue_margin (float): How far below the threshold a word may be and still become a mention, if
         event_coref links it.
     """
-    return EventTagger(nlp.vocab, model, name, threshold=threshold, consistent_terms=consistent_terms, rescue_margin=rescue_margin, scorer=scorer)
+    return EventTagger(
+        nlp.vocab,
+        model,
+        name,
+        threshold=threshold,
+        consistent_terms=consistent_terms,
+        rescue_margin=rescue_margin,
+        scorer=scorer,
+    )
 
 
 class EventTagger(HeadPipe):

@@ -19,6 +19,7 @@ from ..pipeline import sections  # noqa: F401  (registers contract_sections)
 from ..tokenizer import blank_pipeline
 from .folds import N_FOLDS, assign_folds
 from .manifest import Manifest
+from .predictions import STUDIED
 
 FULL = "full"
 VERBS_ONLY = "verbs_only"
@@ -63,6 +64,8 @@ def build_corpus(source: Path, manifest: Manifest, originals: Path | None = None
         standoff = _fit_to_tokens(standoff, nlp, notes)
         doc = nlp(standoff.to_doc(nlp))
         doc.cats[VERBS_ONLY] = float(conventions[number] == VERBS_ONLY)
+        if number in manifest.studied:
+            doc.cats[STUDIED] = 1.0
         counts = standoff.counts()
         counts["lost"] = len(marked[number].mentions) - len(standoff.mentions)
         group = manifest.group_of(number)

@@ -29,9 +29,11 @@ def export_pipeline(trained: Language) -> Language:
     config = {"nlp": {**settings["nlp"], "pipeline": list(_PIPELINE)}, "components": components}
     # A fresh vocab, because the old one lists the words of the training contracts.
     nlp = load_model_from_config(Config(config), auto_fill=True)
-    for part in _TRAINED:
-        source, target = (cast(TrainablePipe, owner.get_pipe(part)) for owner in (trained, nlp))
-        target.model.from_bytes(source.model.to_bytes())
+    for part, target in nlp.pipeline:
+        if isinstance(target, TrainablePipe):
+            source = cast(TrainablePipe, trained.get_pipe(part))
+            target.model.from_bytes(source.model.to_bytes())
+            target.cfg.update(source.cfg)
     nlp.meta |= {
         "description": "Events and event coreference in contracts",
         "requirements": [f"en_legalcore>={version('en_legalcore')}"],

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import FormatError
@@ -14,6 +14,7 @@ class Manifest:
 
     verbs_only: The documents that follow the verbs-only convention.
     groups: Documents from one contract or template, which share a fold.
+    studied: Documents that the labellers of links were shown, and that are never scored.
     """
 
     repository: str
@@ -22,6 +23,7 @@ class Manifest:
     verbs_only: list[int]
     groups: list[list[int]]
     sha256: dict[str, str]
+    studied: list[int] = field(default_factory=list)
 
     @classmethod
     def read(cls, path: Path) -> "Manifest":

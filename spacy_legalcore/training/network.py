@@ -1,149 +1,47 @@
 """A pipeline's encoder and heads as one torch network, which trains many times faster on a GPU
 than through `spacy train` because features are made once, and it can learn from probabilities."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy
 import torch
 from numpy.typing import NDArray
 from spacy.language import Language
-from spacy.tokens import Doc
-from tqdm import tqdm
 
 from ..models.architectures import get_module
-from ..models.gold import WORDS_PER_LOSS, align_gold, is_verbs_only
-from ..models.pairs import PairScorer, link_loss
-from ..models.tagger import WordTagger, decode_mentions, tag_loss
-from ..models.windows import Pieces, cut_parts
-from ..models.words import Ints, Words
+from ..models.duties import READING_WEIGHTS, TRIGGER_WEIGHT
+from ..models.duty_views import Views, find_views
+from ..models.gold import WORDS_PER_LOSS
+from ..models.pairs import link_loss
+from ..models.tagger import decode_mentions, tag_loss
+from ..models.words import Words
 from .labels import Labels
-from .loop import fast_precision, optimize, shuffled_batches
+from .lessons import Lesson, LessonMaker, batch_by_words
+from .loop import fast_precision, optimize
 from .recipe import Recipe
 from .rounding import simulate_rounding
 
-_LABELLED_MENTION = 0.3
+# A student will meet doubtful mentions and triggers too, so its teacher reads those as well.
+_DOUBTFUL = 0.25
 _DOCS_PER_LABELLING = 8
 
 
-class LinkLesson(NamedTuple):
-    features: tuple[NDArray, ...]
-    targets: NDArray
-
-
-@dataclass
-class Lesson:
-    """One document, ready for a training step."""
-
-    pieces: Pieces
-    ratings: Ints
-    tag_features: tuple[NDArray, ...]
-    tags: NDArray
-    # Each teacher links its own mentions. A step draws one teacher, by these odds.
-    links: list[LinkLesson] = field(default_factory=list)
-    link_odds: NDArray | None = None
-    # From a frozen encoder, which need only read the document once.
-    vectors: torch.Tensor | None = None
-
-
-def likely_mentions(tags: NDArray) -> Ints:
-    """A student will meet doubtful mentions too, so its teachers link those as well."""
-    return decode_mentions(tags, _LABELLED_MENTION)[0]
-
-
-def _stack(arrays: Sequence[NDArray]) -> NDArray:
-    width = max(array.shape[1] for array in arrays)
-    stacked = numpy.zeros((sum(map(len, arrays)), width), dtype=arrays[0].dtype)
-    ends = numpy.cumsum([len(array) for array in arrays])
-    for array, end in zip(arrays, ends, strict=True):
-        stacked[end - len(array) : end, : array.shape[1]] = array
-    return stacked
+def heads_of(nlp: Language) -> list[Any]:
+    """The trained components that listen to the encoder."""
+    names = ("event_tagger", "event_coref", "event_duties")
+    return [pipe for name, pipe in nlp.components if name in names and hasattr(pipe, "model")]
 
 
 class Network:
     def __init__(self, nlp: Language) -> None:
-        pipes: Any = [nlp.get_pipe(f"event_{part}") for part in ("encoder", "tagger", "coref")]
-        self.encoder, self.tagger, self.scorer = (get_module(pipe.model) for pipe in pipes)
-        self.coref = pipes[2]
-
-    def copy_weights(self, source: "Network") -> None:
-        for part in ("encoder", "tagger", "scorer"):
-            getattr(self, part).load_state_dict(getattr(source, part).state_dict())
-
-    def gold_lessons(self, docs: Sequence[Doc], recipe: Recipe) -> list[Lesson]:
-        lessons = []
-        for doc in docs:
-            words = Words(doc)
-            gold = align_gold(doc, doc, words)
-            told = recipe.tell_convention and is_verbs_only(doc)
-            parts = [(words, gold)]
-            if recipe.max_words:
-                cuts = cut_parts(words, recipe.max_words)
-                parts = [(words.excerpt(*cut), gold.excerpt(*cut)) for cut in cuts]
-            for part, known in parts:
-                lesson = self.tag_lesson(part, known.tags, told)
-                features, targets, _ = self.coref.featurize_gold(part, known, told)
-                unknown = numpy.zeros_like(targets, dtype=numpy.float32)
-                lesson.links.append(LinkLesson(features, targets if recipe.gold_links else unknown))
-                lessons += [lesson] * recipe.repeats(is_verbs_only(doc))
-        return lessons
-
-    def tag_lesson(self, words: Words, tags: NDArray, verbs_only: bool = False) -> Lesson:
-        pieces, ratings = self.encoder.prepare(words)
-        return Lesson(pieces, ratings, WordTagger.featurize(words, verbs_only), tags)
-
-    def link_features(self, words: Words, mentions: Ints, verbs_only: bool = False) -> tuple:
-        candidates = self.coref.find_candidates(words, mentions)
-        return PairScorer.featurize(words, mentions, candidates, verbs_only)
-
-    def _tensor(self, arrays: Sequence[NDArray]) -> torch.Tensor:
-        return torch.from_numpy(_stack(arrays)).to(self.encoder.device, non_blocking=True)
-
-    def _encode(self, lessons: Sequence[Lesson]) -> torch.Tensor:
-        if cached := [lesson.vectors for lesson in lessons if lesson.vectors is not None]:
-            return torch.cat(cached)
-        cuts = (self.encoder.cut(lesson.pieces, lesson.ratings) for lesson in lessons)
-        return self.encoder([window for windows in cuts for window in windows])
-
-    def _cache_vectors(self, lessons: Sequence[Lesson]) -> None:
-        self.encoder.eval()
-        distinct = {id(lesson): lesson for lesson in lessons}
-        for lesson in tqdm(distinct.values(), "Encoding", mininterval=2):
-            with torch.no_grad(), fast_precision(self.encoder.device):
-                lesson.vectors = self._encode([lesson])
-
-    def _encode_and_tag(self, lessons: Sequence[Lesson]) -> tuple[torch.Tensor, torch.Tensor]:
-        vectors = self._encode(lessons)
-        columns = zip(*(lesson.tag_features for lesson in lessons), strict=True)
-        return vectors, self.tagger(vectors, *map(self._tensor, columns))
-
-    def _score_links(
-        self, vectors: torch.Tensor, lessons: Sequence[Lesson], features: Sequence[tuple]
-    ) -> torch.Tensor:
-        """Score all the documents' pairs at once, as if they were one document."""
-        moved, n_words, n_mentions = [], 0, 0
-        for lesson, (mentions, traits, pairs, *rest) in zip(lessons, features, strict=True):
-            moved.append((mentions + n_words, traits, pairs + (n_mentions, n_mentions, 0), *rest))
-            n_words += len(lesson.ratings)
-            n_mentions += len(mentions)
-        return self.scorer(vectors, *map(self._tensor, zip(*moved, strict=True)))
-
-    def _loss(self, lessons: Sequence[Lesson], link_weight: float) -> torch.Tensor:
-        vectors, tag_scores = self._encode_and_tag(lessons)
-        loss = tag_loss(tag_scores, self._tensor([lesson.tags for lesson in lessons]))
-        drawn = [
-            lesson.links[numpy.random.choice(len(lesson.links), p=lesson.link_odds)]
-            for lesson in lessons
-        ]
-        scores = self._score_links(vectors, lessons, [link.features for link in drawn])
-        sizes = [len(link.targets) for link in drawn]
-        for rows, link in zip(scores.split(sizes), drawn, strict=True):
-            targets = self._tensor([link.targets])
-            loss = loss + link_weight * link_loss(rows[:, : targets.shape[1]], targets)
-        return loss / (WORDS_PER_LOSS * len(lessons))
+        self.lessons = LessonMaker(nlp)
+        self.encoder = self.lessons.encoder
+        self.heads = [get_module(pipe.model) for pipe in heads_of(nlp)]
+        self.tagger, self.scorer, self.reader = (*self.heads, None)[:3]
 
     def train(
         self, lessons: Sequence[Lesson], recipe: Recipe, title: str, checkpoint: Path | None = None
@@ -151,42 +49,101 @@ class Network:
         def get_loss(batch: list[Lesson], done: float) -> torch.Tensor:
             rounded = done >= 1 - recipe.rounded_share
             with simulate_rounding(self.encoder.transformer) if rounded else nullcontext():
-                return self._loss(batch, recipe.link_weight)
+                return self._loss(batch, recipe)
 
-        lessons = [lesson for lesson in lessons if len(lesson.ratings)]
-        rates = [(head, recipe.head_rate) for head in (self.tagger, self.scorer)]
-        if recipe.encoder_rate:
-            self.encoder.transformer.get_input_embeddings().requires_grad_(recipe.train_embeddings)
-            rates.insert(0, (self.encoder, recipe.encoder_rate))
-        else:
-            self._cache_vectors(lessons)
-        batches = shuffled_batches(
-            lessons, epochs=recipe.epochs, size=recipe.batch_size, seed=recipe.seed
+        self.encoder.transformer.get_input_embeddings().requires_grad_(recipe.train_embeddings)
+        rates = [(self.encoder, recipe.encoder_rate)]
+        rates += [(head, recipe.head_rate) for head in self.heads]
+        batches = batch_by_words(
+            [*filter(len, lessons)], epochs=recipe.epochs, size=recipe.batch_size, seed=recipe.seed
         )
         optimize(rates, batches, get_loss, title=title, seed=recipe.seed, checkpoint=checkpoint)
 
-    def label(
-        self, documents: Sequence[Words], mentions: Sequence[Ints] | None = None
-    ) -> Iterator[Labels]:
-        """Full-convention probabilities, with links between the given mentions or its own."""
-        for module in (self.encoder, self.tagger, self.scorer):
+    def label(self, documents: Sequence[Words]) -> Iterator[Labels]:
+        """The probabilities of every head, in the full convention."""
+        for module in (self.encoder, *self.heads):
             module.eval()
         for start in range(0, len(documents), _DOCS_PER_LABELLING):
-            batch = slice(start, start + _DOCS_PER_LABELLING)
             with torch.no_grad(), fast_precision(self.encoder.device):
-                labels = self._label_batch(documents[batch], mentions and mentions[batch])
+                labels = self._label_batch(documents[start : start + _DOCS_PER_LABELLING])
             yield from labels
 
-    def _label_batch(
-        self, documents: Sequence[Words], mentions: Sequence[Ints] | None
-    ) -> list[Labels]:
-        def by_document(scores: torch.Tensor, sizes: list[int]) -> list[NDArray]:
-            return [rows.numpy() for rows in scores.softmax(dim=1).cpu().split(sizes)]
+    def _tensor(self, arrays: Iterable[NDArray]) -> torch.Tensor:
+        return torch.from_numpy(_stack([*arrays])).to(self.encoder.device, non_blocking=True)
 
-        lessons = [self.tag_lesson(words, numpy.empty((0, 3))) for words in documents]
-        vectors, tag_scores = self._encode_and_tag(lessons)
-        tags = by_document(tag_scores, [len(words) for words in documents])
-        mentions = mentions or list(map(likely_mentions, tags))
-        features = list(map(self.link_features, documents, mentions))
-        scores = self._score_links(vectors, lessons, features)
-        return list(map(Labels, tags, mentions, by_document(scores, list(map(len, mentions)))))
+    def _encode(self, lessons: Sequence[Lesson]) -> tuple[torch.Tensor, torch.Tensor, list[int]]:
+        """The lessons as one document: its vectors and traits, and where each lesson starts."""
+        cuts = (self.encoder.cut(lesson.pieces, lesson.ratings) for lesson in lessons)
+        vectors = self.encoder([window for windows in cuts for window in windows])
+        traits = self._tensor(lesson.traits for lesson in lessons).int()
+        return vectors, traits, [*accumulate(map(len, lessons[:-1]), initial=0)]
+
+    def _tag(
+        self, vectors: torch.Tensor, traits: torch.Tensor, lessons: Sequence[Lesson]
+    ) -> torch.Tensor:
+        flags = (numpy.full((len(lesson), 1), lesson.verbs_only) for lesson in lessons)
+        return self.tagger(vectors, traits, self._tensor(flags))
+
+    def _link(self, vectors: torch.Tensor, features: Iterable[tuple[int, tuple]]) -> torch.Tensor:
+        moved, n_mentions = [], 0
+        for start, (mentions, traits, pairs, *rest) in features:
+            moved.append((mentions + start, traits, pairs + (n_mentions, n_mentions, 0), *rest))
+            n_mentions += len(mentions)
+        return self.scorer(vectors, *map(self._tensor, zip(*moved, strict=True)))
+
+    def _read(
+        self, vectors: torch.Tensor, described: torch.Tensor, views: Iterable[tuple[int, Views]]
+    ) -> torch.Tensor:
+        moved = [(own.words + start, own.relations) for start, own in views]
+        return self.reader.read(vectors, described, *map(self._tensor, zip(*moved, strict=True)))
+
+    def _loss(self, lessons: Sequence[Lesson], recipe: Recipe) -> torch.Tensor:
+        vectors, traits, starts = self._encode(lessons)
+        placed = list(zip(starts, lessons, strict=True))
+        tags = (
+            numpy.zeros((len(own), 3), "f") if own.tags is None else own.tags for own in lessons
+        )
+        loss = tag_loss(self._tag(vectors, traits, lessons), self._tensor(tags))
+        if linked := [(start, own.links) for start, own in placed if own.links]:
+            scores = self._link(vectors, ((start, links.features) for start, links in linked))
+            sizes = [len(links.antecedents) for _, links in linked]
+            for rows, (_, links) in zip(scores.split(sizes), linked, strict=True):
+                targets = self._tensor([links.antecedents])
+                loss = loss + recipe.link_weight * link_loss(rows[:, : targets.shape[1]], targets)
+        if self.reader and (read := [(start, *own.duties) for start, own in placed if own.duties]):
+            found, described = self.reader.find(vectors, traits)
+            found = torch.cat([found[start : start + len(own.found)] for start, own, _ in read])
+            readings = self._read(vectors, described, ((start, views) for start, _, views in read))
+            finding = (found * self._tensor(own.found for _, own, _ in read)).sum()
+            reading = (readings * self._tensor(own.readings for _, own, _ in read)).sum(dim=0)
+            weighted = TRIGGER_WEIGHT * finding + (reading * self._tensor([READING_WEIGHTS])).sum()
+            loss = loss - recipe.duty_weight * weighted
+        return loss / max(recipe.batch_size, WORDS_PER_LOSS)
+
+    def _label_batch(self, documents: Sequence[Words]) -> list[Labels]:
+        def by_document(scores: torch.Tensor, parts: Sequence) -> list[NDArray]:
+            return [rows.numpy() for rows in scores.cpu().split([*map(len, parts)])]
+
+        lessons = [*map(self.lessons.blank, documents)]
+        vectors, traits, starts = self._encode(lessons)
+        tags = by_document(self._tag(vectors, traits, lessons).softmax(dim=1), documents)
+        mentions = [decode_mentions(own, _DOUBTFUL)[0] for own in tags]
+        features = map(self.lessons.link_features, documents, mentions)
+        scores = self._link(vectors, zip(starts, features, strict=True))
+        columns = [tags, mentions, by_document(scores.softmax(dim=1), mentions)]
+        if self.reader:
+            scores, described = self.reader.find(vectors, traits)
+            found = by_document(scores.exp(), documents)
+            triggers = [numpy.flatnonzero(own[:, 1] >= _DOUBTFUL) for own in found]
+            views = zip(starts, map(find_views, documents, triggers), strict=True)
+            readings = self._read(vectors, described, views).exp()
+            columns += [found, triggers, by_document(readings, triggers)]
+        return [*map(Labels, *columns)]
+
+
+def _stack(arrays: Sequence[NDArray]) -> NDArray:
+    """One below the other. Narrower rows are filled with zeros."""
+    if len({array.shape[1:] for array in arrays}) == 1:
+        return numpy.concatenate(arrays)
+    width = max(array.shape[1] for array in arrays)
+    return numpy.vstack([numpy.pad(own, ((0, 0), (0, width - own.shape[1]))) for own in arrays])

@@ -9,17 +9,22 @@ from spacy.tokens import Doc, Span
 
 from ..annotations import get_mentions, set_events
 from ..evaluation.folders import END_TO_END, GOLD_MENTIONS, SETTINGS, predictions_path, write_docs
-from ..models.gold import is_verbs_only
+from ..models.gold import VERBS_ONLY, is_verbs_only
 from ..models.tagger import decode_mentions
 from ..models.words import Words
 
 
-def write_predictions(
-    nlp: Language, gold: Sequence[Doc], folder: Path, fold: int, *, tell_convention: bool
-) -> None:
+# The labellers of links studied these documents, so their labels carry something of them.
+STUDIED = "studied"
+
+
+def scorable(docs: Sequence[Doc]) -> list[Doc]:
+    return [doc for doc in docs if not doc.cats.get(STUDIED)]
+
+
+def write_predictions(nlp: Language, gold: Sequence[Doc], folder: Path, fold: int) -> None:
     for setting in SETTINGS:
-        given = setting == GOLD_MENTIONS
-        docs = predict(nlp, gold, gold_mentions=given, tell_convention=tell_convention)
+        docs = predict(nlp, gold, gold_mentions=setting == GOLD_MENTIONS)
         write_docs(predictions_path(folder, fold, setting), docs)
 
 
@@ -27,18 +32,22 @@ def write_tags(tags: Sequence[NDArray], gold: Sequence[Doc], folder: Path, fold:
     write_docs(predictions_path(folder, fold, END_TO_END), map(_tagged_copy, gold, tags))
 
 
-def predict(
-    nlp: Language, gold: Sequence[Doc], *, gold_mentions: bool, tell_convention: bool
-) -> Iterator[Doc]:
+def predict(nlp: Language, gold: Sequence[Doc], *, gold_mentions: bool) -> Iterator[Doc]:
     """Run the pipeline on the text alone, or on the text and its gold mentions."""
     for reference in gold:
-        doc = nlp.make_doc(reference.text)
-        if tell_convention and is_verbs_only(reference):
-            doc.cats = dict(reference.cats)
-        if gold_mentions:
-            offsets = ((span.start_char, span.end_char) for span in get_mentions(reference))
-            set_events(doc, filter(None, (doc.char_span(*pair) for pair in offsets)))
+        doc = unannotated_copy(nlp, reference, gold_mentions=gold_mentions)
         yield nlp(doc, disable=["event_tagger"] if gold_mentions else [])
+
+
+def unannotated_copy(nlp: Language, reference: Doc, *, gold_mentions: bool) -> Doc:
+    """The model is told of the verbs-only convention, and of no other."""
+    doc = nlp.make_doc(reference.text)
+    if is_verbs_only(reference):
+        doc.cats[VERBS_ONLY] = 1.0
+    if gold_mentions:
+        offsets = ((span.start_char, span.end_char) for span in get_mentions(reference))
+        set_events(doc, filter(None, (doc.char_span(*pair) for pair in offsets)))
+    return doc
 
 
 def _tagged_copy(reference: Doc, tags: NDArray) -> Doc:

@@ -10,11 +10,12 @@ class Recipe:
     encoder_rate: float
     head_rate: float = 1e-3
     link_weight: float = 1.0
-    gold_links: bool = True
+    duty_weight: float = 1.0
     full_repeats: int = 1
     verbs_only_repeats: int = 1
-    max_words: int | None = None
-    tell_convention: bool = True
+    link_repeats: int = 1
+    duty_repeats: int = 1
+    clause_repeats: int = 1
     train_embeddings: bool = False
     rounded_share: float = 0.0
     seed: int = 0

@@ -1,6 +1,8 @@
 """A system to train: a file in configs/systems/, which lists what it changes in pipeline.cfg."""
 
+import logging
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 
 from spacy.language import Language
@@ -9,6 +11,17 @@ from thinc.api import Config, fix_random_seed
 
 from ..errors import FormatError
 from .recipe import Recipe
+
+logger = logging.getLogger("spacy")
+
+# The systems of version 0.1.0 that are gone, and what runs in their place.
+_SUCCESSORS = {
+    "student": ("shipped", "student-first", "taught", "taught-no-*"),
+    "undistilled": ("brief", "brief-*", "minilm-l4"),
+    "teacher": ("roberta-*", "modernbert-large"),
+    "t5-small": ("t5-base", "t5-large"),
+    "paper-coref": ("paper-coref-cpu", "paper-coref-encoder"),
+}
 
 
 @dataclass(frozen=True)
@@ -19,13 +32,17 @@ class System:
     @classmethod
     def read(cls, folder: Path, name: str) -> "System":
         path = folder / f"{name}.cfg"
-        if not path.is_file():
-            known = ", ".join(sorted(other.stem for other in folder.glob("*.cfg")))
-            raise FormatError(f"There is no system {name!r}. There are: {known}.", folder)
-        own = load_config(path)
-        base = own["system"].get("extends")
-        parent = cls.read(folder, base).config if base else load_config(folder / "../pipeline.cfg")
-        return cls(name, parent.merge(own))
+        if path.is_file():
+            own = load_config(path)
+            if base := own.get("system", {}).get("extends"):
+                return cls(name, cls.read(folder, base).config.merge(own))
+            return cls(name, load_config(folder / "../pipeline.cfg").merge(own))
+        for successor, patterns in _SUCCESSORS.items():
+            if any(fnmatch(name, pattern) for pattern in patterns):
+                logger.warning("The system %s is gone. Its successor %s runs.", name, successor)
+                return cls.read(folder, successor)
+        known = ", ".join(sorted(other.stem for other in folder.glob("*.cfg")))
+        raise FormatError(f"There is no system {name!r}. There are: {known}.", folder)
 
     @property
     def description(self) -> str:
@@ -37,32 +54,15 @@ class System:
         return self.config["system"]["t5"]
 
     @property
-    def development(self) -> bool:
-        return self.config["system"]["development"]
-
-    @property
     def teachers(self) -> list[str]:
         return self.config["system"]["teachers"]
 
     @property
-    def max_excerpts(self) -> int | None:
-        return self.config["system"]["max_excerpts"]
-
-    @property
-    def start_from(self) -> str | None:
-        return self.config["system"]["start_from"]
-
-    @property
-    def mentions_from(self) -> str | None:
-        return self.config["system"]["mentions_from"]
-
-    @property
-    def max_labelled(self) -> int | None:
-        return self.config["system"]["max_labelled"]
-
-    @property
-    def weights(self) -> list[float] | None:
-        return self.config["system"]["weights"]
+    def weights(self) -> list[float]:
+        weights = self.config["system"]["weights"] or [1.0] * len(self.teachers)
+        if len(weights) != len(self.teachers) or min(weights) <= 0:
+            raise FormatError(f"{self.name} needs one positive weight for each teacher.")
+        return weights
 
     @property
     def quantize(self) -> bool:
@@ -72,17 +72,13 @@ class System:
     def recipe(self) -> Recipe:
         return Recipe(**self.config["recipe"])
 
-    def for_development(self) -> "System":
-        """The same, with the development fold kept out of its training."""
-        if self.development:
-            return self
-        config = self.config.merge({"system": {"development": True}})
-        return System(f"{self.name}-development", config)
-
     def build(self) -> Language:
         """An untrained pipeline."""
         fix_random_seed(self.recipe.seed)
-        config = Config({key: self.config[key] for key in ("nlp", "components")})
+        components = {
+            name: self.config["components"][name] for name in self.config["nlp"]["pipeline"]
+        }
+        config = Config({"nlp": self.config["nlp"], "components": components})
         nlp = load_model_from_config(config, auto_fill=True)
         nlp.initialize()
         return nlp

@@ -73,10 +73,10 @@ class T5Teacher:
             ids = pieces.ids[bounds[0] : bounds[-1]]
             yield slice(start, end), Passage(ids, bounds[:-1] - bounds[0], verbs_only)
 
-    def _examples(self, doc: Doc, recipe: Recipe) -> list[tuple[Passage, list[int]]]:
+    def _examples(self, doc: Doc) -> list[tuple[Passage, list[int]]]:
         words = Words(doc)
         tags = align_gold(doc, doc, words).tags.argmax(axis=1)
-        passages = self._passages(words, recipe.tell_convention and is_verbs_only(doc))
+        passages = self._passages(words, is_verbs_only(doc))
         return [(passage, self._mark(passage, tags[part])) for part, passage in passages]
 
     def _mark(self, passage: Passage, tags: Ints) -> list[int]:
@@ -134,7 +134,7 @@ class T5Teacher:
         examples = [
             example
             for doc in docs
-            for example in self._examples(doc, recipe) * recipe.repeats(is_verbs_only(doc))
+            for example in self._examples(doc) * recipe.repeats(is_verbs_only(doc))
         ]
         optimize(
             [(self.model, recipe.encoder_rate)],
@@ -158,7 +158,7 @@ class T5Teacher:
             for part, passage in self._passages(words, bool(verbs_only and verbs_only[i]))
         ]
         jobs.sort(key=lambda job: len(job[1].ids))
-        size = 2048 if self.model.device.type == "cuda" else 64
+        size = 4096 if self.model.device.type == "cuda" else 64
         self.model.eval()
         for start in tqdm(range(0, len(jobs), size), "T5 is marking", mininterval=2):
             outputs, passages = zip(*jobs[start : start + size], strict=True)
@@ -206,12 +206,12 @@ class T5Teacher:
         begins = (1 - goes_on) * opens
         return torch.stack([1 - goes_on - begins, begins, goes_on], dim=2)
 
-    def tag_forced(self, doc: Doc, recipe: Recipe) -> NDArray:
+    def tag_forced(self, doc: Doc) -> NDArray:
         """One-hot tags from a decoder that is fed the gold output: not a prediction.
 
         The paper's detection figure was measured with such a decoder; this serves to explain it.
         """
-        examples = self._examples(doc, recipe)
+        examples = self._examples(doc)
         with torch.no_grad():
             choices, logits, _ = self._force(examples)
         guesses = choices[logits.argmax(dim=2)].tolist()

@@ -1,0 +1,103 @@
+"""Fitting link probabilities, and choosing thresholds, on development documents."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy
+from scipy.optimize import minimize
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotations import EventIndex, Link
+from ..metrics import prf, tally_muc
+from ..models.gold import Convention, get_convention
+from ..models.linking import explain_links
+from ..pipeline.coref import Choices
+from .predictions import unannotated_copy
+
+# The odds as they are, times the mentions' scores. Few links leave the fit close to this.
+_PRIOR = numpy.array([0.0, 1.0, 1.0, 0.0])
+_FITTED_FROM = 0.15
+_THRESHOLDS = [round(0.05 * step, 2) for step in range(4, 20)]
+# Links must be right more often than wrong.
+_LEAST_PRECISION = 0.55
+
+
+class _Case(NamedTuple):
+    """One document, with its mentions either given or found."""
+
+    choices: Choices
+    key: list[list[tuple[int, int]]]
+    offsets: list[tuple[int, int]]
+
+    def links(self, threshold: float, weights: list[float]) -> list[tuple[Link, Any]]:
+        choices = self.choices
+        return explain_links(
+            choices.probabilities, choices.candidates, choices.scores, threshold, weights
+        )
+
+
+def calibrate(nlp: Language, docs: Sequence[Doc]) -> dict[str, Any]:
+    """The `calibration` and `threshold` of event_coref, from documents that it never saw.
+
+    The threshold is the one with the best MUC, among those at which most end-to-end links are right.
+    """
+    gold = [doc for doc in docs if get_convention(doc) == Convention.FULL]
+    labelled = [doc for doc in docs if get_convention(doc) == Convention.MODEL_LABELLED]
+    found = [_case(nlp, doc, given=False) for doc in gold]
+    given = [_case(nlp, doc, given=True) for doc in (*gold, *labelled)]
+    weights = _PRIOR.tolist()
+    # Which links are made depends on the weights.
+    for _ in range(3):
+        weights = _fit(found + given, weights)
+
+    def merit(threshold: float) -> tuple[bool, float]:
+        end_to_end, with_mentions = (_muc(cases, threshold, weights) for cases in (found, given))
+        return end_to_end[0] >= _LEAST_PRECISION, end_to_end[2] + with_mentions[2]
+
+    return {"calibration": weights, "threshold": max(_THRESHOLDS, key=merit)}
+
+
+def apply_settings(nlp: Language, settings: dict[str, Any]) -> None:
+    coref = nlp.get_pipe("event_coref")
+    for name, value in settings.items():
+        setattr(coref, name, value)
+    nlp.get_pipe_config("event_coref").update(settings)
+
+
+def _case(nlp: Language, reference: Doc, *, given: bool) -> _Case:
+    skipped = ["event_coref", "event_duties", "event_cleaner", *["event_tagger"] * given]
+    doc = nlp(unannotated_copy(nlp, reference, gold_mentions=given), disable=skipped)
+    coref: Any = nlp.get_pipe("event_coref")
+    choices = coref.weigh_antecedents(doc)
+    doc.user_data.clear()
+    index = EventIndex(reference)
+    key = [[index.rows[i][:2] for i in cluster] for cluster in index.clusters]
+    return _Case(choices, key, [(span.start_char, span.end_char) for span in choices.spans])
+
+
+def _fit(cases: Sequence[_Case], weights: list[float]) -> list[float]:
+    rows, signs = [], []
+    for case in cases:
+        cluster_of = {mention: i for i, cluster in enumerate(case.key) for mention in cluster}
+        for link, evidence in case.links(_FITTED_FROM, weights):
+            first, second = (cluster_of.get(case.offsets[end]) for end in link[:2])
+            rows.append(evidence)
+            signs.append(1 if first is not None and first == second else -1)
+    signed = numpy.reshape(rows, (-1, len(_PRIOR))) * numpy.reshape(signs, (-1, 1))
+
+    def loss(own: numpy.ndarray) -> float:
+        return numpy.logaddexp(0, -signed @ own).sum() + ((own - _PRIOR) ** 2).sum()
+
+    return minimize(loss, _PRIOR).x.round(3).tolist()
+
+
+def _muc(cases: Sequence[_Case], threshold: float, weights: list[float]) -> numpy.ndarray:
+    total = numpy.zeros(4)
+    for case in cases:
+        clusters = [[mention] for mention in case.offsets]
+        for (antecedent, mention, _), _ in case.links(threshold, weights):
+            clusters[antecedent].append(case.offsets[mention])
+            clusters[mention] = clusters[antecedent]
+        total += tally_muc(case.key, [*{id(own): own for own in clusters}.values()])
+    return prf(total)
