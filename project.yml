@@ -6,9 +6,14 @@ vars:
   # A folder or git repository with LegalCore's documents. Empty: the pinned upstream commit.
   source: ""
   manifest: "assets/legalcore.json"
-  # A folder with annotated.tsv and annotated/, to restore each contract's own spacing.
+  # A folder or git repository for each collection of whole contracts. Empty: the pinned commit.
+  cuad: ""
+  lexpredict: ""
+  contracts_manifest: "assets/contracts.json"
+  # A folder with annotated.tsv and annotated/, to restore each contract's own spacing. Empty: the
+  # fetched contracts, if there are any.
   originals: ""
-  # Any folder of unlabelled contracts.
+  # Whole contracts: the fetched ones, and any of your own.
   contracts: "assets/contracts"
   gpu_id: -1
   encoder: "sentence-transformers/all-MiniLM-L6-v2"
@@ -19,8 +24,8 @@ vars:
   version: "1.0.0"
   # Names of files in configs/systems.
   teacher: "t5-small"
-  student: "shipped"
-  systems: "brief"
+  student: "student"
+  systems: "undistilled"
   fold: 0
   annotations: "assets/annotations"
   base: "en_legalcore"
@@ -41,18 +46,38 @@ workflows:
     - train-coref
     - evaluate
     - package
+  reproduce:
+    - fetch
+    - fetch-contracts
+    - corpus
+    - calibrate
+    - distil
+    - train-final
+    - ship
 
 # Commands without outputs are never skipped: they are quick, or resume by themselves.
 commands:
   - name: fetch
-    help: "Get LegalCore's documents and verify their checksums"
+    help: "Get LegalCore's documents and, unless a source is given, the whole contracts"
     script:
       - 'python -m spacy_legalcore workflow fetch --source "${vars.source}" --manifest "${vars.manifest}"'
+      - >-
+        python -m spacy_legalcore workflow fetch-contracts --unless "${vars.source}"
+        --cuad "${vars.cuad}" --lexpredict "${vars.lexpredict}" --manifest "${vars.contracts_manifest}"
+
+  - name: fetch-contracts
+    help: "Get the whole contracts of CUAD and LexPredict, and verify their checksums"
+    script:
+      - >-
+        python -m spacy_legalcore workflow fetch-contracts
+        --cuad "${vars.cuad}" --lexpredict "${vars.lexpredict}" --manifest "${vars.contracts_manifest}"
 
   - name: corpus
-    help: "Repair the documents, and write five folds and a train, dev and test split"
+    help: "Repair the documents, and write five folds, a split and the model-labelled passages"
     script:
-      - 'python -m spacy_legalcore workflow corpus --originals "${vars.originals}" --manifest "${vars.manifest}"'
+      - >-
+        python -m spacy_legalcore workflow corpus --originals "${vars.originals}"
+        --manifest "${vars.manifest}" --contracts "${vars.contracts}"
 
   - name: train-tagger
     help: "Train the encoder and event_tagger"
@@ -111,11 +136,25 @@ commands:
         python -m spacy_legalcore workflow cross-validate ${vars.systems}
         --contracts "${vars.contracts}" --gpu-id ${vars.gpu_id} ${vars.options}
 
+  - name: calibrate
+    help: "Fit the student's link probabilities and thresholds, off the reported fold"
+    script:
+      - >-
+        python -m spacy_legalcore workflow calibrate ${vars.student} --fold ${vars.fold}
+        --contracts "${vars.contracts}" --gpu-id ${vars.gpu_id}
+
   - name: train-final
-    help: "Train the student on every fold"
+    help: "Train the student and its teachers on everything"
     script:
       - >-
         python -m spacy_legalcore workflow train-final ${vars.student}
+        --contracts "${vars.contracts}" --gpu-id ${vars.gpu_id}
+
+  - name: ship
+    help: "Put the final student, calibrated and in 8 bits, in en_legalcore/"
+    script:
+      - >-
+        python -m spacy_legalcore workflow ship ${vars.student}
         --contracts "${vars.contracts}" --gpu-id ${vars.gpu_id}
 
   - name: finetune

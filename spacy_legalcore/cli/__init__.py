@@ -13,11 +13,18 @@ for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")
 
 
+def _unquoted(arguments: list[str]) -> list[str]:
+    """On Windows, weasel leaves the quotes of project.yml in the arguments."""
+    if arguments[:1] != ["workflow"]:
+        return arguments
+    return [own[1:-1] if len(own) > 1 and own[0] == own[-1] == '"' else own for own in arguments]
+
+
 def main() -> None:
     _buffer_standard_output()
     try:
         restore_interrupts()
-        app(prog_name="legalcore")
+        app(_unquoted(sys.argv[1:]), prog_name="legalcore")
     except KeyboardInterrupt:
         sys.exit(130)
     except (LegalCoreError, OSError) as error:

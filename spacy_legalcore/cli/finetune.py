@@ -1,6 +1,7 @@
 """legalcore workflow finetune"""
 
 from pathlib import Path
+from typing import Any
 
 import typer
 
@@ -10,9 +11,19 @@ from .package import Name, Packages, Version
 from .training import GpuId, use_gpu
 
 
+def _read(annotations: Path, source_format: FromOption) -> list[Any]:
+    if source_format is not None or annotations.suffix.lower() != ".json":
+        return read_with_sections(annotations, source_format, False)
+    from ..corrections import read_corrected_docs
+    from ..tokenizer import blank_pipeline
+
+    nlp = blank_pipeline()
+    return [*map(nlp.add_pipe("contract_sections"), read_corrected_docs(annotations, nlp))]
+
+
 @workflow.command()
 def finetune(
-    annotations: Path = typer.Argument(help="A folder or file in any format that convert reads."),
+    annotations: Path = typer.Argument(help="What convert reads, or a corrections file."),
     source_format: FromOption = None,
     base: str = typer.Option("en_legalcore", help="The pipeline to start from."),
     name: Name = "en_my_contracts",
@@ -32,7 +43,7 @@ def finetune(
     from ..training.recipe import Recipe
 
     check_package_name(name, version)
-    split = tuning.split_documents(read_with_sections(annotations, source_format, False), held_out)
+    split = tuning.split_documents(_read(annotations, source_format), held_out)
     typer.echo(f"Documents: {len(split.train)} to train on, {len(split.held_out)} held out.")
     if not tuning.has_links(split.train):
         typer.echo("The training documents have no links, so coreference is kept as it is.")

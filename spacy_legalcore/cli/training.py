@@ -1,5 +1,6 @@
-"""legalcore workflow cross-validate, train-final, evaluate and unless-present"""
+"""legalcore workflow cross-validate, calibrate, train-final, ship, evaluate and unless-present"""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -40,19 +41,44 @@ def cross_validate(
     from ..evaluation.baselines import write_baselines
     from ..evaluation.folders import select_folds
     from ..evaluation.tables import build_tables, write_tables
-    from ..training.experiment import Experiment
+    from ..training.experiment import PASSAGE_SCORES, Experiment
+    from ..training.passage_scores import render_passage_scores
 
     use_gpu(gpu_id)
     experiment = Experiment(corpus, systems, training, contracts)
     folds = select_folds(experiment.folds, fold, corpus)
-    for system in [experiment.system(name) for name in names]:
+    chosen = {system.name: system for system in map(experiment.system, names)}
+    passages = {}
+    for name, system in chosen.items():
         for held_out in folds:
             experiment.cross_validate(system, held_out)
+        if (path := experiment.folder(system, min(folds)) / PASSAGE_SCORES).exists():
+            passages[name] = json.loads(path.read_bytes())
     write_baselines(experiment.folds, training / "rules")
-    variants = [name + suffix for name in names for suffix in ("", "-float", "-forced")]
+    variants = [name + suffix for name in chosen for suffix in ("", "-forced")]
     scored = {name: training / name for name in [*variants, "rules"] if (training / name).is_dir()}
-    comparisons = [(name, names[0]) for name in scored if name != names[0]]
-    typer.echo(f"Wrote {write_tables(build_tables(folds, scored, comparisons), metrics)}")
+    comparisons = [(name, variants[0]) for name in scored if name != variants[0]]
+    tables = build_tables(folds, scored, comparisons, skip_studied=True) | {"passages": passages}
+    typer.echo(f"Wrote {write_tables(tables, metrics, appendix=render_passage_scores(passages))}")
+
+
+@workflow.command()
+def calibrate(
+    name: str = typer.Argument(metavar="SYSTEM", help="A config in --systems."),
+    fold: int = typer.Option(0, help="The fold to report on. The next one is used here."),
+    corpus: Corpus = Path("corpus"),
+    systems: Systems = Path("configs/systems"),
+    training: Training = Path("training"),
+    contracts: Contracts = Path("assets/contracts"),
+    gpu_id: GpuId = -1,
+) -> None:
+    """Fit link probabilities and choose thresholds on development data. It resumes."""
+    from ..training.experiment import Experiment
+
+    use_gpu(gpu_id)
+    experiment = Experiment(corpus, systems, training, contracts)
+    for setting, value in experiment.link_settings(experiment.system(name), fold).items():
+        typer.echo(f"{setting} = {value}")
 
 
 @workflow.command("train-final")
@@ -64,7 +90,7 @@ def train_final(
     contracts: Contracts = Path("assets/contracts"),
     gpu_id: GpuId = -1,
 ) -> None:
-    """Train a system on every fold, with the teachers of every fold. It resumes."""
+    """Train a system and its teachers on everything. It resumes."""
     from ..training.experiment import Experiment
 
     use_gpu(gpu_id)
@@ -72,6 +98,26 @@ def train_final(
     system = experiment.system(name)
     experiment.model(system, None)
     typer.echo(f"Wrote {experiment.folder(system, None) / 'model'}")
+
+
+@workflow.command()
+def ship(
+    name: str = typer.Argument(metavar="SYSTEM", help="A config in --systems."),
+    package: Path = typer.Option(Path("en_legalcore"), help="The package to put it in."),
+    corpus: Corpus = Path("corpus"),
+    systems: Systems = Path("configs/systems"),
+    training: Training = Path("training"),
+    contracts: Contracts = Path("assets/contracts"),
+    gpu_id: GpuId = -1,
+) -> None:
+    """Make the system, trained on everything and calibrated, the pipeline of en_legalcore."""
+    from ..training.experiment import Experiment
+    from ..training.packaging import write_shipped
+
+    use_gpu(gpu_id)
+    experiment = Experiment(corpus, systems, training, contracts)
+    write_shipped(experiment.pipeline(experiment.system(name), None), package)
+    typer.echo(f"Wrote {package}")
 
 
 @workflow.command()
@@ -86,23 +132,26 @@ def evaluate(
 
     from ..evaluation.folders import write_notes
     from ..evaluation.tables import build_tables, write_tables
+    from ..models.fingerprints import is_among
+    from ..pipeline.head import TRAINED_ON
     from ..training.export import export_pipeline
+    from ..training.network import heads_of
     from ..training.predictions import write_predictions
     from .annotated import read_with_sections
 
     use_gpu(gpu_id)
     gold = read_with_sections(documents, None, repair=False)
     trained = spacy.load(model)
-    is_legalcore = any("verbs_only" in doc.cats for doc in gold)
-    if trained.meta["name"] == "legalcore" and is_legalcore and documents.stem != "fold-0":
+    marks = {mark for head in heads_of(trained) for mark in head.cfg.get(TRAINED_ON, ())}
+    if seen := sum(is_among(doc, marks) for doc in gold):
         raise LegalCoreError(
-            "en_legalcore was trained on LegalCore's folds 1 to 4, so this score would mean "
-            "nothing. Score it on corpus/fold-0.spacy, or run: weasel run cross-validate"
+            f"{model} was trained on {seen} of these {len(gold)} documents, so this score would "
+            "mean nothing. To score a recipe on held-out folds, run: weasel run cross-validate"
         )
     folder = metrics / "predictions"
-    write_predictions(export_pipeline(trained), gold, folder, 0, tell_convention=True)
+    write_predictions(export_pipeline(trained), gold, folder, 0)
     write_notes(folder, told_convention=True, description=f"{model} on {documents}")
-    page = write_tables(build_tables({0: gold}, {"pipeline": folder}), metrics)
+    page = write_tables(build_tables({0: gold}, {"pipeline": folder}, skip_studied=True), metrics)
     typer.echo(page.read_text(encoding="utf-8") + f"\nWrote {page}")
 
 

@@ -14,11 +14,15 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..errors import FormatError
+from ..safe_write import safe_write
 from ..tokenizer import blank_pipeline
 
 GOLD_MENTIONS = "gold-mentions"
 END_TO_END = "end-to-end"
 SETTINGS = (GOLD_MENTIONS, END_TO_END)
+
+# The labellers of links studied such a document, so their labels carry something of it.
+STUDIED = "studied"
 
 Folds = dict[int, list[Doc]]
 
@@ -32,6 +36,10 @@ class SystemNotes(NamedTuple):
 
 def is_verbs_only(doc: Doc) -> bool:
     return doc.cats.get("verbs_only") == 1.0
+
+
+def is_studied(doc: Doc) -> bool:
+    return doc.cats.get(STUDIED) == 1.0
 
 
 def read_folds(corpus: Path) -> Folds:
@@ -77,7 +85,8 @@ def predictions_path(folder: Path, fold: int, setting: str) -> Path:
 
 def write_docs(path: Path, docs: Iterable[Doc]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    DocBin(docs=docs).to_disk(path)
+    with safe_write(path) as file:
+        file.write(DocBin(docs=docs).to_bytes())
 
 
 def read_notes(folder: Path) -> SystemNotes:
@@ -97,7 +106,8 @@ def read_notes(folder: Path) -> SystemNotes:
 def write_notes(folder: Path, *, told_convention: bool, description: str = "") -> None:
     folder.mkdir(parents=True, exist_ok=True)
     notes = SystemNotes(told_convention, description)._asdict()
-    (folder / "system.json").write_text(json.dumps(notes) + "\n", encoding="utf-8")
+    with safe_write(folder / "system.json") as file:
+        file.write(f"{json.dumps(notes)}\n".encode())
 
 
 def _read_docs(path: Path, vocab: Vocab) -> list[Doc]:

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc
 
 from ..errors import AnnotationError, FormatError, LegalCoreError
+from ..safe_write import safe_write
 from .bootstrap import RESAMPLES, estimate, estimate_difference
 from .figures import Tallies, tally_document
-from .folders import SETTINGS, Folds, is_verbs_only, read_notes, read_predictions
+from .folders import SETTINGS, Folds, is_studied, is_verbs_only, read_notes, read_predictions
 from .markdown import render_markdown
 from .paper import quote_paper
 
@@ -40,15 +41,17 @@ def build_tables(
     comparisons: Sequence[tuple[str, str]] = (),
     *,
     quoted_shots: Sequence[int] = (2,),
+    skip_studied: bool = False,
 ) -> dict[str, Any]:
     """Score prediction folders, each on the folds and settings that it has.
 
     comparisons: Pairs of names. The second is subtracted from the first, on shared documents.
     quoted_shots: Which of the paper's few-shot runs to quote.
+    skip_studied: For systems that learnt from model-labelled links.
     """
     if unknown := [name for pair in comparisons for name in pair if name not in systems]:
         raise LegalCoreError(f"Cannot compare {unknown[0]!r}: no system has that name.")
-    runs = {name: _score_folder(folder, folds) for name, folder in systems.items()}
+    runs = {name: _score_folder(folder, folds, skip_studied) for name, folder in systems.items()}
     return {
         "resamples": RESAMPLES,
         "systems": {
@@ -65,8 +68,10 @@ def build_tables(
 def write_tables(tables: dict[str, Any], output: Path, *, appendix: str = "") -> Path:
     """Write tables.json and tables.md, and return the path of the second."""
     output.mkdir(parents=True, exist_ok=True)
-    (output / "tables.json").write_text(json.dumps(tables, indent=1) + "\n", encoding="utf-8")
-    (output / "tables.md").write_text(render_markdown(tables) + appendix, encoding="utf-8")
+    pages = {"json": json.dumps(tables, indent=1) + "\n", "md": render_markdown(tables) + appendix}
+    for suffix, page in pages.items():
+        with safe_write(output / f"tables.{suffix}") as file:
+            file.write(page.encode())
     return output / "tables.md"
 
 
@@ -74,11 +79,13 @@ def _score(gold: Doc, predicted: Doc) -> _Document:
     return _Document(is_verbs_only(gold), tally_document(gold, predicted))
 
 
-def _score_folder(folder: Path, folds: Folds) -> _Run:
+def _score_folder(folder: Path, folds: Folds, skip_studied: bool) -> _Run:
     run: _Run = {}
     for setting in SETTINGS:
         for path, fold, docs in read_predictions(folder, folds, setting):
             for i, pair in enumerate(zip(folds[fold], docs, strict=True)):
+                if skip_studied and is_studied(pair[0]):
+                    continue
                 try:
                     run.setdefault(setting, {})[fold, i] = _score(*pair)
                 except AnnotationError as error:

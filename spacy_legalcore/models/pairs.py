@@ -104,7 +104,7 @@ class PairScorer(torch.nn.Module):
 
 
 class ContextPairScorer(PairScorer):
-    """Also compares what each mention attends to around it, such as its actor, object and ground."""
+    """Also compares what each mention attends to around it, such as its actor and object."""
 
     def __init__(self, width: int, *, hidden_width: int, dropout: float) -> None:
         super().__init__(width, hidden_width=hidden_width, dropout=dropout, features=True)

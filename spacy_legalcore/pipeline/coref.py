@@ -192,7 +192,7 @@ class EventCoref(HeadPipe):
 
 
 def _with_doubtful(doc: Doc, spans: list[Span]) -> tuple[list[Span], NDArray]:
-    """Add the words that the tagger only just rejected, unless somebody has changed its mentions."""
+    """Add the words that the tagger only just rejected, unless its mentions were changed."""
     sure, doubtful, scores = doc.user_data.get(DOUBTFUL, (None, None, None))
     if sure is None or sure.tolist() != [[span.start, span.end] for span in spans]:
         return spans, numpy.zeros(len(spans), dtype=bool)

@@ -18,7 +18,13 @@ from .mention_duties import annotate_mentions
     "event_duties",
     requires=["doc.spans"],
     assigns=["doc.spans", "doc._.duties", "span._.modality", "span._.party", "span._.deadline"],
-    default_config={"model": None, "threshold": 0.5, "scorer": None},
+    default_config={
+        "model": None,
+        "threshold": 0.5,
+        "scorer": {"@scorers": "spacy-legalcore.DutyScorer.v1"},
+    },
+    # A config that wants duties to choose the checkpoint gives them a weight.
+    default_score_weights={"duties_f": 0.0},
 )
 def make_event_duties(
     nlp: Language, name: str, model: Model | None, threshold: float, scorer: Callable | None

@@ -21,6 +21,7 @@ _FITTED_FROM = 0.15
 _THRESHOLDS = [round(0.05 * step, 2) for step in range(4, 20)]
 # Links must be right more often than wrong.
 _LEAST_PRECISION = 0.55
+_STRICT_PRECISION = 0.75
 
 
 class _Case(NamedTuple):
@@ -40,7 +41,8 @@ class _Case(NamedTuple):
 def calibrate(nlp: Language, docs: Sequence[Doc]) -> dict[str, Any]:
     """The `calibration` and `threshold` of event_coref, from documents that it never saw.
 
-    The threshold is the one with the best MUC, among those at which most end-to-end links are right.
+    The threshold has the best MUC of those at which most end-to-end links are right. From
+    `strict_threshold`, three in four are.
     """
     gold = [doc for doc in docs if get_convention(doc) == Convention.FULL]
     labelled = [doc for doc in docs if get_convention(doc) == Convention.MODEL_LABELLED]
@@ -55,14 +57,20 @@ def calibrate(nlp: Language, docs: Sequence[Doc]) -> dict[str, Any]:
         end_to_end, with_mentions = (_muc(cases, threshold, weights) for cases in (found, given))
         return end_to_end[0] >= _LEAST_PRECISION, end_to_end[2] + with_mentions[2]
 
-    return {"calibration": weights, "threshold": max(_THRESHOLDS, key=merit)}
+    def is_strict(threshold: float) -> bool:
+        return numpy.mean(_judge(found, threshold, weights)[1] or 0) >= _STRICT_PRECISION
+
+    return {
+        "calibration": weights,
+        "threshold": max(_THRESHOLDS, key=merit),
+        "strict_threshold": next(filter(is_strict, _THRESHOLDS), None),
+    }
 
 
 def apply_settings(nlp: Language, settings: dict[str, Any]) -> None:
-    coref = nlp.get_pipe("event_coref")
-    for name, value in settings.items():
-        setattr(coref, name, value)
-    nlp.get_pipe_config("event_coref").update(settings)
+    for name in ("calibration", "threshold"):
+        setattr(nlp.get_pipe("event_coref"), name, settings[name])
+        nlp.get_pipe_config("event_coref")[name] = settings[name]
 
 
 def _case(nlp: Language, reference: Doc, *, given: bool) -> _Case:
@@ -76,15 +84,21 @@ def _case(nlp: Language, reference: Doc, *, given: bool) -> _Case:
     return _Case(choices, key, [(span.start_char, span.end_char) for span in choices.spans])
 
 
-def _fit(cases: Sequence[_Case], weights: list[float]) -> list[float]:
-    rows, signs = [], []
+def _judge(cases: Sequence[_Case], threshold: float, weights: list[float]) -> tuple[list, list]:
+    """Each link's evidence, and whether it is right."""
+    rows, rights = [], []
     for case in cases:
         cluster_of = {mention: i for i, cluster in enumerate(case.key) for mention in cluster}
-        for link, evidence in case.links(_FITTED_FROM, weights):
+        for link, evidence in case.links(threshold, weights):
             first, second = (cluster_of.get(case.offsets[end]) for end in link[:2])
             rows.append(evidence)
-            signs.append(1 if first is not None and first == second else -1)
-    signed = numpy.reshape(rows, (-1, len(_PRIOR))) * numpy.reshape(signs, (-1, 1))
+            rights.append(first is not None and first == second)
+    return rows, rights
+
+
+def _fit(cases: Sequence[_Case], weights: list[float]) -> list[float]:
+    rows, rights = _judge(cases, _FITTED_FROM, weights)
+    signed = numpy.reshape(rows, (-1, len(_PRIOR))) * numpy.where(rights, 1, -1)[:, None]
 
     def loss(own: numpy.ndarray) -> float:
         return numpy.logaddexp(0, -signed @ own).sum() + ((own - _PRIOR) ** 2).sum()

@@ -45,7 +45,7 @@ class Excerpt(NamedTuple):
 
 
 def split_of(name: str) -> str:
-    """By the start of the file's name, which is its filer, so that related contracts stay together."""
+    """By the filer, which starts the file's name, so that related contracts stay together."""
     filer = "".join(filter(str.isalnum, name.partition("_")[0])).lower()
     return {0: TEST, 1: DEV}.get(int(hashlib.sha256(filer.encode()).hexdigest(), 16) % 10, TRAIN)
 

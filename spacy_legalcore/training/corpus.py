@@ -7,19 +7,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 
 from ..errors import FormatError, LegalCoreError
+from ..evaluation.folders import STUDIED, write_docs
 from ..formats.alignment import carry
 from ..formats.files import read_text
 from ..formats.ledger import Ledger
 from ..formats.reading import read_repaired
 from ..formats.standoff import Mention, Standoff
 from ..pipeline import sections  # noqa: F401  (registers contract_sections)
+from ..safe_write import safe_write
 from ..tokenizer import blank_pipeline
 from .folds import N_FOLDS, assign_folds
 from .manifest import Manifest
-from .predictions import STUDIED
 
 FULL = "full"
 VERBS_ONLY = "verbs_only"
@@ -82,14 +83,15 @@ def write_corpus(entries: list[Entry], output: Path, *, dev_fold: int, test_fold
     files |= {"dev": {dev_fold}, "test": {test_fold}}
     output.mkdir(parents=True, exist_ok=True)
     for name, folds in files.items():
-        DocBin(docs=[e.doc for e in entries if e.fold in folds]).to_disk(output / f"{name}.spacy")
+        write_docs(output / f"{name}.spacy", [e.doc for e in entries if e.fold in folds])
     rows = [
         {"id": e.id, "fold": fold, "position": i, "convention": e.convention, "group": e.group}
         for fold in range(N_FOLDS)
         for i, e in enumerate(e for e in entries if e.fold == fold)
     ]
     lines = "".join(f"{json.dumps(row)}\n" for row in rows)
-    (output / "documents.jsonl").write_text(lines, encoding="utf-8")
+    with safe_write(output / "documents.jsonl") as file:
+        file.write(lines.encode())
 
 
 def summarise(entries: list[Entry]) -> dict[str, Counter[str]]:

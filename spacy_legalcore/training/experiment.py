@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import spacy
-import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
@@ -23,6 +22,7 @@ from ..errors import FormatError, LegalCoreError
 from ..evaluation import folders
 from ..models.gold import is_verbs_only
 from ..models.words import Words
+from ..safe_write import safe_write
 from . import labelled
 from .calibration import apply_settings, calibrate
 from .contracts import DEV, Excerpt, list_contracts, read_excerpts
@@ -30,12 +30,14 @@ from .export import export_pipeline
 from .labels import Labels, mix_labels, read_labels, write_labels
 from .lessons import Lesson, LessonMaker
 from .network import Network, heads_of
-from .predictions import scorable, write_predictions, write_tags
+from .passage_scores import score_passages
+from .predictions import write_predictions, write_tags
 from .system import System
 from .teacher import T5Teacher
 
 Model = Language | T5Teacher
 
+PASSAGE_SCORES = "passages.json"
 _FORCED = "Not a prediction: the decoder is fed the gold output, as in the paper"
 
 
@@ -160,9 +162,10 @@ class Experiment:
         """The calibration and threshold, fitted on the development fold and passages."""
         path = self.folder(system, fold) / "calibration.json"
         if not path.exists():
-            docs = scorable(self.folds[self.development_fold(fold)])
+            docs = [d for d in self.folds[self.development_fold(fold)] if not folders.is_studied(d)]
             docs += labelled.read_labelled(self.corpus, labelled.LINKS, DEV)
-            srsly.write_json(path, calibrate(self._as_scored(system, fold), docs))
+            with safe_write(path) as file:
+                file.write(json.dumps(calibrate(self._as_scored(system, fold), docs)).encode())
         return json.loads(path.read_bytes())
 
     def _as_scored(self, system: System, fold: int | None) -> Language:
@@ -181,7 +184,7 @@ class Experiment:
     def cross_validate(self, system: System, fold: int) -> None:
         """Write the system's predictions for the fold, training whatever they need."""
         self.folder(system, fold)
-        folder, gold = self.output / system.name, scorable(self.folds[fold])
+        folder, gold = self.output / system.name, self.folds[fold]
         if folders.predictions_path(folder, fold, folders.END_TO_END).exists():
             return
         if system.t5:
@@ -192,7 +195,10 @@ class Experiment:
             conventions = [*map(is_verbs_only, gold)]
             write_tags(model.tag([*map(Words, gold)], conventions), gold, folder, fold)
         else:
-            write_predictions(self.pipeline(system, fold), gold, folder, fold)
+            nlp = self.pipeline(system, fold)
+            with safe_write(self.folder(system, fold) / PASSAGE_SCORES) as file:
+                file.write(json.dumps(score_passages(nlp, self.corpus)).encode())
+            write_predictions(nlp, gold, folder, fold)
         folders.write_notes(folder, told_convention=True, description=system.description)
 
 
@@ -201,7 +207,8 @@ def _claim(folder: Path, inputs: dict[str, Any]) -> None:
     text = json.dumps(inputs, indent=1, sort_keys=True)
     if not record.exists():
         folder.mkdir(parents=True, exist_ok=True)
-        record.write_text(text, encoding="utf-8")
+        with safe_write(record) as file:
+            file.write(text.encode())
     elif record.read_text(encoding="utf-8") != text:
         raise FormatError(
             f"This was trained with other settings or documents. Move or delete {folder.parent}.",
@@ -210,6 +217,7 @@ def _claim(folder: Path, inputs: dict[str, Any]) -> None:
 
 
 def _save_whole(path: Path, save: Callable[[Path], None]) -> None:
+    """For a folder, which `safe_write` cannot write."""
     partial = path.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     save(partial)

@@ -11,7 +11,7 @@ from thinc.api import Config
 from ..errors import LegalCoreError
 
 _TRAINED = ("event_encoder", "event_tagger", "event_coref")
-_PIPELINE = ("contract_sections", *_TRAINED, "event_duties", "event_cleaner")
+_PIPELINE = ("contract_sections", "contract_facts", *_TRAINED, "event_duties", "event_cleaner")
 _BATCH_PIECES = 4096
 
 
@@ -35,7 +35,7 @@ def export_pipeline(trained: Language) -> Language:
             target.model.from_bytes(source.model.to_bytes())
             target.cfg.update(source.cfg)
     nlp.meta |= {
-        "description": "Events and event coreference in contracts",
+        "description": "Events, event coreference and duties in contracts",
         "requirements": [f"en_legalcore>={version('en_legalcore')}"],
     }
     return nlp

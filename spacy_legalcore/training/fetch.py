@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import FormatError, LegalCoreError
+from ..safe_write import safe_write
 from .manifest import Manifest, checksum
 
 _ADVICE = (
@@ -31,8 +32,8 @@ def fetch_corpus(manifest: Manifest, target: Path, source: str = "") -> int:
     source = source or manifest.repository
     folder = Path(source).expanduser()
     with TemporaryDirectory(prefix="legalcore-") as scratch:
-        if _is_repository(source, folder):
-            _check_out(str(folder.resolve()) if folder.is_dir() else source, manifest, scratch)
+        if is_repository(source, folder):
+            check_out(source, manifest.commit, manifest.folder, scratch, _ADVICE)
             folder = Path(scratch)
         elif not folder.is_dir():
             raise LegalCoreError(f"{source} is neither a folder nor a git URL. {_ADVICE}")
@@ -42,28 +43,29 @@ def fetch_corpus(manifest: Manifest, target: Path, source: str = "") -> int:
             raise LegalCoreError(f"{source} does not hold the corpus ({fault}). {_ADVICE}")
         target.mkdir(parents=True, exist_ok=True)
         for path in missing:
-            # An interrupted copy must not pass for a document that somebody edited.
-            partial = path.with_name(f".{path.name}.partial")
-            partial.write_bytes((folder / path.name).read_bytes())
-            partial.replace(path)
+            with safe_write(path) as file:
+                file.write((folder / path.name).read_bytes())
     return len(missing)
 
 
-def _is_repository(source: str, folder: Path) -> bool:
+def is_repository(source: str, folder: Path) -> bool:
     if folder.is_dir():
         has_git = (folder / ".git").exists() or (folder / "HEAD").is_file()
         return has_git and not any(folder.glob("[0-9]*.txt"))
     return "://" in source or "@" in source
 
 
-def _check_out(repository: str, manifest: Manifest, folder: str) -> None:
+def check_out(repository: str, commit: str, part: str, folder: str, advice: str) -> None:
+    """Put one folder of one commit in `folder`."""
+    if (local := Path(repository).expanduser()).is_dir():
+        repository = str(local.resolve())
     # A git hook sets these to its own repository, which the checkout would then overwrite.
     inherited = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
     environment = {key: value for key, value in os.environ.items() if key not in inherited}
     for arguments in (
         ["init", "--quiet"],
-        ["fetch", "--quiet", "--depth", "1", "--", repository, manifest.commit],
-        ["checkout", "--quiet", "FETCH_HEAD", "--", manifest.folder],
+        ["fetch", "--quiet", "--depth", "1", "--", repository, commit],
+        ["-c", "core.autocrlf=false", "checkout", "--quiet", "FETCH_HEAD", "--", part],
     ):
         try:
             subprocess.run(
@@ -73,9 +75,9 @@ def _check_out(repository: str, manifest: Manifest, folder: str) -> None:
                 check=True,
             )
         except FileNotFoundError as error:
-            raise LegalCoreError(f"Fetching needs git. Install it. {_ADVICE}") from error
+            raise LegalCoreError(f"Fetching needs git. Install it. {advice}") from error
         except subprocess.CalledProcessError as error:
             reason = error.stderr.decode(errors="replace").strip().partition("\n")[0]
             raise LegalCoreError(
-                f"Could not get commit {manifest.commit[:12]} of {repository} ({reason}). {_ADVICE}"
+                f"Could not get commit {commit[:12]} of {repository} ({reason}). {advice}"
             ) from error

@@ -9,10 +9,12 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..annotations import EVENTS, LINKS
+from ..duty_records import TRIGGERS
+from ..duty_scoring import score_duties
 from ..errors import AnnotationError, LegalCoreError
 from ..models.words import Words
 from ..scoring import score_clusters, score_events
-from .network import LinkLesson, Network
+from .network import Network, heads_of
 from .predictions import predict
 from .recipe import Recipe
 
@@ -24,8 +26,8 @@ class Split(NamedTuple):
 
 def split_documents(docs: Sequence[Doc], held_out_share: float) -> Split:
     """By the text alone, so that copies stay together and a rerun holds out the same documents."""
-    if not any(doc.spans.get(EVENTS) for doc in docs):
-        raise AnnotationError("The documents have no event mentions to learn from.")
+    if not any(doc.spans.get(EVENTS) or doc.spans.get(TRIGGERS) for doc in docs):
+        raise AnnotationError("The documents have no event mentions or duties to learn from.")
     keys = [hashlib.sha256("".join(doc.text.split()).encode()).digest() for doc in docs]
     distinct = sorted(set(keys))
     if len(distinct) < 2:
@@ -44,30 +46,38 @@ def has_links(docs: Sequence[Doc]) -> bool:
 
 
 def finetune(nlp: Language, docs: Sequence[Doc], recipe: Recipe) -> None:
-    """If no document has a link, nobody marked them, and the pipeline rehearses its own."""
+    """The pipeline rehearses its own reading of whatever a document leaves unannotated.
+
+    If no document has a link, nobody marked them.
+    """
     network = Network(nlp)
-    lessons = network.gold_lessons(docs, recipe)
-    if not has_links(docs):
-        documents = [Words(doc) for doc in docs]
-        for lesson, words, own in zip(lessons, documents, network.label(documents), strict=True):
-            features = network.link_features(words, own.mentions)
-            lesson.links = [LinkLesson(features, own.antecedents)]
+    lessons, is_linked = [], has_links(docs)
+    for doc, own in zip(docs, network.label([Words(doc) for doc in docs]), strict=True):
+        if not is_linked:
+            doc = doc.copy()
+            doc.spans.pop(LINKS, None)
+        lessons.append(network.lessons.from_doc(doc, own))
+    if network.reader is None and any(doc.spans.get(TRIGGERS) for doc in docs):
+        raise LegalCoreError("The documents have duties, but this pipeline has no head for them.")
     network.train(lessons, recipe, "Fine-tuning")
+    for head in heads_of(nlp):
+        head.remember(docs)
 
 
 def score_pipeline(nlp: Language, gold: Sequence[Doc]) -> dict[str, float | None]:
     def examples(gold_mentions: bool) -> list[Example]:
-        docs = predict(nlp, gold, gold_mentions=gold_mentions, tell_convention=True)
-        return list(map(Example, docs, gold))
+        return list(map(Example, predict(nlp, gold, gold_mentions=gold_mentions), gold))
 
     end_to_end = examples(False)
-    events = score_events(end_to_end)
-    scores = {
-        "Detection precision": events["events_p"],
-        "Detection recall": events["events_r"],
-        "Detection F1": events["events_f"],
-    }
+    scores = {}
+    if any(EVENTS in doc.spans for doc in gold):
+        events = score_events(end_to_end)
+        scores["Detection precision"] = events["events_p"]
+        scores["Detection recall"] = events["events_r"]
+        scores["Detection F1"] = events["events_f"]
     if has_links(gold):
         scores["MUC F1, gold mentions"] = score_clusters(examples(True))["coref_muc_f"]
         scores["MUC F1, end to end"] = score_clusters(end_to_end)["coref_muc_f"]
+    if any(TRIGGERS in doc.spans for doc in gold):
+        scores["Duty F1"] = score_duties(end_to_end)["duties_f"]
     return scores

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..models.duties import READING_SIZE
 from ..models.words import Ints
+from ..safe_write import safe_write
 
 # Nearly all probabilities round to 0 or 1, which keeps the files small.
 _STEPS = 255
@@ -40,9 +41,8 @@ def write_labels(path: Path, labels: Iterable[Labels]) -> None:
     arrays = {"sizes": numpy.array([[*map(len, own)] for own in packed])}
     arrays |= zip(Labels._fields, map(numpy.concatenate, zip(*packed, strict=True)), strict=True)
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial.npz")
-    numpy.savez_compressed(partial, allow_pickle=False, **arrays)
-    partial.replace(path)
+    with safe_write(path) as file:
+        numpy.savez_compressed(file, allow_pickle=False, **arrays)
 
 
 def read_labels(path: Path) -> list[Labels]:

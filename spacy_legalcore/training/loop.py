@@ -10,6 +10,8 @@ import safetensors.torch
 import torch
 from tqdm import tqdm
 
+from ..safe_write import safe_write
+
 Batch = TypeVar("Batch")
 
 CHECKPOINT_SECONDS = 300.0
@@ -82,9 +84,8 @@ def _save(path: Path, parameters: list, optimizer: torch.optim.Optimizer, done: 
         state = {"weight": parameter.detach(), **optimizer.state.get(parameter, {})}
         tensors.update({f"{i}.{name}": value.contiguous() for name, value in state.items()})
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    safetensors.torch.save_file(tensors, partial)
-    partial.replace(path)
+    with safe_write(path) as file:
+        file.write(safetensors.torch.save(tensors))
 
 
 def _restore(path: Path, parameters: list, optimizer: torch.optim.Optimizer) -> int:

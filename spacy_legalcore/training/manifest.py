@@ -49,7 +49,7 @@ class Manifest:
                 faults.setdefault("missing", []).append(path.name)
             elif checksum(path.read_bytes()) != self.sha256[str(number)]:
                 faults.setdefault("wrong checksum", []).append(path.name)
-        return "; ".join(f"{fault}: {_some(names)}" for fault, names in faults.items()) or None
+        return "; ".join(f"{fault}: {some_of(names)}" for fault, names in faults.items()) or None
 
 
 def checksum(data: bytes) -> str:
@@ -57,5 +57,5 @@ def checksum(data: bytes) -> str:
     return hashlib.sha256(data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).hexdigest()
 
 
-def _some(names: list[str]) -> str:
+def some_of(names: list[str]) -> str:
     return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

@@ -1,7 +1,9 @@
 """A trained pipeline as an installable wheel."""
 
 import re
+import shutil
 import tempfile
+from importlib import metadata
 from pathlib import Path
 
 from spacy.cli.package import package
@@ -38,3 +40,13 @@ def package_pipeline(trained: Language, output: Path, *, name: str, version: str
             force=True,
         )
     return next((output / f"{name}-{version}" / "dist").glob("*.whl"))
+
+
+def write_shipped(trained: Language, package: Path) -> None:
+    """Replace the pipeline of the en_legalcore package."""
+    nlp = export_pipeline(trained)
+    version = metadata.version("en_legalcore")
+    nlp.meta |= {"name": "legalcore", "version": version, "license": "MIT", "requirements": []}
+    package.mkdir(exist_ok=True)
+    nlp.to_disk(package / "pipeline")
+    shutil.copy(package / "pipeline" / "meta.json", package)

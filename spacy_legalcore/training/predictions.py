@@ -14,14 +14,6 @@ from ..models.tagger import decode_mentions
 from ..models.words import Words
 
 
-# The labellers of links studied these documents, so their labels carry something of them.
-STUDIED = "studied"
-
-
-def scorable(docs: Sequence[Doc]) -> list[Doc]:
-    return [doc for doc in docs if not doc.cats.get(STUDIED)]
-
-
 def write_predictions(nlp: Language, gold: Sequence[Doc], folder: Path, fold: int) -> None:
     for setting in SETTINGS:
         docs = predict(nlp, gold, gold_mentions=setting == GOLD_MENTIONS)

@@ -11,10 +11,13 @@ from ..models.gold import VERBS_ONLY, is_verbs_only
 
 
 @registry.readers("spacy-legalcore.Corpus.v1")
-def create_corpus(path: Path, full_repeats: int = 1) -> Callable[[Language], Iterator[Example]]:
+def create_corpus(
+    path: Path, full_repeats: int = 1, labelled: Path | None = None
+) -> Callable[[Language], Iterator[Example]]:
     """Whole documents from DocBins. The model is told which of them mark only verbs.
 
     full_repeats (int): How often each full-convention document is given.
+    labelled (Optional[Path]): A DocBin of model-labelled passages to add, if the file exists.
     """
     corpus = Corpus(path)
 
@@ -25,5 +28,7 @@ def create_corpus(path: Path, full_repeats: int = 1) -> Callable[[Language], Ite
                 yield example
             else:
                 yield from [example] * full_repeats
+        if labelled is not None and labelled.exists():
+            yield from Corpus(labelled)(nlp)
 
     return read
