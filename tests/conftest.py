@@ -1,3 +1,5 @@
+import hashlib
+import json
 import os
 import re
 import subprocess
@@ -135,4 +137,45 @@ def tiny_corpus(tmp_path_factory):
     source, folder = ROOT / "tests/fixtures/legalcore", tmp_path_factory.mktemp("corpus")
     entries = build_corpus(source, Manifest.read(source / "manifest.json"), None)
     write_corpus(entries, folder, dev_fold=1, test_fold=0)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def labelled_sources(tmp_path_factory):
+    """Whole contracts in cuad/, with their manifest and labels. One is in each split."""
+    from spacy_legalcore.formats.ledger import Ledger
+    from spacy_legalcore.formats.reading import read_repaired
+    from spacy_legalcore.training.contracts import split_of
+
+    folder = tmp_path_factory.mktemp("sources")
+    named = {split_of(f"{n}_contract.txt"): f"{n}_contract.txt" for n in range(60)}
+    texts = {
+        name: f"Buyer shall pay the {s} fee. Such payment is final." for s, name in named.items()
+    }
+    links = {"mentions": [[12, 15, 0.9]], "clusters": [[0, 1]]}
+    duty = {"trigger": [12, 15], "action": [12, 19], "party": [0, 5], "modality": "obligation"}
+    duty |= {"topic": "payment", "conditions": [], "times": [], "amounts": []}
+    rows = {
+        "links": [],
+        "duties": [],
+        "clauses": [{"text": "Buyer shall pay it.", "duties": [duty]}],
+    }
+    for name, text in texts.items():
+        place = {"contract": name, "start": 0, "end": len(text)}
+        payment = [text.index("payment"), text.index(" is final"), 0.8]
+        rows["links"].append(place | links | {"mentions": [*links["mentions"], payment]})
+        rows["duties"].append(place | {"duties": [duty]})
+    files = {f"unlabelled/{name}": text for name, text in texts.items()}
+    originals = {}
+    for path in ROOT.glob("tests/fixtures/legalcore/*.txt"):
+        originals[path.stem] = f"original {path.name}"
+        files[f"annotated/original {path.name}"] = read_repaired(path, Ledger()).text
+    sums = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in files.items()}
+    collection = {"repository": "", "commit": "", "folder": "", "sha256": sums}
+    manifest = {"collections": {"cuad": collection}, "originals": originals}
+    written = {f"cuad/{name}": text for name, text in files.items()}
+    written |= {f"labels/{k}.jsonl": "\n".join(map(json.dumps, own)) for k, own in rows.items()}
+    for name, text in (written | {"contracts.json": json.dumps(manifest)}).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode())
     return folder

@@ -1,5 +1,6 @@
 """project.yml in miniature, on the fixtures and untrained two-layer models."""
 
+import contextlib
 import json
 import re
 import shutil
@@ -7,34 +8,39 @@ import zipfile
 
 import pytest
 import spacy
+from spacy.cli._util import app as spacy_app
+from typer.testing import CliRunner
 
 from spacy_legalcore.models.architectures import get_module
 
 
 @pytest.fixture(scope="module")
-def project(root, tiny_models, tmp_path_factory):
+def project(root, tiny_models, labelled_sources, tmp_path_factory):
     folder = tmp_path_factory.mktemp("a project")
     shutil.copy(root / "project.yml", folder)
     shutil.copytree(root / "configs", folder / "configs")
-    shutil.copytree(root / "samples", folder / "assets/contracts")
+    shutil.copytree(labelled_sources / "labels", folder / "assets/model-labelled")
+    shutil.copy(labelled_sources / "contracts.json", folder / "assets")
     for path in (folder / "configs").rglob("*.cfg"):
         text = re.sub(r"keep_layers = \[.*", "keep_layers = [0]", path.read_text(encoding="utf-8"))
         text = text.replace("google-t5/t5-small", (tiny_models / "t5").as_posix())
         for name in re.findall(r"(?:sentence-transformers|FacebookAI)/[\w-]+", text):
             text = text.replace(name, (tiny_models / "bert").as_posix())
+        text = re.sub(r"(?m)^epochs = .*", "epochs = 1", text)
         path.write_text(text, encoding="utf-8")
     return folder
 
 
 @pytest.fixture(scope="module")
-def weasel(python, project, root, tiny_models):
+def weasel(python, project, root, tiny_models, labelled_sources):
     source = root / "tests/fixtures/legalcore"
     miniature = {
         "source": source,
         "manifest": source / "manifest.json",
+        "cuad": labelled_sources / "cuad",
         "encoder": tiny_models / "bert",
-        "steps": 60,
-        "eval_frequency": 30,
+        "steps": 30,
+        "eval_frequency": 15,
     }
 
     def run(command, **variables):
@@ -70,12 +76,29 @@ def test_training_coref_leaves_the_tagger_unchanged(trained):
     assert coref.meta["performance"]["event_coref_loss"] > 0
 
 
-def test_distil_trains_its_teachers_first(trained, weasel):
-    weasel("distil")
+@pytest.mark.parametrize("config", ["tagger", "coref"])
+def test_spacy_can_debug_the_configs(trained, config):
+    with contextlib.chdir(trained):
+        for check in ("config", "data"):
+            result = CliRunner().invoke(spacy_app, ["debug", check, f"configs/{config}.cfg"])
+            assert re.search("Config is valid|Corpus is loadable", result.output), result.output
+
+
+def test_reproduce_goes_from_the_sources_to_a_shipped_pipeline(trained, weasel, sample_text):
+    weasel("reproduce")
     tables = json.loads((trained / "metrics/student/tables.json").read_bytes())
-    assert list(tables["systems"]) == ["shipped", "shipped-float", "rules"]
-    for teacher in ("t5-small", "roberta-joint", "roberta-large-tagger", "roberta-linker"):
-        assert (trained / "training" / teacher / "fold-0/excerpts-200.npz").exists()
-    assert "without fold" not in weasel("train-teacher")
+    assert list(tables["systems"]) == ["student", "rules"]
+    assert tables["passages"]["student"].keys() == {"links", "duties"}
+    for teacher in ("t5-small", "teacher"):
+        for run in ("fold-0", "all"):
+            assert (trained / "training" / teacher / run / "excerpts.npz").exists()
+    nlp = spacy.load(trained / "en_legalcore/pipeline")
+    fitted = json.loads((trained / "training/student/fold-0/calibration.json").read_bytes())
+    assert nlp.get_pipe("event_coref").calibration == fitted["calibration"]
+    assert {"events", "event_links", "duties"} <= nlp(sample_text).spans.keys()
+
+    output = weasel("train-teacher", teacher="t5-base")
+    assert "successor t5-small" in output
+    assert "without fold" not in output
     tables = json.loads((trained / "metrics/teacher/tables.json").read_bytes())
     assert list(tables["systems"]) == ["t5-small", "t5-small-forced", "rules"]

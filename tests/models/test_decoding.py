@@ -4,13 +4,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_legalcore.models.candidates import find_candidates
-from spacy_legalcore.models.pair_features import FEATURE_SIZES, pair_features
-from spacy_legalcore.models.pairs import decode_links, link_targets
-from spacy_legalcore.models.tagger import decode_mentions, tag_targets
+from spacy_legalcore.models.linking import decode_links
+from spacy_legalcore.models.pair_features import (
+    FEATURE_SIZES,
+    REFERENCE_SIZES,
+    pair_features,
+    reference_features,
+)
+from spacy_legalcore.models.pairs import link_targets
+from spacy_legalcore.models.tagger import agree_on_terms, decode_mentions, tag_targets
 from spacy_legalcore.models.words import Words
 from spacy_legalcore.tokenizer import blank_pipeline
 
 BLANK = blank_pipeline()
+SECTIONED = blank_pipeline()
+SECTIONED.add_pipe("contract_sections")
 
 
 def single_words(positions):
@@ -103,3 +111,45 @@ def test_the_scorer_sees_whether_two_mentions_have_the_same_object():
 
     assert (features("goods") != features("notice")).any()
     assert (features("reports") == features("notice")).all()
+
+
+def test_a_calibration_counts_a_whole_cluster_and_knows_the_callers_mentions():
+    candidates = numpy.array([[-1, -1], [0, -1], [1, 0]])
+    probabilities = numpy.array([[1, 0, 0], [0, 1, 0], [0.5, 0.25, 0.25]])
+    weights = [0.0, 1.0, 1.0, numpy.log(3)]
+    for scores, expected in (([1, 1, 1], 0.5), ([1, 1, 1 / 3], 0.25), ([numpy.nan] * 3, 0.75)):
+        links = decode_links(probabilities, candidates, numpy.array(scores), 0.1, weights)
+        assert links[1] == (1, 2, pytest.approx(expected))
+
+
+def test_a_mention_in_other_words_reaches_the_section_that_it_cites():
+    doc = SECTIONED(
+        "1. Ending.\n1.1 Notice. Buyer may resign.\n1.2 Fault. Seller may cancel the order.\n"
+        f"2. Goods. {'Seller shall deliver. ' * 40}\n"
+        "3. Effect. Upon termination under Section 1.2, Buyer shall return them."
+    )
+    words = Words(doc)
+    events = [t.i for t in doc if t.text in ("resign", "cancel", "deliver", "termination")]
+    mentions = words.from_tokens(single_words(events))
+    for max_cited, expected in ((0, set()), (4, {1})):
+        offered = find_candidates(words, mentions, max_nearby=3, max_distant=3, max_cited=max_cited)
+        assert {0, 1} & set(offered[-1]) == expected
+    last = numpy.full(2, len(events) - 1)
+    uncited, cited = reference_features(words, mentions, numpy.arange(2), last)[:, 0]
+    assert uncited != cited
+
+
+@given(st.lists(st.sampled_from(["pay", "Fees", "Section", "1", "2", "\n2. Terms."]), max_size=40))
+def test_every_reference_feature_stays_in_its_own_rows_of_the_table(forms):
+    words = Words(SECTIONED(" ".join(["1. Price.", *forms])))
+    earlier, later = numpy.triu_indices(len(words), 1)
+    features = reference_features(words, single_words(range(len(words))), earlier, later)
+    ends = numpy.cumsum(REFERENCE_SIZES) + sum(FEATURE_SIZES)
+    assert ((features >= ends - REFERENCE_SIZES) & (features < ends)).all()
+
+
+def test_every_use_of_a_term_gets_the_same_tags():
+    words = Words(BLANK("the Services and Services and services and Services Fee"))
+    inside = numpy.array([0, 0.9, 0, 0.3, 0, 0.1, 0, 0.2, 0])
+    agreed = agree_on_terms(numpy.stack([1 - inside, inside, 0 * inside], axis=1), words)
+    assert agreed[:, 1] == pytest.approx([0, 0.6, 0, 0.6, 0, 0.1, 0, 0.2, 0])

@@ -3,6 +3,7 @@
 import logging
 import math
 
+import numpy
 import pytest
 import spacy
 from spacy.tokens import Doc
@@ -10,20 +11,27 @@ from spacy.training import Example
 from spacy.util import fix_random_seed
 from thinc.api import Adam
 
-from spacy_legalcore import AnnotationError, LegalCoreError, set_clusters
+from spacy_legalcore import AnnotationError, Duty, LegalCoreError, set_clusters, set_events
+from spacy_legalcore.pipeline.head import LISTENER
 
 TEXT = "Buyer shall pay and sign up . Seller shall deliver . Such payment follows delivery ."
 CLUSTERS = [[(2, 3), (12, 13)], [(4, 6)], [(9, 10), (14, 15)]]
 
 
-@pytest.fixture
-def blank(tiny_models):
+@pytest.fixture(params=["PairScorer.v1", "PairScorer.v2"])
+def blank(tiny_models, request):
     fix_random_seed(0)
     nlp = spacy.blank("en")
     nlp.add_pipe("contract_sections")
     nlp.add_pipe("event_encoder", config={"model": {"name": str(tiny_models / "bert")}})
-    for name in ("event_tagger", "event_coref", "event_cleaner"):
-        nlp.add_pipe(name)
+    nlp.add_pipe("event_tagger")
+    for name, architecture in {
+        "event_coref": request.param,
+        "event_duties": "DutyReader.v1",
+    }.items():
+        model = {"@architectures": f"spacy-legalcore.{architecture}", "tok2vec": LISTENER}
+        nlp.add_pipe(name, config={"model": model})
+    nlp.add_pipe("event_cleaner")
     return nlp
 
 
@@ -35,12 +43,17 @@ def example(nlp, text, clusters):
 
 def test_overfits_and_reloads(blank, tmp_path, describe):
     examples = [example(blank, TEXT, CLUSTERS)]
+    doc = examples[0].reference
+    doc._.duties = [
+        Duty("obligation", "delivery", doc[9:10], doc[9:10], doc[7:8], [], [doc[11:14]])
+    ]
     blank.initialize(lambda: examples)
     optimizer = Adam(2e-3)
     for _ in range(60):
         blank.update(examples, sgd=optimizer, annotates=["contract_sections"])
     scores = blank.evaluate(examples)
     assert scores["events_f"] == scores["coref_f"] == 1
+    assert scores["duties_f"] == scores["duties_party"] == scores["duties_times_f"] == 1
     blank.to_disk(tmp_path)
     assert describe(spacy.load(tmp_path)(TEXT)) == describe(blank(TEXT))
 
@@ -104,3 +117,29 @@ def test_a_head_needs_an_encoder():
 def test_a_threshold_is_a_probability(threshold):
     with pytest.raises(LegalCoreError, match="threshold"):
         spacy.blank("en").add_pipe("event_coref", config={"threshold": threshold})
+
+
+def test_a_link_rescues_a_doubtful_mention_unless_the_caller_changed_them(blank, monkeypatch):
+    blank.initialize()
+    tagger, coref = blank.get_pipe("event_tagger"), blank.get_pipe("event_coref")
+    tagger.rescue_margin = 0.25
+    inside = numpy.array([0.9, 0.4, 0.4, 0.1])
+    tags = numpy.stack([1 - inside, inside, 0 * inside], axis=1)
+    monkeypatch.setattr(tagger, "probabilities", lambda *arguments: tags)
+
+    def link_payment(doc, words, features):
+        odds = numpy.zeros(features[-1].shape)
+        odds[:, 0] = 1
+        odds[2:, [0, 2]] = 0, 1
+        return odds
+
+    monkeypatch.setattr(coref, "probabilities", link_payment)
+    doc = blank("pay fee payment now")
+    assert [span.text for span in doc.spans["events"]] == ["pay", "payment"]
+    assert doc[2:3]._.antecedent.text == "pay"
+    assert not doc.user_data
+
+    doc = blank(doc.text, disable=["event_coref", "event_cleaner"])
+    assert [span.text for span in doc.spans["events"]] == ["pay"]
+    set_events(doc, [doc[3:4]])
+    assert [span.text for span in coref(doc).spans["events"]] == ["now"]

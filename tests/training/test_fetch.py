@@ -7,6 +7,7 @@ import pytest
 
 from spacy_legalcore import LegalCoreError
 from spacy_legalcore.training.fetch import fetch_corpus
+from spacy_legalcore.training.fetch_contracts import fetch_contracts
 from spacy_legalcore.training.manifest import Manifest
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "legalcore"
@@ -73,4 +74,37 @@ def test_a_changed_file_is_neither_copied_nor_replaced(tmp_path):
 def test_a_windows_checkout_has_the_same_checksums(tmp_path):
     for path in FIXTURES.glob("*.txt"):
         (tmp_path / path.name).write_text(path.read_text("utf-8"), "utf-8-sig", newline="\r\n")
+    assert MANIFEST.check(tmp_path) is None
+
+
+def test_contracts_are_found_by_their_content_and_never_replaced(labelled_sources, tmp_path):
+    manifest, target = labelled_sources / "contracts.json", tmp_path / "contracts"
+    source = shutil.copytree(labelled_sources / "cuad", tmp_path / "source")
+    renamed = (source / "annotated/original 1.txt").rename(source / "renamed.txt")
+    text = renamed.read_bytes()
+    renamed.write_bytes(text + b"\r\n")
+    with pytest.raises(LegalCoreError, match="has changed, original 1.txt.*--vars.cuad FOLDER"):
+        fetch_contracts(manifest, target, {"cuad": str(source)})
+    assert not target.exists()
+    renamed.write_bytes(text)
+    assert fetch_contracts(manifest, target, {"cuad": str(source)}) == 14
+    assert "1\toriginal 1.txt" in (target / "cuad/annotated.tsv").read_text().splitlines()
+    (target / "cuad/annotated/original 2.txt").write_text("edited")
+    with pytest.raises(LegalCoreError, match="original 2.txt: Its checksum is wrong"):
+        fetch_contracts(manifest, target, {"cuad": str(source)})
+
+
+def test_the_manifest_of_contracts_matches_the_real_ones(root, shared_data, tmp_path):
+    sources = {name: str(shared_data / name) for name in ("cuad", "lexpredict")}
+    assert fetch_contracts(root / "assets/contracts.json", tmp_path, sources) > 560
+
+
+def test_quotes_that_weasel_leaves_on_windows_are_removed(monkeypatch, tmp_path):
+    from spacy_legalcore.cli import main
+
+    options = {"--source": FIXTURES, "--manifest": FIXTURES / "manifest.json", "--output": tmp_path}
+    arguments = [part for name, path in options.items() for part in (name, f'"{path}"')]
+    monkeypatch.setattr("sys.argv", ["legalcore", "workflow", "fetch", *arguments])
+    with pytest.raises(SystemExit, match="0"):
+        main()
     assert MANIFEST.check(tmp_path) is None

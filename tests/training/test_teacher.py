@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 import torch
 
@@ -39,8 +37,8 @@ def test_the_prefix_tells_the_convention(teacher, docs):
 
 
 def test_teacher_forcing_reads_the_same_marks(teacher, docs):
-    assert mentions(teacher.tag_forced(docs[0], RECIPE)) == FULL
-    assert mentions(teacher.tag_forced(docs[1], replace(RECIPE, tell_convention=False))) != VERBS
+    assert mentions(teacher.tag_forced(docs[0])) == FULL
+    assert mentions(teacher.tag_forced(docs[1])) == VERBS
 
 
 def test_even_an_untrained_model_gives_each_word_a_probability(tiny_models, sample_text):

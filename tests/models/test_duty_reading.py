@@ -1,0 +1,71 @@
+import numpy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_legalcore import Duty
+from spacy_legalcore.models.duties import READING_SIZE
+from spacy_legalcore.models.duty_decoding import decode_readings
+from spacy_legalcore.models.duty_targets import align_duties
+from spacy_legalcore.models.duty_views import find_views
+from spacy_legalcore.models.words import Words
+from spacy_legalcore.tokenizer import blank_pipeline
+
+NLP = blank_pipeline()
+NLP.add_pipe("contract_sections")
+LONG_LIST = (
+    "1. Covenants. Unless Lender agrees, Borrower shall not:\n"
+    f"(a) sell {'any of its plant and ' * 60}stock; or\n(b) merge with another.\n"
+    "2. Fees. Borrower shall pay them."
+)
+
+
+def read_back(doc):
+    words = Words(doc)
+    targets, lost = align_duties(doc, words)
+    scores = numpy.log(targets.readings.astype(float) + 1e-6)
+    return [*decode_readings(scores, find_views(words, targets.triggers))], lost
+
+
+@given(st.lists(st.integers(1, 8), min_size=7, max_size=7), st.booleans())
+def test_targets_decode_to_their_duty(lengths, has_party):
+    ends = numpy.cumsum([0, *lengths]).tolist()
+    first, second, party, action, time, _, amount = zip(ends, ends[1:], strict=False)
+    doc = NLP(" ".join(["word"] * ends[-1]))
+    trigger = (action[1] - 1, action[1])
+    lists = ([first, second], [time], [amount])
+    spans = [doc[slice(*bounds)] for bounds in (trigger, action, party)[: 2 + has_party]]
+    parts = [[doc[slice(*bounds)] for bounds in own] for own in lists]
+    doc._.duties = [Duty("exemption", "audit", *(*spans, None)[:3], *parts)]
+    (reading,), lost = read_back(doc)
+    assert reading[:-1] == (
+        "exemption",
+        "audit",
+        trigger,
+        action,
+        party if has_party else None,
+        *lists,
+    )
+    assert not lost
+
+
+def test_a_list_item_sees_its_lead_in_however_far_back():
+    doc = NLP(LONG_LIST)
+    merge, pay = (next(doc[t.i : t.i + 1] for t in doc if t.text == w) for w in ("merge", "pay"))
+    party = next(doc[t.i : t.i + 1] for t in doc if t.text == "Borrower")
+    doc._.duties = [Duty("prohibition", "other", own, own, party) for own in (merge, pay)]
+    (in_list, after_list), lost = read_back(doc)
+    assert in_list.party == (party.start, party.end)
+    assert lost == 1
+
+
+@given(st.integers(0, 1000))
+def test_any_scores_give_spans_of_consecutive_words_inside_the_document(seed):
+    words = Words(NLP(LONG_LIST))
+    triggers = numpy.array([0, len(words) - 13, len(words) - 1])
+    scores = numpy.random.default_rng(seed).normal(size=(3, READING_SIZE))
+    for reading in decode_readings(scores, find_views(words, triggers)):
+        assert reading.action[0] <= reading.trigger[0] < reading.action[1]
+        spans = [reading.action, *reading.conditions, *reading.times, *reading.amounts]
+        assert all(0 <= start < end <= len(words) for start, end in spans)
+        assert all(end - start < 30 for start, end in spans[1:])
+        assert reading.party is None or reading.party[1] - reading.party[0] <= 12

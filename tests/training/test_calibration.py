@@ -1,0 +1,46 @@
+import numpy
+import pytest
+from spacy.language import Language
+
+from spacy_legalcore import set_clusters, set_events
+from spacy_legalcore.models.linking import decode_links
+from spacy_legalcore.pipeline.coref import Choices
+from spacy_legalcore.tokenizer import blank_pipeline
+from spacy_legalcore.training.calibration import calibrate
+
+CANDIDATES = numpy.array([[-1], [0]])
+
+
+def odds(claimed):
+    return numpy.array([[1, 0], [1 - claimed, claimed]])
+
+
+class Boastful:
+    """Gives two mentions the odds that their text claims."""
+
+    def __call__(self, doc):
+        return doc
+
+    def weigh_antecedents(self, doc):
+        set_events(doc, [doc[0:1], doc[1:2]])
+        spans, claimed = [*doc.spans["events"]], float(doc[2].text)
+        return Choices(spans, numpy.ones(2), numpy.zeros(2, bool), CANDIDATES, odds(claimed))
+
+
+def test_overconfident_odds_become_the_share_of_right_links():
+    Language.component("boastful", func=Boastful())
+    nlp, docs = blank_pipeline(), []
+    nlp.add_pipe("boastful", name="event_coref")
+    for claimed, right in ((0.99, 80), (0.8, 25)):
+        for i in range(100):
+            doc = nlp.make_doc(f"pay payment {claimed}")
+            pair = [doc[0:1], doc[1:2]]
+            set_clusters(doc, [pair] if i < right else [[span] for span in pair])
+            docs.append(doc)
+    settings = calibrate(nlp, docs)
+    for claimed, share in ((0.99, 0.8), (0.8, 0.25)):
+        (link,) = decode_links(
+            odds(claimed), CANDIDATES, numpy.ones(2), 0.1, settings["calibration"]
+        )
+        assert link.score == pytest.approx(share, abs=0.03)
+    assert 0.25 < settings["threshold"] == settings["strict_threshold"] < 0.8
