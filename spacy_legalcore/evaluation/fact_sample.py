@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from ..errors import FormatError
+from ..facts.term_uses import term_key
 from .fact_scores import Answers, Count
 
 
@@ -26,26 +27,35 @@ def read_passages(path: Path, folder: Path) -> Iterator[Answers]:
 
 
 def count_passage(doc: Doc, labels: dict[str, Any]) -> dict[str, Count]:
-    """A term is right if its words are. A reference also needs the right status and sections."""
+    return {"definitions": _count_terms(doc, labels), "references": _count_references(doc, labels)}
+
+
+def _count_terms(doc: Doc, labels: dict[str, Any]) -> Count:
+    """A term is listed once, so a labelled one also counts if it is listed from another place."""
     start, end = labels["passage"]
-    terms = [found.term for found in doc._.definitions if start <= found.term.start_char < end]
-    right = sum(any(_has_words(term, *label) for label in labels["terms"]) for term in terms)
-    references = [found for found in doc._.references if start <= found.span.start_char < end]
-    right_references = sum(
+    text = doc.text
+    given = {term_key(text[first:last]) for first, last in labels["terms"]}
+    found = {
+        key
+        for term, *_ in doc._.definitions
+        if (key := term_key(term.text)) in given or start <= term.start_char < end
+    }
+    return Count(len(found & given), len(found), len(given))
+
+
+def _count_references(doc: Doc, labels: dict[str, Any]) -> Count:
+    """A reference needs the right status and exactly the right sections."""
+    start, end = labels["passage"]
+    found = [
+        reference for reference in doc._.references if start <= reference.span.start_char < end
+    ]
+    right = sum(
         any(
-            found.span.start_char < label["end"] <= found.span.end_char
-            and label["status"] == found.status
-            and label["sections"] == [section.label_ for section in found.sections]
+            span.start_char < label["end"] <= span.end_char
+            and (status, [section.label_ for section in sections])
+            == (label["status"], label["sections"])
             for label in labels["references"]
         )
-        for found in references
+        for span, sections, status in found
     )
-    return {
-        "definitions": Count(right, len(terms), len(labels["terms"])),
-        "references": Count(right_references, len(references), len(labels["references"])),
-    }
-
-
-def _has_words(span: Span, start: int, end: int) -> bool:
-    """Whether a span is those characters, give or take a full stop in its last token."""
-    return span.start_char == start and span.end_char - end in (0, 1)
+    return Count(right, len(found), len(labels["references"]))
