@@ -34,7 +34,7 @@ def facts(
 @workflow.command("fact-sample")
 def fact_sample(
     folder: Folder,
-    labels: Annotated[Path, typer.Option(help="The labels.")] = Path("assets/facts/sample.jsonl"),
+    labels: Annotated[Path, typer.Option(help="The labels.")] = Path("assets/facts/test.jsonl"),
 ) -> None:
     """Score defined terms and cross-references against the labelled passages."""
     from ..evaluation.fact_sample import count_passage, read_passages

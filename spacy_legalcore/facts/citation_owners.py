@@ -18,15 +18,22 @@ _STATUTE_BEFORE = re.compile(
     r"(?:U\.? ?S\.? ?C\.?(?:A\.)?|C\.? ?F\.? ?R\.?|\b(?:Code|CODE|Act|Regulations?|Regs?\.|Stat\."
     r"|Statutes?|Laws?|ERISA|UCC|IRC|FAR|DFARS|Ann\.|Rule|(?:Title|Chapter) \w+)\)?),? \(?$"
 )
+_STATUTE_AFTER = re.compile(r" (?:[A-Z][a-z]+ ){1,4}(?:Act|Code)\b| (?:GDPR|BGB|UCC|TFEU)\b")
 _SEC_FORM = re.compile(r"13[DEG](?:-\d)?|14[ACD](?:-\d)?")
 _DOCUMENT = re.compile(r"(?:agreement|contract|lease|plan|act|code|regulation|indenture|form)s?\b")
 _SELF = re.compile(
     r"(?:[Tt]his|THIS|[Tt]hese) ((?:[A-Z][\w-]+ ){0,4}?"
     r"(?i:agreement|contract|lease|amendment|addendum|(?-i:Terms)|plan|note|licen[cs]e))\b"
 )
+_TITLE = re.compile(r"\b(?:Amendment|AMENDMENT)\b")
+_CHANGE = re.compile(
+    r" (?:is|are|shall be)(?: hereby| further)* (?:amended (?:to|by|as follows|in its|and restated)"
+    r"|deleted|replaced (?:in its|with the following))\b"
+)
 _AND = re.compile(r",?\s(?:and|or|and/or)\s")
 _COMMA = re.compile(r",\s")
 _INSIDE = re.compile(r" (?:of|in|to) (?:this |the )?", re.IGNORECASE)
+_HEAD = 500
 
 
 class Owner(Enum):
@@ -42,8 +49,11 @@ class Owners:
 
     def __init__(self, contract: ContractText, citations: list[Citation]) -> None:
         self.contract = contract
-        names = Counter(name.lower() for name in _SELF.findall(contract.text))
+        own = (m for m in _SELF.finditer(contract.text) if not contract.is_attached(m.start()))
+        names = Counter(match[1].lower() for match in own)
         self.kind = max(names, key=names.__getitem__, default="agreement").split()[-1]
+        if _amends(contract, len(citations)):
+            self.kind = "amendment"
         self.own_names = {name for name in names if name.endswith(self.kind)} | {self.kind}
         if not self.is_supplement:
             self.own_names |= {"agreement", "main agreement"}
@@ -69,7 +79,9 @@ class Owners:
         if citation.is_this:
             return Owner.HERE
         is_form = citation.is_attachment and _SEC_FORM.fullmatch(citation.places[0].number)
-        if is_form or _STATUTE_BEFORE.search(self.contract.before(citation.start, 16)):
+        if is_form or _STATUTE_AFTER.match(text, citation.end):
+            return Owner.OTHER
+        if _STATUTE_BEFORE.search(self.contract.before(citation.start, 16)):
             return Owner.OTHER
         match = _OWNER.match(text, citation.end)
         if match is None:
@@ -84,3 +96,11 @@ class Owners:
             return Owner.BODY
         is_document = match["link"].lower() == "of" or _DOCUMENT.search(name)
         return Owner.OTHER if is_document else Owner.UNSAID
+
+
+def _amends(contract: ContractText, n_citations: int) -> bool:
+    """An amendment that quotes new clauses says "this Agreement" more often than its own name."""
+    changes = _CHANGE.finditer(contract.text)
+    n_changes = sum(not contract.is_attached(change.start()) for change in changes)
+    has_title = _TITLE.search(contract.text, 0, _HEAD)
+    return n_changes > (0 if has_title else 1 + n_citations / 10)

@@ -10,9 +10,16 @@ KEYWORDS = f"(?:sub-? ?)?(?:section|clause|paragraph)|article|recital|{ATTACHMEN
 _KEYWORD = re.compile(
     rf"(?<![\w-])(?:(?P<word>{KEYWORDS}|(?-i:Part))"
     r"(?P<plural>e?s|\(s\))?\b"
-    r"|§(?P<signs>§)?)",
+    r"|(?P<short>sec|art|para|cl)(?P<shorts>s)?\.(?= ?\d)|§(?P<signs>§)?)",
     re.IGNORECASE,
 )
+_FULL_FORMS = {
+    "appendice": "appendix",
+    "sec": "section",
+    "art": "article",
+    "para": "paragraph",
+    "cl": "clause",
+}
 _ITEM = r"\((?:[a-zA-Z]{1,2}|[ivxIVX]{1,6}|\d\d?)\)"
 _NUMBER = (
     r"(?:\d{1,5}[A-Za-z]?|[IVXL]{1,7}|[A-Z]{1,2}\d{0,2})(?:[.-](?:\d{1,4}[A-Za-z]?|[A-Z]|[a-z]))*"
@@ -23,7 +30,7 @@ _PLACE = re.compile(
     rf"(?P<place>(?:{_NUMBER}|(?=[A-Z])(?i:{NUMBER_WORDS}))(?:[. ]?{_ITEM}){{0,5}}"
     rf"|{_ITEM}(?: ?{_ITEM}){{0,4}})(?:(?<!\")\"(?=[\s,.;)]))?"
 )
-_CAPTION = r'(?: ?[(\[]"?[A-Z][^()\[\]\n]{2,80}[)\]]|,? "[A-Z][^"\n]{2,60}")?'
+_CAPTION = r'(?: ?[(\[]"?(?:[A-Z]|[a-z]+ )[^()\[\]\n]{2,120}[)\]]|,? "[A-Z][^"\n]{2,60}")?'
 _JOINER = re.compile(
     rf"{_CAPTION}(?:(?P<range>\s(?:to|through|thru)(?: and including)?\s| ?- ?)"
     r"|,?\s(?i:and/or|and|or|&)\s|,\s?)"
@@ -35,7 +42,8 @@ _IN_SENTENCE = re.compile(
     r"(?:\b[a-z]+,?|[,(\[&/]|\b(?:This|See|In|Under|Code|Act|[A-Z]\.[A-Z]\.|USC|CFR|THIS|IN|OF|TO"
     r"|UNDER|AND|OR|WITH|BY|ON)) ?\"?$"
 )
-_COUNT = re.compile(r"\d+ [a-z]+s\b")
+_COUNT = re.compile(r"\d+ (?:[a-z]{3,}s\b|[A-Z]{3}|pipe|steel)")
+_FOOTER = re.compile(r" (?:to|TO) [^.,;\]\n]{1,80}(?:\]|(?i:agreement|contract)(?:\n|$))")
 _MAX_ITEMS = 60
 
 
@@ -75,8 +83,8 @@ def find_citations(contract: ContractText) -> tuple[list[Citation], list[Citatio
         start = match.start()
         if start < reached or start in section_starts:
             continue
-        keyword = re.sub(r"[- ]", "", match["word"] or "section").lower()
-        keyword = {"appendice": "appendix"}.get(keyword, keyword)
+        keyword = re.sub(r"[- ]", "", match["word"] or match["short"] or "section").lower()
+        keyword = _FULL_FORMS.get(keyword, keyword)
         is_this = contract.before(start, 5).lower() == "this "
         places = _read_places(text, match)
         if places:
@@ -94,12 +102,12 @@ def _read_places(text: str, keyword: re.Match[str]) -> list[Place]:
     match = _PLACE.match(text, keyword.end())
     if not match or _MEASURE.match(text, match.end()):
         return []
-    # "shall schedule 3 visits" and, in capitals, "THIS SECTION IS".
+    # "shall schedule 3 visits", "schedule 40 pipe" and, in capitals, "THIS SECTION IS".
     is_verb = keyword[0] in ("schedule", "exhibit") and _COUNT.match(text, match.start("place"))
     if is_verb or match["place"] in ("IS", "OR", "OF", "TO", "IN", "AS", "BY", "AT", "ON", "BE"):
         return []
     places = [Place(Extent(keyword.start(), match.end()), match["place"])]
-    is_plural = bool(keyword["plural"] or keyword["signs"])
+    is_plural = bool(keyword["plural"] or keyword["shorts"] or keyword["signs"])
     while len(places) < _MAX_ITEMS and (joiner := _JOINER.match(text, places[-1].extent.end)):
         previous = places[-1]
         following = joiner.end()
@@ -109,6 +117,9 @@ def _read_places(text: str, keyword: re.Match[str]) -> list[Place]:
         match = _PLACE.match(text, following)
         number = match and _continue(previous.last or previous.number, match["place"], is_plural)
         if not match or not number or _MEASURE.match(text, match.end()):
+            break
+        is_loose = not is_plural and number[0].isalpha() and joiner[0].rstrip().endswith(",")
+        if is_loose and not _JOINER.match(text, match.end()):  # "Exhibit A, B. Smith shall"
             break
         if joiner["range"]:
             places[-1] = Place(Extent(previous.extent.start, match.end()), previous.number, number)
@@ -144,6 +155,8 @@ def _follows(earlier: str, later: str) -> bool:
 
 
 def _is_heading(contract: ContractText, start: int, end: int) -> bool:
+    if contract.before(start, 1) in "[\n" and _FOOTER.match(contract.text, end):
+        return True  # "[Exhibit A to Supply Agreement]"
     if _IN_SENTENCE.search(contract.before(start, 24)):
         return False
     return not _HEADS_NOTHING.match(contract.text, end)

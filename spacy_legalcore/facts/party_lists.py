@@ -29,6 +29,7 @@ _ACTS = re.compile(
     r"\b(\w+) (?:agrees?|represents?|acknowledges?|warrants?|hereby|desires?|wishes)\b"
 )
 _ENDS_IN_ROLE = re.compile(rf"(?:{ROLE}s?|\byou)$", re.IGNORECASE)
+_CLASS = re.compile(r"(?:each of )?the (?:\w+ ){0,2}(?:lenders|banks|\w+ institutions|\w+ors)\b")
 _BRACKET = re.compile(r",?\s?\(")
 _AS_ROLE = re.compile(
     r"\bas (?:the |an? )?((?:[A-Z][A-Za-z/-]+ ){0,2}"
@@ -140,7 +141,8 @@ class ListReader:
                 joined=joined and (separator in ("and", "item") or self._follows_bracket(position)),
             )
             if name is None:
-                if is_expected or (separator == "and" and _BLANK.match(self.text, position)):
+                is_blank = separator == "and" and _BLANK.match(self.text, position)
+                if is_expected or is_blank or (is_closed and _CLASS.match(self.text, position)):
                     parties.append(FoundParty(None, position))
             elif is_expected and (labelled := self._after_label(name, end)):
                 parties.append(FoundParty(labelled, labelled.start, [name]))

@@ -31,14 +31,21 @@ class _Resolver:
             for place in citation.places
             if owner is Owner.OTHER and not citation.is_attachment
         }
-        # Where each attachment last has a heading that the outline missed.
+        # Where each attachment last has a heading that the outline missed. One in capitals
+        # outside the preamble is no line of the contents, wherever it stands.
         self.missed = {
-            attachment_path(heading.keyword, heading.places[0].number): heading.start
+            attachment_path(heading.keyword, heading.places[0].number): self._reach(heading)
             for heading in headings
             if heading.is_attachment
         }
         for number in _FILING_NUMBER.findall(contract.text, 0, _HEAD)[:1]:
             self.missed[attachment_path("exhibit", number)] = len(contract.text)
+
+    def _reach(self, heading: Citation) -> int:
+        section = self.contract.section_at(heading.start)
+        is_plain = section and section.label != "Preamble"
+        is_plain = is_plain and self.contract.words(heading.places[0].extent).isupper()
+        return len(self.contract.text) if is_plain else heading.start
 
     def entries(self) -> list[Entry]:
         entries = []

@@ -75,6 +75,11 @@ def parties(doc):
             '(the "Payee") the sum of $5.',
             {"Oak LLC": ["Maker"], "Elm LP": ["Payee"]},
         ),
+        (
+            'This Agreement is among Oak LLC (the "Borrower"); each of the lenders party hereto '
+            '(the "Lenders"); and Elm Bank, N.A., as agent (the "Agent").',
+            {"Oak LLC": ["Borrower"], None: ["Lenders"], "Elm Bank, N.A.": ["Agent"]},
+        ),
     ],
 )
 def test_names_and_aliases(read, text, expected):

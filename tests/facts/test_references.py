@@ -57,7 +57,10 @@ def references(doc):
         ("Section 409A", ["external"]),
         ("Section 3, 30 days after notice", [["3"]]),
         ("Section 2.1(b), and (ii) the law", [["2.1(b)"]]),
+        ("Art. 3 GDPR and Sec. 4", ["external", ["4"]]),
+        ("Sections 3 (as to flour only) and 4", [["3"], ["4"]]),
         ("the plan to schedule 3 visits", []),
+        ("the use of schedule 80 pipe", []),
     ],
 )
 def test_citations(read, words, expected):
@@ -93,3 +96,14 @@ def test_a_section_knows_what_cites_it(read):
     target = doc._.references[1].sections[0]
     assert target == sections["3"]
     assert target._.section_title.text == "Delivery"
+
+
+def test_an_amendment_that_quotes_new_clauses(read):
+    doc = read(
+        "AMENDMENT NO. 1\n\n1. Section 2 is amended to read: This Agreement ends under Section 1."
+    )
+    assert references(doc) == ["external", "external"]
+
+
+def test_the_footer_of_an_attachment_cites_nothing(read):
+    assert references(read(CONTRACT.format("", "\n\n[Exhibit A to Supply Agreement]"))) == []
