@@ -8,8 +8,7 @@ from .text import ATTACHMENTS, ContractText, Extent
 
 KEYWORDS = f"(?:sub-? ?)?(?:section|clause|paragraph)|article|recital|{ATTACHMENTS}|appendice"
 _KEYWORD = re.compile(
-    rf"(?<![\w-])(?:(?P<word>{KEYWORDS}|(?-i:Part))"
-    r"(?P<plural>e?s|\(s\))?\b"
+    rf"(?<![\w-])(?:(?P<word>{KEYWORDS}|(?-i:Part))(?P<plural>e?s|\(s\))?\b"
     r"|(?P<short>sec|art|para|cl)(?P<shorts>s)?\.(?= ?\d)|§(?P<signs>§)?)",
     re.IGNORECASE,
 )

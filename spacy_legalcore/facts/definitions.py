@@ -35,8 +35,7 @@ _OPENS = re.compile(
 )
 _NAMING = re.compile(
     r"(?:\b(?:referred|refer) to\b[^\"().;]{0,70}\bas|\b(?:called|termed)|\bherein(?:after)?"
-    r"(?: as)?,?"
-    r"|(?:individually|collectively|together|jointly|herein|hereinafter)(?: known)? as"
+    r"(?: as)?,?|(?:individually|collectively|together|jointly|herein|hereinafter)(?: known)? as"
     r"|\b(?:each|collectively|individually|together),?)(?: (?:the|an?))? $",
     re.IGNORECASE,
 )
@@ -47,8 +46,7 @@ _IN_BRACKETS = re.compile(
 )
 _MERE_MENTION = re.compile(
     r"\b(?:e\.g|i\.e|such as|for example|entitled|titled|captioned|heading|caption|see|marked"
-    r"|labell?ed"
-    r"|words?|phrases?|definitions? of|meaning of|known as|d/?b/?a|not)\b[^,]{0,40},? ?$",
+    r"|labell?ed|words?|phrases?|definitions? of|meaning of|known as|d/?b/?a|not)\b[^,]{0,40},? ?$",
     re.IGNORECASE,
 )
 _CLOSES = re.compile(

@@ -23,14 +23,13 @@ _NAMED_DATE = re.compile(
 _OWN_DATE = re.compile(
     r"(?:date|day)(?: and year)? (?:(?:first|above|written|set forth|set out|stated|shown) ?){1,4}"
     r"(?<!written )(?<!forth )(?<!out )(?<!stated )(?<!shown )|date first|date here(?:of|in)"
-    r"|agreement date"
-    rf"|date (?:of|set (?:forth|out) in) {THIS_CONTRACT}",
+    rf"|agreement date|date (?:of|set (?:forth|out) in) {THIS_CONTRACT}",
     re.IGNORECASE,
 )
 _SIGNATURE_DATE = re.compile(
     r"(?:[\w-]+ ){0,9}?(?:sign(?:s|ed|ing|at\w+)?|execut(?:ion|e[ds]?)|last (?:date )?"
-    r"(?:written|set forth))\b"
-    r"(?P<other>(?: and delivery)? of (?!this|the (?:last|agreement|contract|part)))?",
+    r"(?:written|set forth))\b(?P<other>(?: and delivery)? of (?!this|the (?:last|agreement"
+    r"|contract|part)))?",
     re.IGNORECASE,
 )
 _LAST = re.compile(r"last|later|latest", re.IGNORECASE)

@@ -40,8 +40,7 @@ _NAME_START = re.compile(
 _SIGNATURE_LINE = re.compile(r"\s(?:By|BY|Per|Signature|Signed)\b ?[:_/]")
 _NO_SIGNER = re.compile(
     r"(?:[\w.' ]*\b(?:attest|witness|accepted|agreed|signed|officer|president|director|secretary"
-    r"|partner"
-    rf"|manager|member|signatory|counsel|treasurer|ceo|cfo)\s)?(?:{ROLE}:?\s)?",
+    rf"|partner|manager|member|signatory|counsel|treasurer|ceo|cfo)\s)?(?:{ROLE}:?\s)?",
     re.IGNORECASE,
 )
 _SUBJECT = re.compile(

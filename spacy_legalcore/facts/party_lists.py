@@ -16,8 +16,7 @@ _NUMBER = r"\(?(?:\d|[a-e]|i{1,3}|iv)[).]"
 _SEPARATOR = re.compile(
     r"(?P<and>\b(?:and|AND|And)\b(?:/or)?:?(?: -)?|&(?<=\) &))|"
     rf"(?P<item>;|\n|(?<=\s){_NUMBER}(?=\s))|[,):.]"
-    r"|(?P<word>\b(?:order of|favou?r of|(?!(?:of|in|at|as|by|the|an?) )[a-z]++) "
-    r"(?=[A-Z]))"
+    r"|(?P<word>\b(?:order of|favou?r of|(?!(?:of|in|at|as|by|the|an?) )[a-z]++) (?=[A-Z]))"
 )
 _LEAD_IN = re.compile(
     rf"[\s,:●•-]*(?:{_NUMBER}\s)?(?:on the (?:one|other) (?:hand|part),? )?"

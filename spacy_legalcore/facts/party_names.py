@@ -45,8 +45,7 @@ _GOES_ON = re.compile(r"(?i:company|corporation|limited|co) [A-Z(]")
 _SENTENCE_END = re.compile(r"(?<=[A-Za-z]{4})(?<!Corp|CORP|Ltda|LTDA|Bros|BROS)\.(?= |$)")
 _NO_NAME = re.compile(
     r"(?:.|cover page|notices?|signature|print)|"
-    r"(?:the|each|such|any|all|both|either|in|if|it|for|section|article|exhibit|schedule|page"
-    r"|suite"
+    r"(?:the|each|such|any|all|both|either|in|if|it|for|section|article|exhibit|schedule|page|suite"
     r"|part(?:y|ies)|(?:the )?(?:united )?states?(?: of.*)?|u\.?s\.?a?\.?)(?: [\d.]+)?"
     r"|.*\b(?:date|street|avenue|road|exhibit|amendment|parties)|.*\b(?:agreement|floor|suite)\b.*",
     re.IGNORECASE,

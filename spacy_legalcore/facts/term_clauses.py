@@ -20,9 +20,8 @@ Weights = dict[str, list[float]]
 
 _TOPIC = re.compile(
     r"\b(?:term\b|expir|renew|exten[ds]|continu|remains?\b|terminat|commenc|duration|valid\b"
-    r"|ends?\b"
-    r"|ending|effective (?:through|until|for)|in (?:full )?(?:force|effect)|lasts?\b|runs?\b"
-    r"|period\b)"
+    r"|ends?\b|ending|effective (?:through|until|for)|in (?:full )?(?:force|effect)|lasts?\b"
+    r"|runs?\b|period\b)"
 )
 _TIME = re.compile(
     r"year|month|days?\b|week|anniversar|perpet|indefinit|until|annual|renew|\d\d\d\d|\d/\d|\[|__"

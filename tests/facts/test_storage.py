@@ -151,3 +151,8 @@ def test_any_text_gives_facts_that_can_be_read_and_cut(read, pieces, start):
     assert all(party.name is not None or party.aliases for party in doc._.parties)
     if start < len(doc):
         assert len(slice_doc(doc[start:])._.references) <= len(doc._.references)
+
+
+def test_facts_come_back_from_other_processes(read, supply_text):
+    for doc in read.pipe([supply_text] * 2, n_process=2, batch_size=1):
+        assert fact_fields(doc) == fact_fields(read(supply_text))
