@@ -51,6 +51,6 @@ def _in_words(value: datetime.date | Period | None) -> str:
     if isinstance(value, datetime.date):
         return f"{value.day} {value:%B %Y}"
     if value is None or value.amount is None:
-        return "not settled by the text"
+        return "uncertain: see the clause"
     unit = "business " * value.business_days + value.unit
     return f"{value.amount:g} {unit}{'s' * (value.amount != 1)}"

@@ -469,7 +469,13 @@ def test_a_page_made_with_corrections_carries_them_on(show, supply, saved_correc
     assert read_corrections(downloaded(page, "Save")) == corrections
     choose(page, "pay")
     click(page, "Reset")
+    choose(page, "terminate")
+    click(page, "Dismiss")
     page.select_option("#status", "dismissed")
+    page.select_option("#party", label="Buyer (2)")
+    assert listed(page) == ["terminate"]
+    click(page, "Undo")
+    page.select_option("#party", "")
     choose(page, "made")
     click(page, "Restore")
     click(page, "Clear filters")

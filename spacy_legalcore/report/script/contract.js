@@ -66,10 +66,15 @@ export class Contract {
     return repeats ? words : oneLine(`${label} ${words}`);
   }
 
-  // "4(a) Restrictions, page 2": an untitled section goes by the nearest title above it.
+  // An untitled section goes by the nearest title above it.
+  titleAt(offset) {
+    return lineage(this.sectionAt(offset)).find(({ title }) => title)?.title;
+  }
+
+  // Such as "4(a) Restrictions, page 2".
   place(offset) {
     const section = this.sectionAt(offset);
-    const title = lineage(section).find((outer) => outer.title)?.title;
+    const title = this.titleAt(offset);
     const name = section && this.sectionName({ label: section.label, title });
     const page = this.pageAt(offset);
     return [name, page && `page ${page}`].filter(Boolean).join(", ");

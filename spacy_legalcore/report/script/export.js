@@ -62,12 +62,18 @@ function drawPrintout() {
       null,
       cells.map((cell) => element(tag, null, cell)),
     );
+  const page = ({ trigger }) =>
+    contract.pages.length && element("div", "note", `page ${contract.pageAt(trigger[0])}`);
   const rows = matches.map((duty) =>
     row("td", [
-      contract.place(duty.trigger[0]),
-      whoActs(duty),
+      [contract.sectionAt(duty.trigger[0])?.label, page(duty)],
+      whoActs(duty) || element("span", "note", "not found"),
       element("b", null, sense(duty)),
-      [actionInWords(duty), ...(duty.isEvent ? [] : dutyLines(duty))],
+      [
+        element("div", "title", contract.words(contract.titleAt(duty.trigger[0]))),
+        actionInWords(duty),
+        ...(duty.isEvent ? [] : dutyLines(duty)),
+      ],
       [topicName(duty.topic), duty.status !== "unreviewed" && element("div", "note", duty.status)],
     ]),
   );
@@ -96,4 +102,6 @@ export function setUpExport() {
   byId("export").addEventListener("click", exportCsv);
   byId("print").addEventListener("click", () => print());
   addEventListener("beforeprint", drawPrintout);
+  // Some print previews only switch the style sheet.
+  matchMedia("print").addEventListener("change", ({ matches }) => matches && drawPrintout());
 }

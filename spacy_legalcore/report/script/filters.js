@@ -115,9 +115,9 @@ function drawChips(name, duties) {
 
 function drawControls(party) {
   const { contract, review, view } = state;
-  const options = review.parties.map(
-    ({ key, label, duties }) => new Option(`${label} (${figure(duties.size)})`, key),
-  );
+  const options = review.parties
+    .filter(({ key, total }) => total || key === view.party)
+    .map(({ key, label, total }) => new Option(`${label} (${figure(total)})`, key));
   const emptied = view.party && !party && new Option(`${view.party} (0)`, view.party);
   fill(byId("party"), [new Option("All parties", ""), options, emptied]);
   byId("party").value = view.party;

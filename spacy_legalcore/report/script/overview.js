@@ -10,7 +10,7 @@ const PARTIES_SHOWN = 6;
 const linkTo = (label, at) => (at ? button(label, () => go({ at: wordsId(at) }), "link") : label);
 
 function partyLine({ name, aliases, at }) {
-  const duties = state.review.parties.find(({ key }) => key === name)?.duties.size;
+  const duties = state.review.parties.find(({ key }) => key === name)?.total;
   const others = aliases.filter((alias) => alias !== name).join(", ");
   const filter = duties && button(countDuties(duties), () => go({ party: name }), "link total");
   return element(

@@ -6,6 +6,8 @@ const WRAP_WIDTHS = [40, 200];
 // A line of a contents page or a table: dots or a wide gap, and then a last short cell.
 const TABULAR = /(?:\.{4}|(?:\. ){3}|\s{5})[.\s]{0,200}\S{1,14}$|[-_=]{5}$/;
 
+const LIST_ITEM = /^(?:\(?\w{1,4}\)|[-*\u2022])\s/;
+
 // The text with a space for each line break that only wrapped a line.
 export function unwrap(text) {
   const lines = text
@@ -20,6 +22,7 @@ export function unwrap(text) {
   const isWrapped = WRAP_WIDTHS[0] <= width && width <= WRAP_WIDTHS[1];
   const wraps = (line, next) => {
     if (!line || !next || TABULAR.test(line.slice(-WRAP_WIDTHS[1]))) return false;
+    if (LIST_ITEM.test(next) && /(?:[.,:;]| and| or)$/.test(line.slice(-4))) return false;
     if (/^\p{Ll}(?![.)])/u.test(next)) return true;
     const wouldFit = line.length + next.search(/\s|$/) < 0.8 * width;
     return isWrapped && !wouldFit;

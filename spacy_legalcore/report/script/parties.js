@@ -31,7 +31,7 @@ export function boundParties(contract, range) {
   return contract.parties.filter((p) => MUTUAL.test(words) || isNamed(p)).map(({ name }) => name);
 }
 
-// The choices of the party filter, each with its duties. None is empty.
+// The choices of the party filter, each with its duties. `total` leaves out the dismissed.
 export function partyChoices(contract, duties) {
   const named = contract.parties.map(({ name, short }) => ({
     key: name,
@@ -64,7 +64,14 @@ export function partyChoices(contract, duties) {
     { key: "(none)", label: "No party found", duties: duties.filter((duty) => !duty.party) },
   ]
     .filter((choice) => choice.duties.length)
-    .map((choice) => ({ ...choice, duties: new Set(choice.duties) }));
+    .map((choice) => {
+      const own = new Set(choice.duties);
+      return {
+        ...choice,
+        duties: own,
+        total: [...own].filter(({ status }) => status !== "dismissed").length,
+      };
+    });
 }
 
 export const isShared = (contract, duty) =>

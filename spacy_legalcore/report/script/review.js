@@ -75,7 +75,7 @@ export class Review {
       ids.add(duty.id);
     }
     this.kept = this.duties.filter((duty) => duty.status !== "dismissed");
-    this.parties = partyChoices(this.contract, this.kept);
+    this.parties = partyChoices(this.contract, this.duties);
   }
 
   // What only Python can work out is taken from a duty that it read with the same words.

@@ -42,7 +42,11 @@ function remembered(stored) {
 function recall(review) {
   const kept = remembered(review.contract);
   if (!kept) return;
-  review.set(readDecisions(review.contract, kept));
+  try {
+    review.set(readDecisions(review.contract, kept));
+  } catch (error) {
+    return announce(`The work that this browser kept was not loaded: ${error.message}.`);
+  }
   // The page was made again since, with corrections that this browser may not have seen.
   if (kept.basis !== JSON.stringify(review.contract.corrections)) review.merge(review.initial);
   review.earlier = [];
