@@ -325,11 +325,12 @@ def test_the_filtered_list_prints_and_exports_alone(show, long_page):
     page = show(long_page)
     page.fill("#search", "Corn")
     pdf = pypdfium2.PdfDocument(page.pdf())
-    printed = " ".join(" ".join(p.get_textpage().get_text_range() for p in pdf).split())
+    # A PDF has no spaces of its own, and a reader's guesses vary.
+    printed = "".join("".join(p.get_textpage().get_text_range() for p in pdf).split())
     pdf.close()
-    assert printed.count("weigh lot") == 30
-    assert "Search: Corn. 30 of 120 duties. This is a model's reading." in printed
-    assert "Such weighing" not in printed
+    assert printed.count("weighlot") == 30
+    assert "Search:Corn.30of120duties.Thisisamodel'sreading." in printed
+    assert "Suchweighing" not in printed
     content = downloaded(page, "Export").read_text(encoding="utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(content)))
     assert len(rows) == 30
