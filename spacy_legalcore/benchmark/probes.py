@@ -5,7 +5,6 @@ It reads a request as JSON from standard input, and prints the result as its las
 
 import json
 import re
-import resource
 import sys
 from collections import defaultdict
 from collections.abc import Callable
@@ -29,6 +28,12 @@ _REPEATED = {
 
 
 def peak_megabytes() -> float:
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.Process().memory_info().peak_wset / 1e6
+    import resource
+
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import typer
 
+from ..safe_write import safe_write
 from .app import workflow
 
 
@@ -38,6 +39,7 @@ def benchmark(
     results = run_benchmark(contracts, plan)
     page = render_benchmark(results)
     metrics.mkdir(parents=True, exist_ok=True)
-    (metrics / "benchmark.json").write_text(json.dumps(results, indent=1) + "\n", encoding="utf-8")
-    (metrics / "benchmark.md").write_text(page, encoding="utf-8")
+    for name, text in ("json", json.dumps(results, indent=1) + "\n"), ("md", page):
+        with safe_write(metrics / f"benchmark.{name}") as file:
+            file.write(text.encode())
     typer.echo(page)

@@ -28,7 +28,7 @@ def benchmark_llm(
     example_words: int = typer.Option(400, min=1, help="The length of a coreference example."),
     max_reply_tokens: int = typer.Option(2048, min=1, help="Where a reply is cut."),
     context_tokens: int | None = typer.Option(
-        None, min=1, help="The longest prompt, for a server that enforces no limit."
+        None, min=1, help="The model's context, for a server that trims prompts silently."
     ),
     jobs: int = typer.Option(1, min=1, help="Requests at a time."),
     timeout: float = typer.Option(300, min=0.1, help="Seconds to wait for a reply."),

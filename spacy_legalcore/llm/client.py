@@ -4,16 +4,19 @@ import hashlib
 import json
 import os
 import re
+import sys
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
+from unittest import mock
 
 from tqdm import tqdm
 
 from ..errors import FormatError, LegalCoreError
+from ..safe_write import safe_write
 from .prompts import Prompt
 
 # Not OPENAI_API_KEY, which would hand one provider's key to whichever endpoint is named.
@@ -28,11 +31,16 @@ _TOO_LONG = re.compile(
     r"|(prompt|input).{0,60}(exceed|at most|must be <=)",
     re.IGNORECASE,
 )
+# A rate limit that no wait can cure, as one request is over the whole allowance.
+_NEVER_FITS = re.compile(r"request (is )?too large", re.IGNORECASE)
+_FINISHED = (None, "", "stop", "eos", "eos_token", "end_turn", "stop_sequence")
+# A server that trims a prompt reports the size of its context, or a few tokens under it.
+_FULL_CONTEXT = 0.99
 
 
 @dataclass(frozen=True)
 class Endpoint:
-    """context_tokens: The model's limit, for a server that does not enforce it."""
+    """context_tokens: The model's limit, for a server that trims or overruns it."""
 
     url: str
     model: str
@@ -44,13 +52,24 @@ class Endpoint:
 
 
 class Reply(NamedTuple):
-    """Token counts are None where the server gave none."""
+    """Token counts are None where the server gave none.
+
+    aborted: The server broke the reply off before its limit, as a content filter does.
+    shortened: The server dropped part of the prompt.
+    """
 
     text: str
     status: Literal["complete", "cut", "too_long"]
     prompt_tokens: int | None = 0
     reply_tokens: int | None = 0
     cached: bool = False
+    aborted: bool = False
+    shortened: bool = False
+
+    @property
+    def worth_keeping(self) -> bool:
+        """The others may come out better once the server has a longer context, or is well again."""
+        return not (self.status == "too_long" or self.aborted or self.shortened)
 
 
 class Client:
@@ -74,17 +93,20 @@ class Client:
             ) from error
         self.endpoint = endpoint
         self._cache = cache
-        self._openai = openai.OpenAI(
-            base_url=endpoint.url,
-            # Without a key of some kind, the client would look for OpenAI's.
-            api_key=self._key or "none",
-            timeout=endpoint.timeout,
-            max_retries=endpoint.retries,
-            # A redirect, or a proxy in front of a local server, would send contracts elsewhere.
-            http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, trust_env=not _LOOPBACK.fullmatch(address[1])
-            ),
-        )
+        self._refused: set[str] = set()
+        # The library would send OpenAI's headers, organisation and project to any endpoint.
+        others = {name: value for name, value in os.environ.items() if "OPENAI_" not in name}
+        with mock.patch.dict(os.environ, others, clear=True):
+            self._openai = openai.OpenAI(
+                base_url=endpoint.url,
+                api_key=self._key or "none",  # The library insists on a key of some kind.
+                timeout=endpoint.timeout,
+                max_retries=endpoint.retries,
+                # A redirect, or a proxy in front of a local server, would send contracts elsewhere.
+                http_client=openai.DefaultHttpxClient(
+                    follow_redirects=False, trust_env=not _LOOPBACK.fullmatch(address[1])
+                ),
+            )
 
     def close(self) -> None:
         self._openai.close()
@@ -108,7 +130,7 @@ class Client:
         replies = []
         for prompt in prompts:
             replies.append(reply := by_prompt[prompt])
-            by_prompt[prompt] = reply._replace(cached=reply.status != "too_long")
+            by_prompt[prompt] = reply._replace(cached=reply.worth_keeping)
         return replies
 
     def _reply(self, prompt: Prompt) -> Reply:
@@ -131,27 +153,43 @@ class Client:
         path = self._cache / f"{hashlib.sha256(identity.encode()).hexdigest()}.json"
         if path.exists():
             try:
-                return Reply(**json.loads(path.read_bytes()))._replace(cached=True)
+                reply = Reply(**json.loads(path.read_bytes()))
             except (ValueError, TypeError) as error:
                 raise FormatError("This cached reply is damaged. Delete it.", path) from error
+            if not self._was_shortened(prompt, reply):
+                return reply._replace(cached=True)
         reply = self._send(request)
-        # A refusal is not kept: the server may be restarted with a longer context.
-        if reply.status != "too_long":
-            partial = path.with_suffix(f".{os.getpid()}.partial")
-            partial.write_text(json.dumps(reply._asdict()), encoding="utf-8")
-            partial.replace(path)
+        reply = reply._replace(shortened=self._was_shortened(prompt, reply))
+        if reply.worth_keeping:
+            with safe_write(path) as file:
+                file.write(json.dumps(reply._asdict()).encode())
         return reply
+
+    def _was_shortened(self, prompt: Prompt, reply: Reply) -> bool:
+        tokens, limit = reply.prompt_tokens or 0, self.endpoint.context_tokens
+        fills_context = limit is not None and _FULL_CONTEXT * limit <= tokens <= limit
+        return fills_context or 0 < tokens < fewest_tokens(prompt)
 
     def _send(self, request: dict[str, Any]) -> Reply:
         import openai
 
+        sent = {name: value for name, value in request.items() if name not in self._refused}
+        if "max_tokens" not in sent:
+            sent["max_completion_tokens"] = request["max_tokens"]
         try:
-            response = self._openai.chat.completions.with_raw_response.create(**request)
+            response = self._openai.chat.completions.with_raw_response.create(**sent)
         except (openai.AuthenticationError, openai.PermissionDeniedError) as error:
             # The body is left out, as servers quote part of the key in it.
             raise self._failure(f"answered {error.status_code}: check {KEY_VARIABLE}") from None
         except openai.APIStatusError as error:
             status, body = error.status_code, error.response.text
+            if status == 400 and (name := _refused_parameter(body)) in sent:
+                if name == "temperature" and name not in self._refused:
+                    print("The model refuses temperature 0, so its own is used.", file=sys.stderr)
+                self._refused.add(name)
+                return self._send(request)
+            if status == 429 and _NEVER_FITS.search(body):
+                return Reply("", "too_long")
             if status == 413 or (status in (400, 422, 500) and _TOO_LONG.search(body)):
                 return Reply("", "too_long")
             if error.response.is_redirect:
@@ -178,12 +216,23 @@ def fewest_tokens(prompt: Prompt) -> int:
     return sum(len(message.content.split()) for message in prompt)
 
 
+def _refused_parameter(body: str) -> str:
+    """Newer OpenAI models have another name for the reply limit, and some fix the temperature."""
+    if not re.search(r"unsupported|not support", body, re.IGNORECASE):
+        return ""
+    if "max_completion_tokens" in body:
+        return "max_tokens"
+    return "temperature" if "temperature" in body else ""
+
+
 def _read_completion(completion: dict[str, Any]) -> Reply:
     choice, usage = completion["choices"][0], completion.get("usage") or {}
     text = choice["message"].get("content")
+    reason = choice.get("finish_reason")
     return Reply(
         text if isinstance(text, str) else "",
-        "cut" if choice.get("finish_reason") == "length" else "complete",
+        "complete" if reason in _FINISHED else "cut",
         usage.get("prompt_tokens"),
         usage.get("completion_tokens"),
+        aborted=reason not in (*_FINISHED, "length"),
     )

@@ -42,8 +42,8 @@ class Annotator:
             prompts.append(detection_prompt(sentence.text, examples, verbs_only))
         replies = self.client.ask(prompts, f"{self.name}, detection")
         found: list[list[Span]] = [[] for _ in docs]
-        for (i, sentence), prompt, reply in zip(asked, prompts, replies, strict=True):
-            usage.add(prompt, reply)
+        for (i, sentence), reply in zip(asked, replies, strict=True):
+            usage.add(reply)
             mentions = parse_mentions(reply.text, sentence.text, cut=reply.status == "cut")
             if mentions is None:
                 usage.malformed += reply.status == "complete"
@@ -67,8 +67,8 @@ class Annotator:
             for doc, _ in asked
         ]
         replies = self.client.ask(prompts, f"{self.name}, coreference")
-        for (doc, mentions), prompt, reply in zip(asked, prompts, replies, strict=True):
-            usage.add(prompt, reply)
+        for (doc, mentions), reply in zip(asked, replies, strict=True):
+            usage.add(reply)
             parsed = parse_clusters(reply.text, len(mentions), cut=reply.status == "cut")
             if parsed is None:
                 usage.malformed += reply.status == "complete"

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from ..evaluation.markdown import render_table
-from .client import Reply, fewest_tokens
-from .prompts import Prompt
+from .client import Reply
 
 _HEADINGS = {
     "requests": "Requests",
@@ -24,7 +23,7 @@ _HEADINGS = {
 class Usage:
     """Counts of requests, but for the tokens and `invented`, which counts marks and numbers.
 
-    shortened: The server reported fewer tokens than the prompt has words, so it dropped some.
+    shortened: The server dropped part of the prompt.
     """
 
     requests: int = 0
@@ -38,7 +37,7 @@ class Usage:
     too_long: int = 0
     shortened: int = 0
 
-    def add(self, prompt: Prompt, reply: Reply) -> None:
+    def add(self, reply: Reply) -> None:
         self.requests += 1
         self.cached += reply.cached
         self.prompt_tokens += reply.prompt_tokens or 0
@@ -46,7 +45,7 @@ class Usage:
         self.without_usage += reply.prompt_tokens is None
         self.cut += reply.status == "cut"
         self.too_long += reply.status == "too_long"
-        self.shortened += 0 < (reply.prompt_tokens or 0) < fewest_tokens(prompt)
+        self.shortened += reply.shortened
 
 
 def render_usage(usage: dict[str, dict[str, dict[str, int]]]) -> str:

@@ -73,6 +73,34 @@ def test_prompts_that_are_too_long(server, ask):
     assert len(server.requests) == 3
 
 
+def test_a_trimmed_prompt_is_counted_and_asked_again(server, ask):
+    server.answer = lambda request: server.completion("A", prompt_tokens=2048)
+    assert not ask("a")[0].shortened
+    assert ask("a", context_tokens=2048)[0].shortened
+    assert ask("b", context_tokens=2048)[0].shortened
+    assert not ask("b", context_tokens=8192)[0].cached
+
+
+@pytest.mark.parametrize("reason", ["abort", "content_filter"])
+def test_a_reply_that_was_broken_off_is_cut_and_asked_again(server, ask, reason):
+    server.script(server.completion("A", reason), server.completion("AB"))
+    assert [ask("a")[0][:2] for _ in range(2)] == [("A", "cut"), ("AB", "complete")]
+
+
+def test_a_request_over_the_whole_rate_limit_does_not_end_the_run(server, ask):
+    server.script((429, "Request too large for mock", {}), server.completion("B"))
+    assert [reply.status for reply in ask("a", "b")] == ["too_long", "complete"]
+
+
+def test_a_newer_model_gets_the_parameters_that_it_takes(server, ask):
+    renamed = 400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'.", {}
+    fixed = 400, "Unsupported value: 'temperature' does not support 0.", {}
+    server.script(renamed, fixed, server.completion("A"), server.completion("B"))
+    assert [reply.text for reply in ask("a", "b")] == ["A", "B"]
+    assert server.requests[-1]["max_completion_tokens"] == 50
+    assert {"max_tokens", "temperature"}.isdisjoint(server.requests[-1])
+
+
 def test_refusals_are_told_apart_by_their_wording(server, ask):
     too_long = "The prompt has 900 tokens, but at most 512 fit."
     server.script((400, {"detail": too_long}, {}), (400, "max_tokens is not supported", {}))
@@ -110,6 +138,9 @@ def test_a_local_server_gets_no_proxy_and_no_other_key(server, ask, monkeypatch)
     monkeypatch.setenv("http_proxy", server.url.removesuffix("/v1"))
     for name in "OPENAI_API_KEY", "OPENAI_ADMIN_KEY":
         monkeypatch.setenv(name, KEY)
+    for name in "OPENAI_ORG_ID", "OPENAI_PROJECT_ID":
+        monkeypatch.setenv(name, KEY)
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"X-Gateway: {KEY}")
     ask("a")
     # A request to a proxy would have the whole URL as its path.
     assert server.requests[0]["path"] == "/v1/chat/completions"
