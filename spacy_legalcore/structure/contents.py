@@ -12,6 +12,8 @@ _TITLE_AND_PAGE = re.compile(r"[A-Z][^\s.:]*+(?: [^\s.:]++){0,11}?\.?[ \n]\d{1,3
 _VERB = re.compile(r"\b(?:shall|will|may|must|means?|is|are|has|have|agrees?)\b")
 _FIRST_WORD = re.compile(r"\W{0,3}(\w*)")
 _CONTENTS_HEADING = re.compile(r"(?i:contents|index)\b\W*(?i:page\W*)?\Z")
+_OPERATIVE = re.compile(r"\b(?:shall|will|must|agree[sd]?|hereby)\b|IN WITNESS|/s/|By:")
+_FILING_HEADING = re.compile(r"Exhibit \d")
 _LONGEST_LINE = 130
 _SHORTEST_TABLE = 4
 
@@ -56,7 +58,43 @@ def drop_contents(text: str, markers: list[Marker]) -> list[Marker]:
     for marker, end in zip(headings, ends, strict=False):
         if _has_leader(text, marker, end):
             dropped.add(marker)
+    _drop_listed_attachments(text, markers, dropped)
     return [marker for marker in markers if marker not in dropped]
+
+
+def _drop_listed_attachments(text: str, markers: list[Marker], dropped: set[Marker]) -> None:
+    """Add the attachments that only end a list, or head a filing, and so hold no text."""
+    operative = _OPERATIVE.search(text)
+    body_start = operative.start() if operative else 0
+    attachments = [marker for marker in markers if marker.kind is Kind.ATTACHMENT]
+    last_line = max((marker.end for marker in dropped if marker.start < body_start), default=-1)
+    listed: set[str] = set()
+    for previous, marker in zip([None, *attachments], attachments, strict=False):
+        if previous is None or not _is_next_line(text, previous.end, marker):
+            listed.clear()
+        if marker.start < body_start:
+            is_filing = previous is None and _FILING_HEADING.match(marker.name)
+            ends_contents = marker.start < last_line or (
+                last_line >= 0 and _is_next_line(text, last_line, marker)
+            )
+            if listed or is_filing or ends_contents:
+                dropped.add(marker)
+                dropped.update([previous] if previous and listed else [])
+        # The attachment itself may follow its list, but then its name comes a second time.
+        elif (
+            previous is not None
+            and previous in dropped
+            and listed
+            and marker.name not in listed
+            and previous.style == marker.style
+            and marker.name > previous.name
+        ):
+            dropped.add(marker)
+        listed.add(marker.name)
+
+
+def _is_next_line(text: str, end: int, marker: Marker) -> bool:
+    return marker.start - end < _LONGEST_LINE and not _VERB.search(text, end, marker.start)
 
 
 def _first_word(text: str, marker: Marker) -> str:

@@ -14,6 +14,11 @@ _HEADING_LINE = re.compile(
     r'|(?:(?<=\n)|(?<=[.:]\r)|(?<=\."\r))'
     r"(?:(?:[A-Z\d(&-][^\s,;]*+|of|and|the|to|for) ){0,6}[A-Z\d(][^\s,;]*+)(?=\r)"
 )
+# A narrow wrap can part "SECTION" from its number, and then neither line is a heading.
+_PARTED_NUMBER = re.compile(
+    r"(?<![^\n\r])(?i:section|article|clause|exhibit|schedule|annex|appendix)"
+    r"(\r)(?=\d|[IVX]+\b|[A-Z]\b)"
+)
 
 _SPACE, _LINE, _PARAGRAPH, _DROPPED = map(ord, " \r\n\0")
 # In the table every line ending is "\r" and a paragraph separator is "\n".
@@ -47,6 +52,8 @@ class FlatText:
         codes, kept = _collapse_spaces(codes.take(kept), kept)
         self.offsets = kept
         """Where each character of `text` stands in the source."""
+        for parted in _PARTED_NUMBER.finditer(_decode(codes)):
+            codes[parted.start(1)] = _SPACE
         for line in _HEADING_LINE.finditer("\n" + _decode(codes)):
             codes[line.end() - 1] = _PARAGRAPH
             if line.start():
@@ -61,7 +68,8 @@ class FlatText:
         gap_start = self.offsets.item(position - 1) if position else 0
         if offset - gap_start < 2 or (position and self.text[position - 1] not in " \n"):
             return offset
-        return offset - len(self.source[gap_start:offset].lstrip("\ufeff").lstrip())
+        gap = self.source[gap_start:offset].rpartition("\n")[2]
+        return offset - len(gap.lstrip("\ufeff").lstrip())
 
     def locate_end(self, position: int) -> int:
         """Where the last word before `position` ends in the source, with its closing markup."""

@@ -63,7 +63,8 @@ def _choose(text: str, markers: list[Marker]) -> list[Marker]:
         divisions = _bare_divisions(opening, numbers, restarts) + divisions
     signatures = [match.start() for sign in _SIGNATURES for match in sign.finditer(text)]
     restarts = sorted(restarts + signatures + [marker.start for marker in divisions])
-    chosen = choose_sequence(numbers, restarts)
+    continued = {marker.start for marker in divisions if _numbers_its_sections(marker, numbers)}
+    chosen = choose_sequence(numbers, [start for start in restarts if start not in continued])
     division_starts = {marker.start for marker in divisions}
     sections = []
     for start, end in pairwise([-1, *restarts, len(text)]):
@@ -76,6 +77,12 @@ def _choose(text: str, markers: list[Marker]) -> list[Marker]:
         if not _interrupts(marker, sections) and not _interrupts(marker, divisions)
     ]
     return sorted(_drop_running_headers(attachments) + divisions + sections, key=_start)
+
+
+def _numbers_its_sections(division: Marker, numbers: list[Marker]) -> bool:
+    """Whether Article 6 goes on with 6.1, so that a "1." in it is no new start but a list."""
+    following = _between(numbers, division.end, division.end + _LONGEST_LIST_LINE)
+    return division.number > (1,) and any(m.number == (*division.number, 1) for m in following)
 
 
 def _start(marker: Marker) -> int:
@@ -165,6 +172,10 @@ def _bare_divisions(
         }
         is_titled = 2 * sum(marker.evidence > 2 for marker in run) > len(run)
         is_only_numbering = not openings or (bool(restarts) and openings[0] > restarts[0])
-        if values is romans or len(leading) > 1 or (is_titled and is_only_numbering):
+        if (
+            values is romans
+            or len(leading) > max(1, len(run) // 3)
+            or (is_titled and is_only_numbering)
+        ):
             return run
     return []

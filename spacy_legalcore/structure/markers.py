@@ -65,6 +65,11 @@ _ATTACHMENTS = _keywords("exhibit schedule annex annexure appendix attachment ad
 _DIVISIONS = _keywords("article section clause part chapter")
 _LEADS = ' \n:;.["'
 _DIGITS = r"\d{1,3}+(?:\.\d{1,3}+){0,5}+"
+# 2.B, II.1 and A.3.01. What follows tells "2.A Notices" from "2.A notice is due".
+_MIXED = (
+    r"(?:\d{1,2}\.[A-Za-z]|(?:[IVX]{1,6}|[A-Z])\.\d{1,3}+)(?:\.\d{1,3}+){0,3}+"
+    r"""(?=[.:]?[ \n](?:- )?[A-Z"(\[])"""
+)
 _MARKER = re.compile(
     rf"[{re.escape(_LEADS)}]"
     r"""(?=[\d(§]|[A-Za-z][.)]|[ivxIVX]{2}|[ACEPS][a-zA-Z]{3,9}+ ["\dA-Z])(?:"""
@@ -73,9 +78,11 @@ _MARKER = re.compile(
     r"|\d{1,2}[A-Za-z]?)(?:[.-]\d{1,2}[A-Za-z]?){0,2}(?:\([a-z]\))?)"
     r'"?(?![\w(]|\.\d)[.:]?'
     rf"|(?:(?P<keyword>{_DIVISIONS}|§) ?)"
-    rf"(?P<cited>{_DIGITS}|[IVXL]{{1,7}}\b|[A-H]\b|(?ai:{'|'.join(_SPELLED)})\b)(?:[.:]| \.)?"
+    rf"(?P<cited>{_MIXED}|{_DIGITS}|[IVXL]{{1,7}}\b|[A-H]\b|(?ai:{'|'.join(_SPELLED)})\b)"
+    r"(?:[.:]| \.)?"
+    rf"|(?P<mixed>{_MIXED})[.:]?"
     rf"|(?P<digits>{_DIGITS})(?P<stop>\.\.?|\)| \.(?= )|(?<=\.\d)|(?<=\.\d\d)|(?![ \n][a-z\d]))"
-    r"|\((?P<bracketed>[a-z]{1,6}|[A-Z]{1,5}|\d{1,2})\)\.?"
+    r"|\((?P<bracketed>[a-z]{1,6}|[A-Z]{1,5}|\d{1,3})\)\.?"
     r"|(?P<letters>[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})(?P<close>[.)])(?![A-Za-z]\.)"
     r""")(?=(?P<gap>[ \n]?[-:]{1,2}[ \n]?(?=[A-Z"])|[ \n]|(?=[A-Z"(\[])|(?<=[.)])(?=[a-z])|\Z))"""
 )
@@ -217,10 +224,10 @@ def _read_marker(text: str, match: re.Match[str], previous: Marker | None) -> Ma
 def _read_number(
     text: str, match: re.Match[str], start: int, end: int, place: Place
 ) -> Marker | None:
-    name = match["cited"] or match["digits"]
+    name = match["cited"] or match["digits"] or match["mixed"]
     keyword = (match["keyword"] or "").lower()
-    if name[0].isdigit():
-        number = tuple(map(int, name.split(".")))
+    if name[0].isdigit() or "." in name:
+        number = tuple(map(_level, name.split(".")))
     elif value := ROMAN.get(name.lower()) or _SPELLED.get(name.lower()):
         number = (value,)
         name = str(value) if name.lower() in _SPELLED else name
@@ -238,7 +245,7 @@ def _read_number(
         kind = Kind.DIVISION
     if keyword in ("part", "chapter"):
         name = f"{keyword.title()} {name}"
-    style = keyword or "{}" + match["stop"].strip()[:1]
+    style = keyword or "{}" + (match["stop"] or "").strip()[:1]
     marker = Marker(kind, start, end, name, style, number, place)
     if style == "{}" and len(number) == 1:
         # A bare figure is far more often a page number, an amount or an address.
@@ -250,6 +257,14 @@ def _read_number(
     elif match["keyword"] and match["keyword"].isupper() and place < Place.CLAUSE:
         marker.evidence = 1.0
     return marker
+
+
+def _level(name: str) -> int:
+    """The value of one part of a dotted number."""
+    if name.isdigit():
+        return int(name)
+    is_roman = name.isupper() and name[0] in "IVX" and name.lower() in ROMAN
+    return ROMAN[name.lower()] if is_roman else ord(name[0].upper()) - ord("A") + 1
 
 
 def _find_place(text: str, start: int, before: str) -> Place:
@@ -276,7 +291,7 @@ def _follows_title(text: str, start: int, previous: Marker | None, match: re.Mat
         and previous.place >= Place.CLAUSE
         and (
             match["bracketed"] in ("a", "i", "A")
-            or "." in (match["digits"] or match["cited"] or "")
+            or "." in (match["digits"] or match["cited"] or match["mixed"] or "")
         )
         and not _LINKING_WORD.fullmatch(text[max(start - 25, 0) : start].split()[-1])
         and find_title(text, previous.end, start - 1) == start - 1

@@ -26,7 +26,7 @@ _AGREEMENT = re.compile(r"N(?:OW|ow),? (?i:therefore)")
 _SIGNATURES = re.compile(r"I(?:N WITNESS (?:WHERE|THERE)OF|n [Ww]itness [Ww]hereof)")
 _AFTER_TITLE = re.compile(r" ?[.:]?[ \n]?(?:--? )?")
 # "3.2(b)" and "Exhibit A, 3(b)", but "Exhibit A, (b)" and "Preamble, (b)".
-_TAKES_BRACKETS = re.compile(r"(?:.+, |Recital )?(?:[\dIVXL.]+|[A-Z](?:\.[\d.]+)?|.*\))")
+_TAKES_BRACKETS = re.compile(r"(?:.+, |Recital )?(?:[\dIVXL.]+|(?:\d+\.)?[A-Z](?:\.[\d.]+)?|.*\))")
 _JOINS_NEXT_ITEM = re.compile(r"[;,](?: and| or)?\s\Z")
 
 

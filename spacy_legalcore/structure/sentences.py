@@ -17,6 +17,12 @@ _ABBREVIATIONS = re.compile(
     r"(?i:inc|corp|co|ltd|bhd|bros|jr|sr|esq|etc|al|seq|nos?|secs?|arts?|para|par|ch|cl|vol|pp|ex"
     r"|exh|sch|app|fig|ave|blvd|rd|hwy|bldg|fl|apt|assn|mfg|intl|int'l|ph\.d|ref|sq|lbs?|oz|pat|ser"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|(?:[a-z]\.)*[a-z])"
+    # In the names of codes, courts and reports. Some are also words, so the capital counts.
+    r"|(?i:subd|subsec|subch|tit|pt|regs|supp|cir|govt|gov't|oblig|admin|prac|bankr|stats)"
+    r"|Bus|Com|Comm|Comp|Cons|Consol|Const|Crim|Ct|Dist|Div|Educ|Emp|Envtl|Evid|Exec|Fam|Fin|Gov"
+    r"|Ins|Int|Jud|Lab|Ltr|Mun|Op|Ord|Pen|Prob|Prop|Pub|Rel|Rem|Res|Rul|Sess|Sup|Super|Temp|Transp"
+    r"|Unif|Util|Veh|Ala|Ariz|Ark|Colo|Conn|Fla|Ga|Ill|Ind|Kan|Ky|La|Mass|Md|Mich|Minn|Miss|Mo"
+    r"|Mont|Neb|Nev|Okla|Pa|Tenn|Tex|Va|Vt|Wash|Wis|Wyo|BUS|COM|LAB|TEX|FLA|PUB"
 )
 OPENING_WORD = (
     r"(?:The|This|These|Those|That|Each|Either|Neither|Any|All|No|None|Nothing|If|In|It|Its|As|At"
