@@ -28,7 +28,7 @@ def create_corpus(
                 yield example
             else:
                 yield from [example] * full_repeats
-        if labelled is not None and labelled.exists():
+        if labelled is not None and Path(labelled).exists():
             yield from Corpus(labelled)(nlp)
 
     return read
