@@ -84,7 +84,7 @@ commands:
     script:
       - >-
         python -m spacy train configs/tagger.cfg --output training/tagger --gpu-id ${vars.gpu_id}
-        --paths.encoder "${vars.encoder}" --training.max_steps ${vars.steps}
+        --paths.encoder "${vars.encoder}" --training.optimizer.learn_rate.total_steps ${vars.steps}
         --training.eval_frequency ${vars.eval_frequency}
     deps: ["configs/tagger.cfg", "corpus/train.spacy", "corpus/dev.spacy"]
     outputs: ["training/tagger/model-best"]
@@ -95,11 +95,11 @@ commands:
       - >-
         python -m spacy_legalcore workflow unless-present training/tagger/model-best --
         -m spacy train configs/tagger.cfg --output training/tagger --gpu-id ${vars.gpu_id}
-        --paths.encoder "${vars.encoder}" --training.max_steps ${vars.steps}
+        --paths.encoder "${vars.encoder}" --training.optimizer.learn_rate.total_steps ${vars.steps}
         --training.eval_frequency ${vars.eval_frequency}
       - >-
         python -m spacy train configs/coref.cfg --output training/coref --gpu-id ${vars.gpu_id}
-        --training.max_steps ${vars.steps} --training.eval_frequency ${vars.eval_frequency}
+        --training.optimizer.learn_rate.total_steps ${vars.steps} --training.eval_frequency ${vars.eval_frequency}
     deps: ["configs/coref.cfg", "corpus/train.spacy", "corpus/dev.spacy"]
     no_skip: true
 

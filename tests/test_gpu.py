@@ -44,7 +44,7 @@ def test_weights_trained_on_a_gpu_agree_on_a_cpu(python, root, tiny_models, tiny
     for part, arguments in paths.items():
         python(
             *["-m", "spacy", "train", root / f"configs/{part}.cfg", "--gpu-id", "0", *arguments],
-            *["--output", f"training/{part}", "--training.max_steps", 20],
+            *["--output", f"training/{part}", "--training.optimizer.learn_rate.total_steps", 20],
             *["--training.eval_frequency", 10, "--paths.train", tiny_corpus / "train.spacy"],
             *["--paths.dev", tiny_corpus / "dev.spacy"],
             cwd=tmp_path,

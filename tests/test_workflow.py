@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import shlex
 import shutil
 import zipfile
 
@@ -10,7 +11,9 @@ import pytest
 import spacy
 from spacy.cli._util import app as spacy_app
 from typer.testing import CliRunner
+from weasel.util import load_project_config
 
+from spacy_legalcore.cli import app
 from spacy_legalcore.models.architectures import get_module
 
 
@@ -27,6 +30,7 @@ def project(root, tiny_models, labelled_sources, tmp_path_factory):
         for name in re.findall(r"(?:sentence-transformers|FacebookAI)/[\w-]+", text):
             text = text.replace(name, (tiny_models / "bert").as_posix())
         text = re.sub(r"(?m)^epochs = .*", "epochs = 1", text)
+        text = re.sub(r"hidden_width = .*", "hidden_width = 8", text)
         path.write_text(text, encoding="utf-8")
     return folder
 
@@ -84,8 +88,24 @@ def test_spacy_can_debug_the_configs(trained, config):
             assert re.search("Config is valid|Corpus is loadable", result.output), result.output
 
 
-def test_reproduce_goes_from_the_sources_to_a_shipped_pipeline(trained, weasel, sample_text):
-    weasel("reproduce")
+def run_here(project, name, **variables):
+    """The same commands as weasel's, without a new process for each."""
+    config = load_project_config(project, overrides={f"vars.{k}": v for k, v in variables.items()})
+    scripts = {command["name"]: command["script"] for command in config["commands"]}
+    output = ""
+    with contextlib.chdir(project):
+        for line in (
+            line for step in config["workflows"].get(name, [name]) for line in scripts[step]
+        ):
+            result = CliRunner().invoke(app, shlex.split(line)[3:], catch_exceptions=False)
+            assert result.exit_code == 0, result.output
+            output += result.output
+    return output
+
+
+def test_reproduce_goes_from_the_sources_to_a_shipped_pipeline(trained, root, sample_text, caplog):
+    source = root / "tests/fixtures/legalcore"
+    run_here(trained, "reproduce", source=str(source), manifest=str(source / "manifest.json"))
     tables = json.loads((trained / "metrics/student/tables.json").read_bytes())
     assert list(tables["systems"]) == ["student", "rules"]
     assert tables["passages"]["student"].keys() == {"links", "duties"}
@@ -97,8 +117,8 @@ def test_reproduce_goes_from_the_sources_to_a_shipped_pipeline(trained, weasel, 
     assert nlp.get_pipe("event_coref").calibration == fitted["calibration"]
     assert {"events", "event_links", "duties"} <= nlp(sample_text).spans.keys()
 
-    output = weasel("train-teacher", teacher="t5-base")
-    assert "successor t5-small" in output
+    output = run_here(trained, "train-teacher", teacher="t5-base")
+    assert "successor t5-small" in caplog.text
     assert "without fold" not in output
     tables = json.loads((trained / "metrics/teacher/tables.json").read_bytes())
     assert list(tables["systems"]) == ["t5-small", "t5-small-forced", "rules"]
