@@ -2,17 +2,18 @@
 
 import datetime
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..annotations import get_page, get_section
+from ..annotations import SECTIONS, get_page, get_section, get_section_title
 from ..corrections import UNREVIEWED, review_statuses
 from ..duty_mentions import with_duties
 from ..fact_annotations.parties import get_parties
 from ..fact_annotations.table import plain_text
 from ..records import QUOTE_LIMIT, DutyRow, duty_rows, quote
+from ..span_table import read_rows
 from .inert import escape_controls, one_line
 from .key_dates import key_dates
 
@@ -109,7 +110,10 @@ def build_register(doc: Doc, source: str, model: str, warnings: Iterable[str] = 
 def duty_lines(doc: Doc, source: str) -> list[DutyLine]:
     doc = with_duties(doc)
     text = doc.text
-    pairs = zip(duty_rows(doc), review_statuses(doc), strict=True)
+    rows = duty_rows(doc)
+    for row, title in zip(rows, _nearest_titles(doc, [row["start"] for row in rows]), strict=True):
+        row["section_title"] = quote(text, title)
+    pairs = zip(rows, review_statuses(doc), strict=True)
     return [_duty_line(text, escape_controls(source), row, status) for row, status in pairs]
 
 
@@ -148,6 +152,20 @@ def positive_party(words: str, modality: str) -> str:
     if re.match(r"(?i)neither .* nor ", words):
         return re.sub(r"(?i) nor ", " and ", words[len("neither ") :])
     return re.sub(r"(?i)^(?:neither|none|no|either) ", "Each ", words)
+
+
+def _nearest_titles(doc: Doc, offsets: list[int]) -> Iterator[Span | None]:
+    """For each of some ascending offsets, the title of the innermost section that has one."""
+    ahead = sorted(read_rows(doc, SECTIONS), key=lambda row: (-row.start_char, row.end_char))
+    opened: list[tuple[int, Span]] = []
+    for offset in offsets:
+        while ahead and ahead[-1].start_char <= offset:
+            section = ahead.pop()
+            if (title := get_section_title(section.to_span(doc))) is not None:
+                opened.append((section.end_char, title))
+        while opened and opened[-1][0] <= offset:
+            opened.pop()
+        yield opened[-1][1] if opened else None
 
 
 def _with_sentence(words: Span) -> Span:

@@ -20,11 +20,17 @@ _WIDTHS = {
     **dict.fromkeys(("page", "score", "duties"), 9),
     **dict.fromkeys(("contract", "name", "aliases", "parties", "what", "value", "model"), 26),
     **dict.fromkeys(("section_title", "party", "amounts", "review", "topic"), 17),
-    "action": 48, "conditions": 38, "times": 30, "clause": 90, "warnings": 60,
+    "action": 48,
+    "conditions": 38,
+    "times": 30,
+    "clause": 90,
+    "warnings": 60,
 }
 _NUMBER_FORMATS = {
     **dict.fromkeys(("due", "date"), "yyyy-mm-dd"),
-    "amount": "#,##0.00##", "percentage": "0.00##%", "score": "0.00",
+    "amount": "#,##0.00##",
+    "percentage": "0.00##%",
+    "score": "0.00",
 }
 _HEADINGS = {"parties": "Parties bound"}
 

@@ -96,6 +96,16 @@ def test_a_row_has_no_double_negative(words, modality, shown):
     assert positive_party(words, modality) == shown
 
 
+def test_an_untitled_section_goes_by_the_title_above_it(reader, find):
+    doc = reader(
+        "1. Care.\n\n1.1 Ovens. Baker shall clean them.\n\n1.2 Baker shall sweep the floor daily."
+    )
+    verbs = [find(doc, verb) for verb in ("clean", "sweep")]
+    doc._.duties = [Duty("obligation", "other", verb, verb) for verb in verbs]
+    places = [(line.section, line.section_title) for line in duty_lines(doc, "a.txt")]
+    assert places == [("1.1", "Ovens"), ("1.2", "Care")]
+
+
 def test_the_calendar_has_each_date_with_its_clause(supply):
     expiry, notice, duty = events((supply, "deals/flour.txt"))
     assert [(str(e["summary"]), e.start.isoformat()) for e in (expiry, notice, duty)] == [

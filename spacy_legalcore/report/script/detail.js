@@ -13,6 +13,8 @@ import { dutyHeading, partsOf, senseBadge, styledText } from "./wording.js";
 
 const CLUSTER_REACH = 15;
 const EXCERPT_REACH = 140;
+// A longer clause is folded, or it would push what cites it out of sight.
+const FOLDED_FROM = 450;
 const PART_NAMES = ["party", "action", "condition", "time", "amount"];
 
 const detailPane = byId("detail");
@@ -140,6 +142,12 @@ function dutyDetail({ duty, event }) {
     state.contract.around(outside.sort((a, b) => a[0] - b[0])[0], EXCERPT_REACH);
   const score = duty.score !== null && note(`score ${duty.score.toFixed(2)}`);
   const cut = duty.clauseCut && element("p", "note", "Part of a longer sentence.");
+  const clause = [
+    leadIn && quoted([leadIn[0], Math.min(leadIn[1], duty.clause[0])], parts),
+    quoted(duty.clause, parts),
+    cut,
+  ];
+  const isLong = duty.clause[1] - duty.clause[0] > FOLDED_FROM;
   const isLinked = event && (event.peers.length > 1 || event.removedLink);
   return {
     title: dutyHeading(duty),
@@ -147,9 +155,7 @@ function dutyDetail({ duty, event }) {
     body: [
       entry(
         [jump(placeOf(duty.trigger), duty.id), element("span", "legend", legend, score)],
-        leadIn && quoted([leadIn[0], Math.min(leadIn[1], duty.clause[0])], parts),
-        quoted(duty.clause, parts),
-        cut,
+        isLong ? element("details", null, element("summary", null, "Clause"), clause) : clause,
       ),
       event && mentions(event).slice(isLinked ? 0 : 1),
       group("Cited by", citations(state.contract.sectionAt(duty.trigger[0]))),
