@@ -26,18 +26,25 @@ NUMBER_WORDS = (
     rf"(?:(?:[-‐‑–\s]{{1,4}}|(?<=dred|sand)\s+and\s+){_CARDINAL}){{0,6}}"
 )
 _HALF = r"[-‐‑–\s]+and[-‐‑–\s]+(?:a|one)[-‐‑–\s]+half"
+_ONE_HALF = (
+    r"(?:(?:an?|one)[-‐‑–\s]{1,4})?half[-‐‑–\s]{1,4}(?:of\s{1,4})?an?\b"
+    r"|(?:an?|one)[-‐‑–\s]{1,4}half"
+)
 _FIGURE = r"(?:\d{1,3}(?:,\d{3})+|\d{1,5})(?:\.\d{1,3})?"
-_AMOUNT = rf"(?:{NUMBER_WORDS}(?:{_HALF})?|{_FIGURE}|{BLANK})"
+_AMOUNT = rf"(?:(?:{NUMBER_WORDS}|{_FIGURE})(?:{_HALF})?|{BLANK})"
 _UNITS = "minute|hour|day|week|fortnight|month|quarter|year"
 _KINDS = (
     "business|working|work|banking|trading|calendar|consecutive|successive|additional|further|full"
     "|clear|contract|fiscal|complete|continuous|more|whole|renewal|lease"
+    # Whose business days: "Domestic Business Days", "New York Banking Days".
+    r"|(?:domestic|euro-?(?:dollar|currency)|libor|target|local|london|new\s{1,4}york|u\.?s\.?)"
+    r"(?=\s{1,4}(?:business|banking|working))"
 )
 _PERIOD = re.compile(
     rf"""(?<![\w.,$/])(?:
         (?P<first>{_AMOUNT})(?:\s{{0,4}}[(\[]\s{{0,2}}(?:(?P<second>{_AMOUNT})|[Il])\s{{0,2}}[)\]])?
         |\(\s?(?P<bracketed>{_AMOUNT})\s?\)
-        |(?P<article>(?:half\s)?an?)(?=\s)
+        |(?P<article>{_ONE_HALF}|an?(?=\s))
     )
     (?P<kinds>(?:[-‐‑–\s]{{0,4}}(?:{_KINDS})\b,?){{0,3}})[-‐‑–\s]{{0,4}}
     (?P<unit>(?a:{_UNITS}))(?:s|\(s\))?(?![^\W\d])""",
@@ -46,6 +53,10 @@ _PERIOD = re.compile(
 _UNIT = re.compile(_UNITS, re.IGNORECASE)
 # After "a day" or "a month", these show that nothing is counted.
 _NO_COUNT = re.compile(r"s|[-\s]to[-\s](?:day|month|year)", re.IGNORECASE)
+# "A year and a half", but not "a year and a half share".
+_AND_A_HALF = re.compile(
+    r"\s+and\s+a\s+half(?=\s*(?:[.,;:)]|$|(?:after|before|from|following|prior|later)\b))", re.I
+)
 _REACH = 120
 _BUSINESS = re.compile("business|work|banking|trading", re.IGNORECASE)
 _ISO_UNITS = {"day": "D", "week": "W", "month": "M", "year": "Y"}
@@ -97,7 +108,11 @@ def find_periods(text: str) -> list[PeriodMatch]:
         match = _PERIOD.search(text, max(searched, unit.start() - _REACH), unit.end() + 4)
         searched = unit.end()
         if match and not (match["article"] and _NO_COUNT.match(text, match.end("unit"))):
-            found.append(PeriodMatch(*match.span(), _read_period(match)))
+            period, end = _read_period(match), match.end()
+            if period.amount and (half := _AND_A_HALF.match(text, end)):
+                more = 1 if match["unit"].lower() == "fortnight" else 0.5
+                period, end = period._replace(amount=period.amount + more), half.end()
+            found.append(PeriodMatch(match.start(), end, period))
     return found
 
 
