@@ -18,7 +18,9 @@ _STATUTE_BEFORE = re.compile(
     r"(?:U\.? ?S\.? ?C\.?(?:A\.)?|C\.? ?F\.? ?R\.?|\b(?:Code|CODE|Act|Regulations?|Regs?\.|Stat\."
     r"|Statutes?|Laws?|ERISA|UCC|IRC|FAR|DFARS|Ann\.|Rule|(?:Title|Chapter) \w+)\)?),? \(?$"
 )
-_STATUTE_AFTER = re.compile(r" (?:[A-Z][a-z]+ ){1,4}(?:Act|Code)\b| (?:GDPR|BGB|UCC|TFEU)\b")
+_STATUTE_AFTER = re.compile(
+    r" (?:[A-Z][a-z]+ ){1,4}(?:Act|Code)\b| (?:GDPR|BGB|UCC|TFEU)\b|, Township \d"
+)
 _SEC_FORM = re.compile(r"13[DEG](?:-\d)?|14[ACD](?:-\d)?")
 _DOCUMENT = re.compile(r"(?:agreement|contract|lease|plan|act|code|regulation|indenture|form)s?\b")
 _SELF = re.compile(
@@ -66,7 +68,9 @@ class Owners:
             is_other_kind = citations[i].keyword != citations[i + 1].keyword
             self.is_inside_next[i] = is_other_kind and _INSIDE.fullmatch(*gap) is not None
             # The last words of "Section 13 or Section 15 of the Act" hold for both.
-            if self.of[i] is Owner.UNSAID and (in_list or self.is_inside_next[i]):
+            may_narrow = is_other_kind and not citations[i].is_attachment
+            is_narrowed = may_narrow and _COMMA.fullmatch(*gap)  # "Article 2, Paragraph 1 of"
+            if self.of[i] is Owner.UNSAID and (in_list or is_narrowed or self.is_inside_next[i]):
                 self.of[i] = self.of[i + 1]
 
     @property

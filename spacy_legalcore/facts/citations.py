@@ -29,7 +29,9 @@ _PLACE = re.compile(
     rf"(?P<place>(?:{_NUMBER}|(?=[A-Z])(?i:{NUMBER_WORDS}))(?:[. ]?{_ITEM}){{0,5}}"
     rf"|{_ITEM}(?: ?{_ITEM}){{0,4}})(?:(?<!\")\"(?=[\s,.;)]))?"
 )
-_CAPTION = r'(?: ?[(\[]"?(?:[A-Z]|[a-z]+ )[^()\[\]\n]{2,120}[)\]]|,? "[A-Z][^"\n]{2,60}")?'
+_CAPTION = (
+    r'(?: ?[(\[]"?(?:[A-Z]|[a-z]+ )(?:[^()\[\]\n]|\[\**\]){2,120}[)\]]|,? "[A-Z][^"\n]{2,60}")?'
+)
 _JOINER = re.compile(
     rf"{_CAPTION}(?:(?P<range>\s(?:to|through|thru)(?: and including)?\s| ?- ?)"
     r"|,?\s(?i:and/or|and|or|&)\s|,\s?)"

@@ -86,7 +86,8 @@ class _Resolver:
                 nearby = (self.index.inside(outer, path, place.extent) for outer in around)
                 ends.append(list(filter(None, nearby))[:1])
             else:
-                ends.append(self._numbered(path, place, owner, around))
+                found_here = self._around_this(path, around) if citation.is_this else []
+                ends.append(self._numbered(path, place, owner, around) or found_here)
         if not all(ends):
             return []
         return self.index.between(ends[0][0], ends[1][-1]) if place.last else ends[0]
@@ -109,6 +110,11 @@ class _Resolver:
             if parts := index.parts_of(candidate, path):
                 return parts
         return index.around_heading(path)
+
+    def _around_this(self, path: Path, around: list[Section]) -> list[Section]:
+        """The section that holds "this Section 8.6.1", if the outline stops at 8.6."""
+        own = self.index.path_of(around[0]) if around else ()
+        return around[:1] if own and path[: len(own)] == own else []
 
     def _this(self, citation: Citation, around: list[Section]) -> list[Section]:
         """The section that "this Article", "this Section" or "this paragraph" stands in."""
