@@ -19,13 +19,13 @@ _BETWEEN = re.compile(
 )
 _ANOTHER_MATTER = re.compile(
     r"(?i:whereas|that certain|previously)|\b(?:shall|will|may)\b"
-    r"(?! be(?:come)? (?:effective|made))"
+    r"(?! be(?:come)? (?:effective|made|(?:further )?(?:amended|modified|supplemented)))"
 )
 _MADE = re.compile(r"\b(?:made|entered|dated|effective)\b", re.IGNORECASE)
 _BODY_STARTS = re.compile(
     r"(?i:\b(?:whereas|witnesseth|w i t n e s|r e c i t a l|now,? therefore|agrees? as follows"
-    r"|table of contents|in consideration of|amends|it is (?:hereby )?agreed)\b)"
-    r"|\b(?:RECITALS?|Recitals?|BACKGROUND|Background|PREAMBLE|CONTENTS)\b"
+    r"|table of contents|in consideration of|amends|it is (?:hereby )?agreed|shall mean)\b)"
+    r"|\b(?:RECITALS?|Recitals?|BACKGROUND|Background|PREAMBLE|CONTENTS|DEFINITIONS)\b"
 )
 _LIST_ENDS = re.compile(
     r"\)\s?\.\s(?!\(?\w\)|\d\. [A-Z]{2}|(?i:and)\b)|\.\"\s|\w\.\s(?:The|This|Each|In|For|It|\d\.)\s"

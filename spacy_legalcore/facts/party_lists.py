@@ -27,12 +27,19 @@ _ROLE = re.compile(rf"(?:the )?{ROLE}s?|you|we", re.IGNORECASE)
 _ACTS = re.compile(
     r"\b(\w+) (?:agrees?|represents?|acknowledges?|warrants?|hereby|desires?|wishes)\b"
 )
-_ENDS_IN_ROLE = re.compile(rf"(?:{ROLE}s?|\byou)$", re.IGNORECASE)
+_ENDS_IN_ROLE = re.compile(rf"(?:{ROLE}s?|\byou|\bbanks)$", re.IGNORECASE)
 _CLASS = re.compile(r"(?:each of )?the (?:\w+ ){0,2}(?:lenders|banks|\w+ institutions|\w+ors)\b")
+_LENDERS = re.compile(
+    r"(?:(?:each of )?the|each|certain|various) (?:(?:several|other|following|commercial) ){0,2}"
+    r"(?:(?P<role>lenders?|banks)|(?:financial|lending) institutions)\b"
+    r"(?! (?:trust|life|inc|corp|llc))",
+    re.IGNORECASE,
+)
 _BRACKET = re.compile(r",?\s?\(")
 _AS_ROLE = re.compile(
     r"\bas (?:the |an? )?((?:[A-Z][A-Za-z/-]+ ){0,2}"
-    r"(?:Agent|Lender|Borrower|Trustee|Guarantor|Issuer|Landlord|Tenant|Company))s?\b"
+    r"(?:Agent|Lender|Borrower|Trustee|Guarantor|Issuer|Landlord|Tenant|Company)"
+    r"|(?i:(?:administrative|collateral|documentation|syndication) agent))s?\b"
 )
 _BARE_ALIAS = re.compile(r"""[("]\s?(?:the )?["'-]?([A-Z][\w&-]*(?: [A-Z][\w&-]*){0,2})["')]""")
 _COLLECTIVE = re.compile(r"\b(?:together|collectively|jointly|both|each)\b", re.IGNORECASE)
@@ -132,13 +139,18 @@ class ListReader:
                 continue
             last = parties[-1] if parties else None
             is_closed = bool(last and (last.aliases or self.has_alias(last.start, position)))
+            # "The Lenders" are a party of their own, whose alias is not the last company's.
+            article = position - 4 * (self.contract.before(position, 4) == "the ")
+            if last and separator != "word" and (lenders := _LENDERS.match(self.text, article)):
+                is_term = lenders["role"] and lenders["role"][0].isupper()
+                aliases = [Extent(*lenders.span("role"))] if is_term else []
+                parties.append(FoundParty(None, position, aliases))
+                reached = lenders.end()
+                continue
             is_expected = last is None or (separator == "and" and is_closed)
-            name = read_name(
-                self.text,
-                position,
-                end,
-                joined=joined and (separator in ("and", "item") or self._follows_bracket(position)),
-            )
+            opens_item = separator in ("and", "item") or self.contract.before(position, 2) == ": "
+            may_join = joined and (opens_item or self._follows_bracket(position))
+            name = read_name(self.text, position, end, joined=may_join)
             if name is None:
                 is_blank = separator == "and" and _BLANK.match(self.text, position)
                 if is_expected or is_blank or (is_closed and _CLASS.match(self.text, position)):

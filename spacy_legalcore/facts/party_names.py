@@ -41,10 +41,12 @@ _NAMES = {False: re.compile(_WORDS + _ENDING), True: re.compile(_WORDS + _JOINED
 _FORM = re.compile(
     rf"(?<=[ ,]){LEGAL_FORM}\.?(?:,? ?{LEGAL_FORM}\.?|(?<=[nNyY]) (?:of|OF)(?: [A-Z]\w+){{1,3}})*"
 )
+_OFFICE = re.compile(r"(?:Chief \w+ Officer|(?:Vice )?President|Chairman|Secretary) of (?=[A-Z])")
 _GOES_ON = re.compile(r"(?i:company|corporation|limited|co) [A-Z(]")
 _SENTENCE_END = re.compile(r"(?<=[A-Za-z]{4})(?<!Corp|CORP|Ltda|LTDA|Bros|BROS)\.(?= |$)")
 _NO_NAME = re.compile(
-    r"(?:.|cover page|notices?|signature|print)|"
+    r"(?:.|cover page|notices?|signature|print|company limited|authori[sz]ed (?:officer|sign).*)|"
+    r".+ (?-i:the) company|"
     r"(?:the|each|such|any|all|both|either|in|if|it|for|section|article|exhibit|schedule|page|suite"
     r"|part(?:y|ies)|(?:the )?(?:united )?states?(?: of.*)?|u\.?s\.?a?\.?)(?: [\d.]+)?"
     r"|.*\b(?:date|street|avenue|road|exhibit|amendment|parties)|.*\b(?:agreement|floor|suite)\b.*",
@@ -56,7 +58,8 @@ _DESCRIPTION = re.compile(
     r"|bank|association|entity|resident|llc|society|institution|organi[sz]ation|citizen|person"
     r"|subsidiary|division)\b|,? (?:residing|individually)"
     r"|,? (?:having|with|whose) (?:\w+ ){0,3}(?:offices?|place|address)"
-    r"|,? (?:in its capacity )?as (?:the )?(?:\w+ ){0,2}"
+    r"|,? (?:doing business as|d/b/a) "
+    r"|,? (?:acting )?(?:in its capacity )?as (?:the )?(?:\w+ ){0,2}"
     r"(?i:agent|lender|borrower|trustee|guarantor)"
 )
 
@@ -66,6 +69,8 @@ def read_name(text: str, start: int, end: int, *, joined: bool = True) -> Extent
 
     joined (bool): Whether it may hold an "and".
     """
+    if office := _OFFICE.match(text, start, end):
+        start = office.end()
     match = _NAMES[joined].match(text, start, end)
     if match is None:
         return None

@@ -15,6 +15,37 @@ def parties(doc):
             'with offices at 5 Elm Street, Boulder, CO 80301 ("Seller"), and Ann B. Lee ("Buyer").',
             {"Oak Mills, Inc.": ["Seller"], "Ann B. Lee": ["Buyer"]},
         ),
+        (
+            'This Agreement is among Oak LLC (the "Borrower"), the Banks (as defined below), and '
+            'ELM BANK, acting in its capacity as agent (the "Agent").',
+            {"Oak LLC": ["Borrower"], None: ["Banks"], "ELM BANK": ["Agent"]},
+        ),
+        (
+            'This Agreement is among Oak LLC ("Borrower"), Elm Bank, N.A., as syndication agent, '
+            'and certain commercial lending institutions (the "Lenders").',
+            {"Oak LLC": ["Borrower"], "Elm Bank, N.A.": ["syndication agent"], None: ["Lenders"]},
+        ),
+        (
+            "CREDIT AGREEMENT among OAK LLC, as Borrower, and ELM INC., as Lender\n\n"
+            "This Agreement, dated May 5, 2027 (as it may be amended), "
+            'is among Oak LLC ("Oak") and Elm Inc. ("Elm").',
+            {"Oak LLC": ["Oak"], "Elm Inc.": ["Elm"]},
+        ),
+        (
+            'This Agreement is between Oak LLC ("Borrower") and Elm Inc., of Leeds.\n\n1.00 '
+            'DEFINITIONS\n\n"Plans" shall mean those of Oak and Ash, Inc. (the "Architect").',
+            {"Oak LLC": ["Borrower"], "Elm Inc.": []},
+        ),
+        (
+            'This Agreement is among Oak LLC ("Borrower"), Elm Trust and Savings Association, '
+            'doing business as Elm ("Agent"), and Ash Inc. ("Ash").',
+            {
+                "Oak LLC": ["Borrower"],
+                "Elm Trust and Savings Association": ["Agent"],
+                "Ash Inc.": ["Ash"],
+            },
+        ),
+        ('You resign as Chief Executive Officer of Oak, Inc. ("Oak").', {"Oak, Inc.": ["Oak"]}),
         ("This Lease is between Ann Lee and Oak Mills Ltd.", {"Ann Lee": [], "Oak Mills Ltd.": []}),
         (
             'This Agreement is between Salt and Vine Ltd (the "Supplier") and Elm GmbH ("Elm").',
