@@ -19,7 +19,7 @@ _CUE = re.compile(
     re.IGNORECASE,
 )
 END_NAME = re.compile(
-    r"\b(?:(?:Initial|Scheduled|Lease) )?(?:Expiration|Expiry|Termination|End) Date\b"
+    r"\b(?:(?:Initial|Scheduled|Stated|Lease) )?(?:Expiration|Expiry|Termination|End) Date\b"
 )
 _ANNIVERSARY = re.compile(
     r"(?:(?P<eve>day (?:immediately )?(?:before|preceding|prior to))|"
@@ -41,9 +41,9 @@ _FOR = re.compile(
     r"(?: automatically)? (?:for|by(?! (?:\w+ )?(?:agree|consent|the part))|until)\b|(?<= )"
     r"(?:\w+ ){0,6}thereafter until"
 )
-_CHOICE = re.compile(
+CHOICE = re.compile(
     r"\b(?:(?P<later>later|latest|last to|longer)|earlier|earliest|sooner|first to) "
-    r"(?:of|to occur|occur)\b",
+    r"(?:(?:to )?occur(?: of)?|of)\b",
     re.IGNORECASE,
 )
 _PHRASE = re.compile(r"(?:(?! (?:and|unless|or)\b)(?:[^,;.(\n]|, \d{4})){0,80}(?<! )")
@@ -72,11 +72,13 @@ def first_term(dates: KeyDates, clause: Extent) -> Extent:
 def read_expiry(dates: KeyDates, clause: Extent, calendar: str | None) -> Expiry | None:
     """None if the clause gives no date, no length and no sign that it has no end."""
     text, values = dates.text, dates.values
-    length = next((p for p in values.periods(*clause) if not is_notice(values, p)), None)
+    lengths = (p for p in values.periods(*clause) if not is_notice(values, p))
+    # "Such 60-day period" points back to one of notice or of cure.
+    length = next((p for p in lengths if dates.contract.before(p.source.start, 5) != "such "), None)
     endless = ENDLESS.search(text, *clause)
     if length and endless and endless.start() < length.source.start:
         length = None
-    ends = [*_written_ends(dates, clause), *_anniversaries(dates, clause)]
+    ends = [*_written_ends(dates, clause), *anniversaries(dates, clause)]
     if not ends and length:
         ends = [_counted_end(dates, clause, length, calendar)]
     if not ends and (name := END_NAME.search(text, *clause)):
@@ -92,7 +94,7 @@ def read_expiry(dates: KeyDates, clause: Extent, calendar: str | None) -> Expiry
 
 def _choose(text: str, clause: Extent, ends: list[Value]) -> Value:
     """ "The earlier of" a date and an event ends by that date. "The later of" them is unknown."""
-    choice = _CHOICE.search(text, clause.start, min(end.source.start for end in ends))
+    choice = CHOICE.search(text, clause.start, min(end.source.start for end in ends))
     days = sorted((end for end in ends if end.day), key=lambda end: end.day or date.max)
     if choice and choice["later"]:
         unknown = Value(None, Extent(choice.start(), max(end.source.end for end in ends)))
@@ -112,7 +114,7 @@ def _written_ends(dates: KeyDates, clause: Extent) -> list[Value]:
     return ends
 
 
-def _anniversaries(dates: KeyDates, clause: Extent) -> list[Value]:
+def anniversaries(dates: KeyDates, clause: Extent) -> list[Value]:
     ends = []
     for match in _ANNIVERSARY.finditer(dates.text, *clause):
         origin = _origin(dates, clause, match.end() if match["of"] else None)

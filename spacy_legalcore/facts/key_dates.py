@@ -65,6 +65,7 @@ class KeyDates:
 
     def __init__(self, values: ValueReader, sites: dict[Key, Site], introduction: Extent) -> None:
         self.values = values
+        self.sites = sites
         self.contract: ContractText = values.contract
         self.text = self.contract.text
         made, self.effective = read_opening(values, introduction)
@@ -100,6 +101,11 @@ class KeyDates:
         if unknown and unknown.start() <= start:
             return Value(None, Extent(*unknown.span()))
         return None
+
+    def is_past(self, value: Value) -> bool:
+        """Whether a day is no later than signing or taking effect, and so cannot be the end."""
+        starts = (start.day for start in (self.signed, self.effective) if start and start.day)
+        return any(value.day and value.day <= start for start in starts)
 
     def start_in(self, clause: Extent) -> Value | None:
         """What follows "shall commence on" in a clause, be it a date or an event."""

@@ -3,9 +3,11 @@
 import re
 
 from ..quantities.calendars import shift_date
-from .expiry import END_NAME, Expiry, first_term, read_expiry
+from .defined_ends import find_maturity, find_named_end
+from .expiry import Expiry, first_term, read_expiry
 from .key_dates import KeyDates
 from .renewal import read_notice, read_renewal
+from .signing import THIS_CONTRACT
 from .text import Extent
 from .values import Value
 
@@ -19,6 +21,24 @@ _OWN_TERM = re.compile(
     re.IGNORECASE,
 )
 _OWN_SUBJECT = re.compile(r"\b(?:agreement|contract|lease|term|employment|it)\b", re.IGNORECASE)
+_CONTRACT_LASTS = re.compile(
+    rf"\b(?:(?:term|duration|period) of {THIS_CONTRACT}"
+    r"|(?<!under )(?<!\bin )(?<!\bof )(?<!\bby )(?<!\bto )"
+    r"(?:this (?:[\w-]+ ){0,4}?(?:agreement|contract|lease)|the (?:initial )?term),? "
+    r"(?:shall|will|is|[a-z]{2,}s)\b)",
+    re.IGNORECASE,
+)
+_ANOTHER_MATTER = re.compile(
+    r"\b(?:warrant(?:y|ies|s)?|guarantee|commitments?|proposal|quotation|vest(?:s|ed|ing)?"
+    r"|exercisable|fiscal|table|holiday|vacation|severance|salary continuation|whereas"
+    r"|letters? of credit|term of (?:such|any))\b",
+    re.IGNORECASE,
+)
+_TERM_HEADING = re.compile(r"\bterm\b|duration|terminat|expir|period|tenure", re.IGNORECASE)
+_ON_LOAN = re.compile(
+    r"(?:maturity|termination) date|\b(?:loan|commitment|credit|facility)", re.IGNORECASE
+)
+_MOST_DATES = 3
 _ON_RENEWAL = re.compile(r"renew|expir|end of", re.IGNORECASE)
 
 
@@ -26,6 +46,12 @@ def find_term(
     dates: KeyDates, clauses: dict[str, list[Extent]], calendar: str | None
 ) -> dict[str, Value]:
     """The values by the names of the fields of `Term`. A flag that holds has only its source."""
+    if maturity := find_maturity(dates):
+        # A loan's other terms are those of the leases and policies that secure it.
+        clauses = {
+            kind: [clause for clause in found if _ON_LOAN.search(dates.text, *clause)]
+            for kind, found in clauses.items()
+        }
     first_terms = [
         first_term(dates, clause)
         for rank, clause in enumerate(clauses["expires"])
@@ -33,7 +59,10 @@ def find_term(
     ]
     dates.settle_start(first_terms[:1])
     term = {"signed": dates.signed, "effective": dates.effective}
-    if expiry := _find_expiry(dates, first_terms, calendar):
+    expiry = Expiry(maturity) if maturity else _find_expiry(dates, first_terms, calendar)
+    if expiry:
+        if dates.is_past(expiry.end):
+            expiry = expiry._replace(end=Value(None, expiry.end.source))
         term |= {"expires": expiry.end, "length": expiry.length}
         term["perpetual"] = expiry.end if expiry.is_perpetual else None
     notice_clauses = clauses["notice"]
@@ -54,25 +83,37 @@ def find_term(
 
 
 def _find_expiry(dates: KeyDates, clauses: list[Extent], calendar: str | None) -> Expiry | None:
+    named = find_named_end(dates)
     for clause in clauses:
         if found := read_expiry(dates, clause, calendar):
-            return found
-    for key, value in dates.named.items():
-        if value.day and END_NAME.fullmatch(" ".join(key).title()):
-            return Expiry(value)
+            is_stated = _CONTRACT_LASTS.search(dates.text, *clause)
+            return (
+                Expiry(named) if named and not is_stated and found.end.day != named.day else found
+            )
+    if named:
+        return Expiry(named)
     # The contract ends on an event, such as the completion of the work.
     words = dates.contract.trim(*clauses[0]) if clauses else None
     return words and Expiry(Value(None, words))
 
 
 def _is_about_contract(dates: KeyDates, clause: Extent, is_likeliest: bool) -> bool:
-    """False for another defined period, and for "five years after termination"."""
+    """False for another period, a table of dates, and "five years after termination"."""
     text = dates.text
-    if any(_AFTER_THE_END.match(text, p.source.end) for p in dates.values.periods(*clause)[:1]):
+    periods, days = dates.values.periods(*clause), dates.values.dates(*clause)
+    if any(_AFTER_THE_END.match(text, period.source.end) for period in periods[:1]):
         return False
     if defined := _DEFINES.match(text, *clause):
         return _OWN_TERM.fullmatch(defined[1]) is not None
-    return is_likeliest or _OWN_SUBJECT.search(text, *clause) is not None
+    stated_by = min((value.source.end for value in periods + days), default=clause.end)
+    if _CONTRACT_LASTS.search(text, clause.start, stated_by):
+        return True
+    if len(days) > _MOST_DATES or _ANOTHER_MATTER.search(text, clause.start, stated_by):
+        return False
+    if _OWN_SUBJECT.search(text, *clause):
+        return True
+    titles = (section.title for section in dates.contract.sections_at(clause.start))
+    return is_likeliest and any(map(_TERM_HEADING.search, titles))
 
 
 def _next_sentence(dates: KeyDates, clause: Extent) -> list[Extent]:
