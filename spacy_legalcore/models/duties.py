@@ -8,19 +8,23 @@ import torch
 from torch.nn.functional import embedding, gelu
 
 from ..duty_records import MODALITIES, TOPICS
-from .duty_views import ABSENT, N_RELATIONS, N_SLOTS, TRIGGER_SLOT
+from .duty_views import ABSENT, N_RELATIONS, N_SLOTS, TRIGGER_SLOT, is_in_own_sentence
 from .words import TRAIT_SIZES
 
 # The action's first and last word, then the party's. At the trigger, those two mean "no party".
 N_POINTERS = 4
 # Conditions, times and amounts, each tagged outside, begin and inside.
 N_LISTS = 3
+_N_PARTS = N_POINTERS + 3 * N_LISTS
 # A reading is one row of all these distributions, in this order.
 _SHAPES = ((len(MODALITIES),), (len(TOPICS),), (N_POINTERS, N_SLOTS), (N_LISTS, N_SLOTS, 3))
 _SIZES = [int(numpy.prod(shape)) for shape in _SHAPES]
 READING_SIZE = sum(_SIZES)
 # An inverted duty is the worst error, and one wrong condition is many wrong tags.
-READING_WEIGHTS = numpy.repeat(numpy.array([2, 0.7, 0.5, 0.15], dtype=numpy.float32), _SIZES)
+READING_WEIGHTS = numpy.repeat(
+    numpy.array([2, 0.7, 0.5, 0.15, 0.25, 0.4], dtype=numpy.float32),
+    [*_SIZES[:3], *[_SIZES[3] // N_LISTS] * N_LISTS],
+)
 TRIGGER_WEIGHT = 1.5
 _IMPOSSIBLE = -1e4
 
@@ -42,6 +46,9 @@ class DutyReader(torch.nn.Module):
         self.dropout = torch.nn.Dropout(dropout)
         self.project = torch.nn.Linear(width, 3 * hidden_width)
         self.traits = torch.nn.EmbeddingBag(sum(TRAIT_SIZES), 3 * hidden_width, mode="sum")
+        # What a word says by itself, whatever the trigger. This learns far sooner than the GRU.
+        self.own_parts = torch.nn.Linear(width, _N_PARTS + len(TOPICS), bias=False)
+        torch.nn.init.zeros_(self.own_parts.weight)
         self.is_trigger = torch.nn.Linear(hidden_width, 2)
         self.as_trigger = torch.nn.Linear(width, 4 * hidden_width)
         self.relations = torch.nn.Embedding(N_RELATIONS, hidden_width)
@@ -52,17 +59,20 @@ class DutyReader(torch.nn.Module):
             self.slots[TRIGGER_SLOT].normal_()
             self.is_trigger.bias[1] = -4.0
         self.reader = torch.nn.GRU(hidden_width, hidden_width, batch_first=True, bidirectional=True)
-        self.parts = torch.nn.Linear(2 * hidden_width, N_POINTERS + 3 * N_LISTS)
+        self.parts = torch.nn.Linear(2 * hidden_width, _N_PARTS)
+        with torch.no_grad():
+            self.parts.bias[N_POINTERS::3] = 2.0
         self.attention = torch.nn.Linear(2 * hidden_width, 1)
         self.summary = torch.nn.Linear(4 * hidden_width, 2 * hidden_width)
         self.classes = torch.nn.Linear(2 * hidden_width, len(MODALITIES) + len(TOPICS))
 
     def find(self, vectors: torch.Tensor, traits: torch.Tensor) -> tuple[torch.Tensor, ...]:
         """Whether each word is no trigger or one, and the words as `read` takes them."""
-        hidden = self.project(self.dropout(vectors)) + self.traits(traits)
+        vectors = self.dropout(vectors)
+        hidden = self.project(vectors) + self.traits(traits)
         width = self.is_trigger.in_features
         found = self.is_trigger(gelu(hidden[:, :width])).float().log_softmax(dim=1)
-        return found, hidden[:, width:]
+        return found, torch.cat([hidden[:, width:], self.own_parts(vectors)], dim=1)
 
     def read(
         self,
@@ -77,18 +87,21 @@ class DutyReader(torch.nn.Module):
         trigger = self.as_trigger(self.dropout(vectors.index_select(0, slots[:, TRIGGER_SLOT])))
         own, asks = trigger.float().chunk(2, dim=1)
         shift, query = asks[:, None].chunk(2, dim=2)
-        plain, key = embedding(slots, described).chunk(2, dim=2)
+        sizes = [*[self.is_trigger.in_features] * 2, _N_PARTS, len(TOPICS)]
+        plain, key, own_parts, topics = embedding(slots, described).split(sizes, dim=2)
         is_absent = (relations == ABSENT)[:, :, None]
         inputs = (plain + key * query + shift).masked_fill(is_absent, 0)
         inputs = inputs + self.relations(relations.int()) + self.slots
         # Half precision loses the state over a long clause.
         with torch.autocast(inputs.device.type, enabled=False):
             states = self.reader(inputs.float())[0]
-            parts = self.parts(states)
+            parts = self.parts(states) + own_parts / 2
         weights = self.attention(states).float().masked_fill(is_absent, _IMPOSSIBLE).softmax(dim=1)
         pooled = torch.bmm(weights.transpose(1, 2), states)[:, 0]
         summary = self.summary(torch.cat([states[:, TRIGGER_SLOT], pooled], dim=1))
         modality, topic = self.classes(gelu(summary + own)).float().split(_SIZES[:2], dim=1)
+        in_sentence = is_in_own_sentence(relations)[:, :, None]
+        topic = topic + ((weights + in_sentence / in_sentence.sum(1, True)) * topics).sum(dim=1)
         # The states lie between -1 and 1, and one slot must stand out from hundreds.
         pointers = (3 * parts[:, :, :N_POINTERS]).masked_fill(is_absent, _IMPOSSIBLE)
         tags = 2 * parts[:, :, N_POINTERS:].unflatten(2, (N_LISTS, 3))

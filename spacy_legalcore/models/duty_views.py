@@ -1,6 +1,6 @@
 """The words from which a duty is read: those around its trigger, and its list's lead-in."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy
 from numpy.typing import NDArray
@@ -20,6 +20,10 @@ class Views(NamedTuple):
 
     words: Ints
     relations: NDArray[numpy.uint8]  # to the trigger; ABSENT past an end of the document
+
+
+def is_in_own_sentence(relations: Any) -> Any:
+    return (relations > 40) & (relations <= 60)
 
 
 def find_lead_ins(words: Words) -> Ints:

@@ -32,6 +32,7 @@ from .lessons import Lesson, LessonMaker
 from .network import Network, heads_of
 from .passage_scores import score_passages
 from .predictions import write_predictions, write_tags
+from .start import copy_weights, load_start, tag_with
 from .system import System
 from .teacher import T5Teacher
 
@@ -114,8 +115,11 @@ class Experiment:
             return teacher
         taught = self._teachers_labels(system, fold)
         nlp = system.build()
+        start = load_start(system.start) if system.start else None
+        if start:
+            copy_weights(start, nlp, ("event_encoder", "event_tagger"))
         network = Network(nlp)
-        lessons = self._annotated_lessons(network.lessons, system, fold)
+        lessons = self._annotated_lessons(network.lessons, system, fold, start)
         if taught:
             lessons += map(network.lessons.from_labels, self.excerpts(fold), taught)
         network.train(lessons, recipe, title, checkpoint)
@@ -124,7 +128,7 @@ class Experiment:
         return nlp
 
     def _annotated_lessons(
-        self, maker: LessonMaker, system: System, fold: int | None
+        self, maker: LessonMaker, system: System, fold: int | None, tagger: Language | None
     ) -> list[Lesson]:
         recipe, lessons = system.recipe, []
         for doc in self.training_docs(fold):
@@ -136,7 +140,8 @@ class Experiment:
         ):
             if repeats:
                 docs = labelled.training_passages(self.corpus, kind, self.unseen_folds(fold))
-                lessons += [*map(maker.from_doc, docs)] * repeats
+                made = [maker.from_doc(doc, tagger and tag_with(tagger, doc)) for doc in docs]
+                lessons += made * repeats
         return lessons
 
     def _teachers_labels(self, system: System, fold: int | None) -> list[Labels]:

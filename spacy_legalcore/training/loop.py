@@ -49,6 +49,8 @@ def optimize(
     rates: The modules to train, each with its peak learning rate.
     get_loss: Given a batch and the share of the run that is done.
     """
+    # cuDNN's attention gives NaN gradients on padded batches (torch 2.11, H100).
+    torch.backends.cuda.enable_cudnn_sdp(False)
     modules = torch.nn.ModuleList(module for module, _ in rates).train()
     groups = [[p for p in module.parameters() if p.requires_grad] for module in modules]
     optimizer = torch.optim.AdamW([{"params": group} for group in groups], eps=1e-6, fused=True)

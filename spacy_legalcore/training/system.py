@@ -54,6 +54,14 @@ class System:
         return self.config["system"]["t5"]
 
     @property
+    def start(self) -> str | None:
+        return self.config["system"]["start"]
+
+    @property
+    def start_fold(self) -> int:
+        return self.config["system"]["start_fold"]
+
+    @property
     def teachers(self) -> list[str]:
         return self.config["system"]["teachers"]
 

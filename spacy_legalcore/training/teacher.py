@@ -158,7 +158,7 @@ class T5Teacher:
             for part, passage in self._passages(words, bool(verbs_only and verbs_only[i]))
         ]
         jobs.sort(key=lambda job: len(job[1].ids))
-        size = 4096 if self.model.device.type == "cuda" else 64
+        size = 1536 if self.model.device.type == "cuda" else 64
         self.model.eval()
         for start in tqdm(range(0, len(jobs), size), "T5 is marking", mininterval=2):
             outputs, passages = zip(*jobs[start : start + size], strict=True)
