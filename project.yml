@@ -24,7 +24,7 @@ vars:
   version: "1.0.0"
   # Names of files in configs/systems.
   teacher: "t5-small"
-  student: "student"
+  student: "shipped"
   systems: "undistilled"
   fold: 0
   annotations: "assets/annotations"
@@ -144,7 +144,7 @@ commands:
         --contracts "${vars.contracts}" --gpu-id ${vars.gpu_id}
 
   - name: train-final
-    help: "Train the student and its teachers on everything"
+    help: "Train the student, and any teachers, on everything"
     script:
       - >-
         python -m spacy_legalcore workflow train-final ${vars.student}

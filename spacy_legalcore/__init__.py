@@ -1,13 +1,32 @@
 """Events, event coreference and duties in contracts. Importing this registers the extensions."""
 
-from . import interrupts  # noqa: F401
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-# isort: split
-from . import duty_agreement, duty_quantities, fact_annotations  # noqa: F401
-from .annotations import get_clusters, project, realign, set_clusters, set_events, slice_doc
-from .duty_records import Duty
 from .errors import AnnotationError, FormatError, LegalCoreError
-from .records import duty_rows
+from .startup import is_the_command
+
+# The command answers --help without spaCy, and imports the rest once it has work to do.
+if TYPE_CHECKING or not is_the_command():
+    from .annotations import (
+        Duty,
+        get_clusters,
+        project,
+        realign,
+        set_clusters,
+        set_events,
+        slice_doc,
+    )
+    from .records import duty_rows
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(
+            import_module(".records" if name == "duty_rows" else ".annotations", __name__), name
+        )
+
 
 __all__ = [
     "AnnotationError",

@@ -8,11 +8,21 @@ from typing import Any, NotRequired, TypedDict
 from spacy.attrs import IDX, IS_SPACE, LENGTH, SENT_START
 from spacy.tokens import Doc, Span
 
-from . import annotations, duty_annotations, duty_records
-from .duty_quantities import parse_duty_amount, parse_duty_time
+from .annotations import mention_readings
+from .annotations.duties import TRIGGERS, get_duties
+from .annotations.duty_quantities import parse_duty_amount, parse_duty_time
+from .annotations.events import EVENTS, EventIndex, get_event_score
+from .annotations.fact_rows import (
+    DefinitionRow,
+    PartyRow,
+    ReferenceRow,
+    TermRow,
+    TermSourceRow,
+    fact_fields,
+)
+from .annotations.facts import has_facts
+from .annotations.sections import get_page, get_section, get_section_title
 from .errors import AnnotationError
-from .fact_annotations import fact_fields, has_facts
-from .fact_annotations.rows import DefinitionRow, PartyRow, ReferenceRow, TermRow, TermSourceRow
 
 # Adding a field keeps the version. Removing one, or changing its meaning, needs a new one.
 RECORD_VERSION = 1
@@ -117,12 +127,12 @@ class Record(TypedDict):
 
 def event_rows(doc: Doc) -> list[EventRow]:
     """One dict for each mention, in document order."""
-    if annotations.EVENTS not in doc.spans:
+    if EVENTS not in doc.spans:
         raise AnnotationError(
             'The Doc has no spans["events"]. Run a pipeline that has event_tagger over it.'
         )
     text = doc.text
-    index = annotations.EventIndex(doc)
+    index = EventIndex(doc)
     numbers = _cluster_numbers(index)
     clauses = _Clauses(doc)
     rows: list[EventRow] = []
@@ -134,14 +144,14 @@ def event_rows(doc: Doc) -> list[EventRow]:
         rows.append(
             {
                 **_place_fields(text, mention),  # type: ignore[typeddict-item]
-                "party": quote(text, duty_annotations.get_party(mention)),
-                "modality": duty_annotations.get_modality(mention),
+                "party": quote(text, mention_readings.get_party(mention)),
+                "modality": mention_readings.get_modality(mention),
                 "text": text[stored.start_char : stored.end_char],
                 **_deadline_fields(text, mention),
                 "clause": text[clause_start:clause_end],
                 "clause_cut": cut,
                 "cluster": numbers.get(i),
-                "score": annotations.get_event_score(mention),
+                "score": get_event_score(mention),
                 "link_score": None if link is None else link.score,
                 "start": stored.start_char,
                 "end": stored.end_char,
@@ -154,16 +164,16 @@ def event_rows(doc: Doc) -> list[EventRow]:
 
 def duty_rows(doc: Doc) -> list[DutyRow]:
     """One plain dict for each of `doc._.duties`, as in JSONL, ready for `pandas.DataFrame`."""
-    if duty_records.TRIGGERS not in doc.spans:
+    if TRIGGERS not in doc.spans:
         raise AnnotationError(
             'The Doc has no spans["duties"]. Run en_legalcore over it, or assign to doc._.duties.'
         )
     text = doc.text
-    index = annotations.EventIndex(doc)
+    index = EventIndex(doc)
     numbers = _cluster_numbers(index)
     clauses = _Clauses(doc)
     rows: list[DutyRow] = []
-    for duty in duty_records.get_duties(doc):
+    for duty in get_duties(doc):
         trigger, action, party = duty.trigger, duty.action, duty.party
         clause_start, clause_end, cut = clauses.around(trigger)
         mention = index.touching(trigger)
@@ -205,8 +215,8 @@ def to_record(
 
     warnings (Iterable[str]): What the reader of the file left out or doubted.
     """
-    has_duties = duty_records.TRIGGERS in doc.spans
-    events = [] if has_duties and annotations.EVENTS not in doc.spans else event_rows(doc)
+    has_duties = TRIGGERS in doc.spans
+    events = [] if has_duties and EVENTS not in doc.spans else event_rows(doc)
     record: Record = {
         "source": source,
         "version": RECORD_VERSION,
@@ -237,19 +247,19 @@ def quote(text: str, span: Span | None) -> str | None:
     )
 
 
-def _cluster_numbers(index: annotations.EventIndex) -> dict[int, int]:
+def _cluster_numbers(index: EventIndex) -> dict[int, int]:
     """For each linked mention, its cluster's position in `doc._.event_clusters`."""
     linked = (cluster for cluster in index.clusters if len(cluster) > 1)
     return {i: number for number, cluster in enumerate(linked) for i in cluster}
 
 
 def _place_fields(text: str, span: Span) -> dict[str, Any]:
-    section = annotations.get_section(span)
-    title = None if section is None else annotations.get_section_title(section)
+    section = get_section(span)
+    title = None if section is None else get_section_title(section)
     return {
         "section": None if section is None else section.label_,
         "section_title": quote(text, title),
-        "page": annotations.get_page(span),
+        "page": get_page(span),
     }
 
 
@@ -283,15 +293,15 @@ def _amount_row(text: str, span: Span) -> AmountRow:
 
 
 def _deadline_fields(text: str, mention: Span) -> dict[str, Any]:
-    deadline = duty_annotations.get_deadline(mention)
+    deadline = mention_readings.get_deadline(mention)
     if deadline is None:
         return _NO_DEADLINE
     return {
         "deadline": quote(text, deadline),
-        "deadline_amount": duty_annotations.get_deadline_amount(mention),
-        "deadline_unit": duty_annotations.get_deadline_unit(mention),
-        "deadline_day_type": duty_annotations.get_deadline_day_type(mention),
-        "deadline_start": quote(text, duty_annotations.get_deadline_start(mention)),
+        "deadline_amount": mention_readings.get_deadline_amount(mention),
+        "deadline_unit": mention_readings.get_deadline_unit(mention),
+        "deadline_day_type": mention_readings.get_deadline_day_type(mention),
+        "deadline_start": quote(text, mention_readings.get_deadline_start(mention)),
     }
 
 

@@ -31,6 +31,7 @@ def project(root, tiny_models, labelled_sources, tmp_path_factory):
             text = text.replace(name, (tiny_models / "bert").as_posix())
         text = re.sub(r"(?m)^epochs = .*", "epochs = 1", text)
         text = re.sub(r"hidden_width = .*", "hidden_width = 8", text)
+        text = re.sub(r'(?m)^start = ".*', 'start = "training/student/fold-0/model"', text)
         path.write_text(text, encoding="utf-8")
     return folder
 
@@ -105,15 +106,16 @@ def run_here(project, name, **variables):
 
 def test_reproduce_goes_from_the_sources_to_a_shipped_pipeline(trained, root, sample_text, caplog):
     source = root / "tests/fixtures/legalcore"
+    run_here(trained, "distil", student="student")
+    for teacher in ("t5-small", "teacher"):
+        assert (trained / "training" / teacher / "fold-0/excerpts.npz").exists()
+
     run_here(trained, "reproduce", source=str(source), manifest=str(source / "manifest.json"))
     tables = json.loads((trained / "metrics/student/tables.json").read_bytes())
-    assert list(tables["systems"]) == ["student", "rules"]
-    assert tables["passages"]["student"].keys() == {"links", "duties"}
-    for teacher in ("t5-small", "teacher"):
-        for run in ("fold-0", "all"):
-            assert (trained / "training" / teacher / run / "excerpts.npz").exists()
+    assert list(tables["systems"]) == ["shipped", "rules"]
+    assert tables["passages"]["shipped"].keys() == {"links", "duties"}
     nlp = spacy.load(trained / "en_legalcore/pipeline")
-    fitted = json.loads((trained / "training/student/fold-0/calibration.json").read_bytes())
+    fitted = json.loads((trained / "training/shipped/fold-0/calibration.json").read_bytes())
     assert nlp.get_pipe("event_coref").calibration == fitted["calibration"]
     assert {"events", "event_links", "duties"} <= nlp(sample_text).spans.keys()
 

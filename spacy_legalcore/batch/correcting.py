@@ -8,13 +8,14 @@ from spacy.lang.en import English
 from spacy.tokens import DocBin
 from spacy.vocab import create_vocab
 
-from ..corrections import apply_corrections
-from ..corrections_file import ReviewedContract, checksum, read_corrections
+from ..corrections.applying import apply_corrections
+from ..corrections.file import ReviewedContract, checksum, read_corrections
 from ..errors import FormatError, LegalCoreError
 from ..records import to_record
-from .extractor import Failure, Settings, describe_failure
-from .outputs import Extracted, Format, render
+from .extractor import Failure, describe_failure
+from .outputs import Extracted, render
 from .pool import extract_files
+from .settings import OutputFormat, Settings
 
 
 class Corrections:
@@ -34,9 +35,9 @@ class Corrections:
                     )
 
     def extract_files(
-        self, paths: Iterable[Path], settings: Settings, format: Format, jobs: int
+        self, paths: Iterable[Path], settings: Settings, format: OutputFormat, jobs: int
     ) -> Generator[Extracted | Failure, None, None]:
-        with closing(extract_files(paths, settings, Format.SPACY, jobs)) as results:
+        with closing(extract_files(paths, settings, OutputFormat.SPACY, jobs)) as results:
             for result in results:
                 if isinstance(result, Failure):
                     yield result
@@ -59,7 +60,7 @@ class Corrections:
     def has_unused_file(self) -> bool:
         return any(self._applied.isdisjoint(contracts) for contracts in self._files.values())
 
-    def _correct(self, result: Extracted, format: Format, duties_only: bool) -> Extracted:
+    def _correct(self, result: Extracted, format: OutputFormat, duties_only: bool) -> Extracted:
         # A vocab that was shared would keep every word of the archive.
         vocab = create_vocab("en", English.Defaults)
         (doc,) = DocBin().from_bytes(result.piece).get_docs(vocab)

@@ -7,14 +7,15 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import EVENTS
-from ..duty_annotations import DUTIES
-from ..duty_records import TRIGGERS
+from ..annotations.duties import TRIGGERS
+from ..annotations.events import EVENTS
+from ..annotations.mention_readings import DUTIES
 from ..errors import FormatError, LegalCoreError
 from ..readers import Contract, read_contract
 from ..records import Record, to_record
+from ..startup import without_collection
+from .settings import Settings
 
-DEFAULT_MODEL = "en_legalcore"
 PROCESS_DIED = "its process died, perhaps for lack of memory"
 # A vocab keeps every word that it has seen. Loading the model afresh is what frees them.
 _NEW_STRINGS_LIMIT = 500_000
@@ -29,17 +30,6 @@ class Failure:
     """One contract that gave no record. The message names it."""
 
     message: str
-
-
-@dataclass(frozen=True)
-class Settings:
-    model: str = DEFAULT_MODEL
-    gpu: bool = False
-    max_length: int | None = None
-    encoding: str | None = None
-    duties_only: bool = False
-    skip_unreadable_pages: bool = False
-    calendar: str | None = None
 
 
 class Extractor:
@@ -98,7 +88,8 @@ def _load(settings: Settings) -> Language:
         except ValueError as error:
             raise SetupError(f"--gpu: {error}") from None
     try:
-        nlp = spacy.load(settings.model)
+        with without_collection():
+            nlp = spacy.load(settings.model)
     except Exception as error:
         raise SetupError(f"cannot load the model {settings.model}: {_cause(error)}") from error
     if settings.max_length is not None:

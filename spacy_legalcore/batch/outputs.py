@@ -2,39 +2,25 @@
 
 import io
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, DocBin
 
-from ..corrections_file import ReviewedContract
+from ..corrections.file import ReviewedContract
 from ..errors import FormatError
 from ..formats.standoff import set_name
 from ..records import Record, json_line
-from ..report.ical import calendar_entries, write_calendar
 from ..report.page import assemble_page
 from ..report.page_data import contract_json
 from ..report.register import build_register, duty_lines
 from ..report.spreadsheet import CSV_HEADER, DUTY_CSV_HEADER, csv_rows, duty_csv_rows
 from ..report.summary import summarise
-from ..report.workbook import write_workbook
 from ..safe_write import is_stream, safe_write
+from .settings import OutputFormat
 
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSONL = "jsonl"
-    CSV = "csv"
-    DUTY_CSV = "duty-csv"
-    XLSX = "xlsx"
-    ICS = "ics"
-    HTML = "html"
-    SPACY = "spacy"
-
-
-_HEADERS = {Format.CSV: CSV_HEADER, Format.DUTY_CSV: DUTY_CSV_HEADER}
-_WRITTEN_AT_THE_END = (Format.XLSX, Format.ICS, Format.HTML, Format.SPACY)
+_HEADERS = {OutputFormat.CSV: CSV_HEADER, OutputFormat.DUTY_CSV: DUTY_CSV_HEADER}
+_WRITTEN_AT_THE_END = (OutputFormat.XLSX, OutputFormat.ICS, OutputFormat.HTML, OutputFormat.SPACY)
 
 
 class Extracted(NamedTuple):
@@ -48,27 +34,29 @@ class Extracted(NamedTuple):
 
 
 def render(
-    doc: Doc, record: Record, format: Format, corrections: ReviewedContract | None = None
+    doc: Doc, record: Record, format: OutputFormat, corrections: ReviewedContract | None = None
 ) -> Extracted:
     """corrections (Optional[ReviewedContract]): Those that have been applied to the Doc."""
     source, warnings = record["source"], list(record["warnings"])
     piece: Any
     match format:
-        case Format.TEXT:
+        case OutputFormat.TEXT:
             piece = summarise(record).encode()
-        case Format.JSONL:
+        case OutputFormat.JSONL:
             piece = json_line(record).encode()
-        case Format.CSV:
+        case OutputFormat.CSV:
             piece = csv_rows(record).encode()
-        case Format.DUTY_CSV:
+        case OutputFormat.DUTY_CSV:
             piece = duty_csv_rows(duty_lines(doc, source)).encode()
-        case Format.XLSX:
+        case OutputFormat.XLSX:
             piece = build_register(doc, source, record["model"], warnings)
-        case Format.ICS:
+        case OutputFormat.ICS:
+            from ..report.ical import calendar_entries
+
             piece = calendar_entries(doc, source)
             if not piece:
                 warnings.append("no calendar entry: no expiry or deadline with a date was found")
-        case Format.HTML:
+        case OutputFormat.HTML:
             piece = contract_json(
                 doc,
                 source,
@@ -76,20 +64,24 @@ def render(
                 warnings=warnings,
                 corrections=corrections,
             ).encode()
-        case Format.SPACY:
+        case OutputFormat.SPACY:
             set_name(doc, Path(source).stem)
             piece = DocBin(docs=[doc]).to_bytes()
     return Extracted(source, record["model"], len(record["events"]), piece, tuple(warnings))
 
 
-def _join(results: list[Extracted], format: Format) -> bytes:
+def _join(results: list[Extracted], format: OutputFormat) -> bytes:
     pieces = [result.piece for result in results]
     match format:
-        case Format.XLSX:
+        case OutputFormat.XLSX:
+            from ..report.workbook import write_workbook
+
             return write_workbook(pieces)
-        case Format.ICS:
+        case OutputFormat.ICS:
+            from ..report.ical import write_calendar
+
             return write_calendar(entry for entries in pieces for entry in entries)
-        case Format.HTML:
+        case OutputFormat.HTML:
             titles = [result.source for result in results]
             return assemble_page([piece.decode() for piece in pieces], titles).encode()
     docs = DocBin()
@@ -101,7 +93,7 @@ def _join(results: list[Extracted], format: Format) -> bytes:
 class Output:
     """A file, or standard output. An old file stays as it is until there is a result to write."""
 
-    def __init__(self, path: Path | None, format: Format, *, append: bool = False) -> None:
+    def __init__(self, path: Path | None, format: OutputFormat, *, append: bool = False) -> None:
         self._path = path
         self._format = format
         self._started = append

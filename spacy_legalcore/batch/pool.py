@@ -13,8 +13,9 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from .extractor import PROCESS_DIED, Extractor, Failure, Settings, SetupError, describe_failure
-from .outputs import Extracted, Format, render
+from .extractor import PROCESS_DIED, Extractor, Failure, SetupError, describe_failure
+from .outputs import Extracted, render
+from .settings import OutputFormat, Settings
 from .sources import source_name
 
 # Enough waiting work that one long contract does not leave the other processes idle.
@@ -22,7 +23,7 @@ _AHEAD_PER_JOB = 16
 
 
 def extract_files(
-    paths: Iterable[Path], settings: Settings, format: Format, jobs: int = 1
+    paths: Iterable[Path], settings: Settings, format: OutputFormat, jobs: int = 1
 ) -> Generator[Extracted | Failure, None, None]:
     """Yield one result for each path, in the order given."""
     if jobs == 1:
@@ -44,7 +45,7 @@ def extract_files(
 
 
 def _until_a_crash(
-    waiting: deque[Path], settings: Settings, format: Format, jobs: int
+    waiting: deque[Path], settings: Settings, format: OutputFormat, jobs: int
 ) -> Generator[Extracted | Failure, None, None]:
     """Take paths off `waiting` as their results are yielded. Stop early if a process dies."""
     others = set(multiprocessing.active_children())
@@ -83,7 +84,7 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, previous)
 
 
-def _extract(extractor: Extractor, path: Path, format: Format) -> Extracted | Failure:
+def _extract(extractor: Extractor, path: Path, format: OutputFormat) -> Extracted | Failure:
     source = source_name(path)
     try:
         return render(*extractor(extractor.read(path), source), format)
@@ -96,7 +97,7 @@ def _extract(extractor: Extractor, path: Path, format: Format) -> Extracted | Fa
 _worker_extractor = cache(Extractor)
 
 
-def _extract_in_worker(settings: Settings, path: Path, format: Format) -> Extracted | Failure:
+def _extract_in_worker(settings: Settings, path: Path, format: OutputFormat) -> Extracted | Failure:
     return _extract(_worker_extractor(settings), path, format)
 
 

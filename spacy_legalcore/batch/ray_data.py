@@ -12,8 +12,9 @@ from ..errors import LegalCoreError
 from ..quantities.calendars import business_day_test
 from ..readers import Contract
 from ..records import RECORD_VERSION, Record
-from .extractor import DEFAULT_MODEL, Extractor, Failure, Settings, SetupError, describe_failure
+from .extractor import Extractor, Failure, SetupError, describe_failure
 from .record_schema import RECORD_SCHEMA
+from .settings import DEFAULT_MODEL, Settings
 from .sources import source_name
 
 __all__ = ["extract_events"]

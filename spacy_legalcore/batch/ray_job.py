@@ -15,9 +15,10 @@ from ray.exceptions import RayError
 from ..errors import LegalCoreError
 from ..records import Record, json_line
 from ..safe_write import safe_write
-from .extractor import PROCESS_DIED, Extractor, Failure, Settings, SetupError
+from .extractor import PROCESS_DIED, Extractor, Failure, SetupError
 from .ray_data import actor_options, extract_row, locate_model
 from .record_schema import RECORD_SCHEMA
+from .settings import Settings
 from .sources import source_name
 
 # A part is the work that is done again when a worker dies, and that an actor holds in memory.

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from ..errors import FormatError
 from ..records import RECORD_VERSION
 from ..report.spreadsheet import CSV_HEADER, source_cell
-from .outputs import Format
+from .settings import OutputFormat
 from .sources import source_name
 
 _RECORD_OPENING = b'{"source": '
@@ -33,12 +33,14 @@ class Resumed:
     model: str | None = None
 
 
-def resume(output: Path, format: Format, paths: Sequence[Path], *, duties_only: bool) -> Resumed:
+def resume(
+    output: Path, format: OutputFormat, paths: Sequence[Path], *, duties_only: bool
+) -> Resumed:
     """Cut off whatever is unfinished at the end of the output, and list what is left to do."""
     if not output.exists():
         return Resumed(list(paths))
     with output.open("r+b") as file:
-        if format is Format.CSV:
+        if format is OutputFormat.CSV:
             written = _read_csv(file, output, duties_only)
         else:
             written = _read_jsonl(file, output, duties_only)
@@ -46,7 +48,9 @@ def resume(output: Path, format: Format, paths: Sequence[Path], *, duties_only: 
         by_real_path = {os.path.realpath(source): source for source in written.ends}
         sources = {}
         for path in paths:
-            name = source_cell(source_name(path)) if format is Format.CSV else source_name(path)
+            name = (
+                source_cell(source_name(path)) if format is OutputFormat.CSV else source_name(path)
+            )
             sources[path] = by_real_path.get(os.path.realpath(path), name)
         wanted = set(sources.values())
         if written.ends and wanted.isdisjoint(written.ends):
@@ -56,7 +60,7 @@ def resume(output: Path, format: Format, paths: Sequence[Path], *, duties_only: 
                 output,
             )
         # Rows do not say which is a contract's last, so the last contract is done again.
-        if format is Format.CSV and next(reversed(written.ends), None) in wanted:
+        if format is OutputFormat.CSV and next(reversed(written.ends), None) in wanted:
             written.ends.popitem()
         if written.ends:
             file.seek(max(written.ends.values()) - 1)

@@ -1,16 +1,17 @@
 """The `legalcore` command: arguments and printing only."""
 
+import atexit
+import gc
 import importlib
 import io
 import pkgutil
 import sys
 
 from ..errors import LegalCoreError
-from ..interrupts import restore_interrupts
 from .app import app
 
-for _module in pkgutil.iter_modules(__path__):
-    importlib.import_module(f"{__name__}.{_module.name}")
+for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
+    importlib.import_module(_module.name)
 
 
 def _unquoted(arguments: list[str]) -> list[str]:
@@ -22,8 +23,9 @@ def _unquoted(arguments: list[str]) -> list[str]:
 
 def main() -> None:
     _buffer_standard_output()
+    # Searching all of torch and spaCy for garbage on the way out takes half a second.
+    atexit.register(gc.freeze)
     try:
-        restore_interrupts()
         app(_unquoted(sys.argv[1:]), prog_name="legalcore")
     except KeyboardInterrupt:
         sys.exit(130)

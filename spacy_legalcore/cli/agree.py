@@ -32,7 +32,7 @@ def agree(
     as_json: JsonOption = False,
 ) -> None:
     """Measure how far two annotations agree: Cohen's kappa and F1."""
-    from ..evaluation.agreement import measure_agreement
+    from ..scoring.agreement import measure_agreement
 
     results = measure_agreement(*(read_with_sections(path, from_, repair) for path in (a, b)))
     if as_json:

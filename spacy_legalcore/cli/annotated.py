@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from spacy.tokens import Doc
 
-from ..formats.ledger import Ledger
-from ..formats.names import Format
-from ..formats.reading import read_source
-from ..tokenizer import blank_pipeline
+from ..format_names import Format
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+    from ..formats.ledger import Ledger
 
 FromOption = Annotated[
     Format | None, typer.Option("--from", help="The format to read. By default, by extension.")
@@ -21,20 +22,24 @@ RepairOption = Annotated[
 ]
 
 
-def read_with_sections(source: Path, format: Format | None, repair: bool) -> list[Doc]:
+def read_with_sections(source: Path, format: Format | None, repair: bool) -> list["Doc"]:
+    from ..formats.ledger import Ledger
+    from ..formats.reading import read_source
+    from ..tokenizer import blank_pipeline
+
     ledger = Ledger()
     docs = read_source(source, format, blank_pipeline(), ledger, repair=repair)
     print_ledger(ledger)
     return add_sections(docs)
 
 
-def add_sections(docs: list[Doc]) -> list[Doc]:
+def add_sections(docs: list["Doc"]) -> list["Doc"]:
     from ..pipeline.sections import ContractSections
 
     return list(map(ContractSections(), docs))
 
 
-def print_ledger(ledger: Ledger) -> None:
+def print_ledger(ledger: "Ledger") -> None:
     for line in ledger.lines():
         typer.echo(f"legalcore: {line}", err=True)
 

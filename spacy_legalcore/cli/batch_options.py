@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from ..errors import LegalCoreError
-from ..quantities.calendars import business_day_test
 
 
 def _check_encoding(name: str | None) -> str | None:
@@ -18,9 +17,12 @@ def _check_encoding(name: str | None) -> str | None:
 
 
 def _check_calendar(name: str | None) -> str | None:
+    if name is None:
+        return None
+    from ..quantities.calendars import business_day_test
+
     try:
-        if name is not None:
-            business_day_test(name)
+        business_day_test(name)
     except LegalCoreError as error:
         raise typer.BadParameter(str(error)) from None
     return name

@@ -5,13 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..annotations import EVENTS, LINKS
-from ..duty_records import TRIGGERS
-from ..formats.ledger import Ledger
-from ..formats.names import Format
-from ..formats.reading import read_source
-from ..formats.writing import WITH_DUTIES, write_target
-from ..tokenizer import blank_pipeline
+from ..format_names import Format
 from .annotated import FromOption, RepairOption, add_sections, print_ledger
 from .app import app
 
@@ -36,6 +30,13 @@ def convert(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace existing files.")] = False,
 ) -> None:
     """Convert mentions, links and duties between inline, brat, CoNLL, MAVEN, JSONL and DocBin."""
+    from ..annotations.duties import TRIGGERS
+    from ..annotations.events import EVENTS, LINKS
+    from ..formats.ledger import Ledger
+    from ..formats.reading import read_source
+    from ..formats.writing import WITH_DUTIES, write_target
+    from ..tokenizer import blank_pipeline
+
     ledger = Ledger(drop_unsupported, types or ())
     docs = read_source(source, from_, blank_pipeline(), ledger, repair=repair)
     if to not in (Format.INLINE, Format.BRAT, Format.OFFSETS):

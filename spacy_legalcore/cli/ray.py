@@ -6,13 +6,11 @@ from typing import Annotated
 
 import typer
 
-from ..batch.extractor import DEFAULT_MODEL, Failure, Settings
-from ..batch.ray_cluster import connect
-from ..batch.sources import find_contracts
+from ..batch.settings import DEFAULT_MODEL, Settings
 from ..errors import FormatError
+from ..startup import importing
 from . import batch_options as options
 from .app import app
-from .batch_messages import tell, tell_about_sources, tell_totals, tell_warnings, with_progress
 
 
 class PartFormat(StrEnum):
@@ -46,6 +44,18 @@ def extract_on_ray(
     """Run extract over an archive on a Ray cluster."""
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise FormatError("the output must be a new or empty folder", output)
+    with importing():
+        from ..batch.extractor import Failure
+        from ..batch.messages import (
+            tell,
+            tell_about_sources,
+            tell_totals,
+            tell_warnings,
+            with_progress,
+        )
+        from ..batch.ray_cluster import connect
+        from ..batch.sources import find_contracts
+
     sources = find_contracts(paths, output=output)
     tell_about_sources(sources)
     if not sources.contracts:

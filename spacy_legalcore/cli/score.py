@@ -15,7 +15,7 @@ def score(
     as_json: bool = typer.Option(False, "--json", help="Print one JSON object."),
 ) -> None:
     """Score coreference with MUC, B3, CEAFe and BLANC, from 0 to 1."""
-    from ..evaluation.conll_scores import score_conll
+    from ..scoring.conll import score_conll
 
     scores, warnings = score_conll(key, response)
     for warning in warnings:

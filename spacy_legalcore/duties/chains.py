@@ -5,7 +5,7 @@ import re
 from .acts import Act, Range
 from .lexicon import DUTY_NOUNS, EFFORT_NOUNS, RIGHT_NOUNS, UNIT_WORDS, word_set
 from .parties import find_agent, party_from
-from .words import Words
+from .tokens import Tokens
 
 # "continue to supply" names one act.
 _SAME_ACT = word_set("""
@@ -29,7 +29,7 @@ _ASIDE = re.compile(r"[an]*(?:[pL,i][^tV]{0,16}|,.{1,30},[an]*|[:E]+)?")
 _MAX_GAP = 70
 
 
-def infinitive_cue(words: Words, governor: Act, to: int) -> Act | None:
+def infinitive_cue(words: Tokens, governor: Act, to: int) -> Act | None:
     """The cue for the verb after the "to" at `to`, or None if it only states a purpose."""
     gap = words.tags[governor.at + 1 : to] if to - governor.at < _MAX_GAP else "."
     if _ASIDE.fullmatch(gap) and (cue := _adjacent_cue(governor, gap)):
@@ -80,7 +80,7 @@ def _adjacent_cue(governor: Act, gap: str) -> Act | None:
     return _continue(governor) if lemma in _SAME_ACT or lemma in _PROMISES else None
 
 
-def gerund_cue(words: Words, governor: Act, preposition: int) -> Act | None:
+def gerund_cue(words: Tokens, governor: Act, preposition: int) -> Act | None:
     """The cue for the gerund after "from", "for", "by" or "without", or straight after the verb."""
     lemma, word = governor.lemma, words.texts[preposition]
     cue = None
@@ -107,7 +107,7 @@ def gerund_cue(words: Words, governor: Act, preposition: int) -> Act | None:
     return cue
 
 
-def lead_in_cue(words: Words, governor: Act, colon: int) -> Act | None:
+def lead_in_cue(words: Tokens, governor: Act, colon: int) -> Act | None:
     """The cue for the items after "agrees as follows:" or "shall do the following:"."""
     if governor.lemma in ("responsible", "liable", "refrain") or governor.lemma in _FORBIDDING:
         return gerund_cue(words, governor, colon - 1)
@@ -145,7 +145,7 @@ def _impose(governor: Act, mood: str, subject: Range | None, negated: bool = Fal
     return cue
 
 
-def _recipient(words: Words, verb: int, end: int) -> Range | None:
+def _recipient(words: Tokens, verb: int, end: int) -> Range | None:
     i = words.tags.find("X", verb, end)
     if i > 0 and (i == verb + 1 or words.texts[i - 1] in ("to", "unto")):
         return party_from(words, i)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .acts import Act, Range
 from .lexicon import word_set
 from .parties import CLAUSE_PREPOSITIONS, Subject, find_subject, subject_from
-from .words import Words
+from .tokens import Tokens
 
 # A proviso is a condition unless it has a modal of its own.
 MAIN, CONDITION, PROVISO, DESCRIPTION = range(4)
@@ -36,7 +36,7 @@ class Clause:
 
 
 class Clauses:
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Tokens) -> None:
         self._words, self._tags, self._texts = words, words.tags, words.texts
         self.stack = [Clause(MAIN, 0)]
         # Whom a pronoun stands for.

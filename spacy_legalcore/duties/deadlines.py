@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..quantities.dates import find_dates
 from ..quantities.periods import parse_number
 from .lexicon import NUMBERS, REDACTION_MARKS, UNIT_WORDS, UNITS_BY_WORD, word_set
-from .words import Words
+from .tokens import Tokens
 
 _DAY_TYPES = {"business": "business", "working": "business", "calendar": "calendar"}
 _PERIOD_FILLERS = word_set("""
@@ -77,7 +77,7 @@ class _Period(NamedTuple):
     day_type: str | None
 
 
-def limit_at_cue(words: Words, i: int) -> Limit | None:
+def limit_at_cue(words: Tokens, i: int) -> Limit | None:
     """The limit that the word "within", "by", "on", "before", "prior" or "later" opens."""
     texts = words.texts
     cue, following = texts[i], texts[i + 1]
@@ -130,7 +130,7 @@ def limit_at_cue(words: Words, i: int) -> Limit | None:
     return None
 
 
-def limit_at_number(words: Words, i: int) -> Limit | None:
+def limit_at_number(words: Tokens, i: int) -> Limit | None:
     """A limit that starts with its amount: "10 days before ...", "at least 30 days' notice"."""
     texts = words.texts
     period = _read_period(words, i)
@@ -167,13 +167,13 @@ def limit_at_number(words: Words, i: int) -> Limit | None:
     return limit if is_due or texts[i - 2] in ("more", "longer") else None
 
 
-def names_date(words: Words, limit: Limit) -> bool:
+def names_date(words: Tokens, limit: Limit) -> bool:
     """Whether a limit such as "before May 1" holds a day of the calendar."""
     following = range(limit.start + 1, limit.start + 4)
     return any(words.texts[i] in _MONTHS or _date_end(words, i) for i in following)
 
 
-def _date_end(words: Words, start: int) -> int | None:
+def _date_end(words: Tokens, start: int) -> int | None:
     """Where the date ends that word `start` opens."""
     if "#" not in words.tags[start : start + 3]:
         return None
@@ -185,14 +185,14 @@ def _date_end(words: Words, start: int) -> int | None:
     return start + len(line[: found[0].end].split())
 
 
-def _negation_before(words: Words, i: int) -> int | None:
+def _negation_before(words: Tokens, i: int) -> int | None:
     """Where "no", "not" or "in no event" starts, if it ends just before word `i`."""
     if words.texts[i - 1] in ("no", "not"):
         return i - 1
     return i - 3 if words.texts[i - 3 : i - 1] == ["in", "no"] else None
 
 
-def _read_period(words: Words, start: int) -> _Period | None:
+def _read_period(words: Tokens, start: int) -> _Period | None:
     """Read "thirty (30) business days". The amount is None if redacted or stated two ways."""
     texts, tags = words.texts, words.tags
     figures: list[str] = []
@@ -223,7 +223,7 @@ def _read_period(words: Words, start: int) -> _Period | None:
     return None
 
 
-def _count_from(words: Words, start: int, period: _Period, backwards_only: bool = False) -> Limit:
+def _count_from(words: Tokens, start: int, period: _Period, backwards_only: bool = False) -> Limit:
     texts = words.texts
     i = period.end
     for noun in range(i, i + 3):
@@ -253,7 +253,7 @@ def _count_from(words: Words, start: int, period: _Period, backwards_only: bool 
     return Limit(start, end, period.amount, period.unit, period.day_type, origin)
 
 
-def _date_limit(words: Words, start: int, rest: int, heads: frozenset[str]) -> Limit | None:
+def _date_limit(words: Tokens, start: int, rest: int, heads: frozenset[str]) -> Limit | None:
     """A limit whose phrase opens with a noun phrase that one of `heads` ends or dates."""
     texts, tags = words.texts, words.tags
     if heads is not _TIME_WORDS and _date_end(words, rest):
@@ -271,11 +271,11 @@ def _date_limit(words: Words, start: int, rest: int, heads: frozenset[str]) -> L
     return None
 
 
-def _ends_phrase(words: Words, i: int) -> bool:
+def _ends_phrase(words: Tokens, i: int) -> bool:
     return words.texts[i] in _PHRASE_END_WORDS or _PHRASE_END.match(words.tags, i) is not None
 
 
-def _phrase_end(words: Words, start: int) -> int:
+def _phrase_end(words: Tokens, start: int) -> int:
     texts, tags = words.texts, words.tags
     end = start
     while end < start + _MAX_PHRASE_WORDS:

@@ -8,14 +8,15 @@
     i  opens a condition    r  that, which, who   w  other subordinator    T  then
     o  it, they             C  capitalised word   N  any other word        , ; : . ( )  themselves
     k  a noun that is a cue (right, obligation)   L  may open a time limit
-    X  a party              E  the mark of a list item                     (both set by `Words`)
+    X  a party              E  the mark of a list item                     (both set by `Tokens`)
 
 A text's tags form a string, so a phrase can be matched with a regular expression.
 """
 
 from functools import lru_cache
 
-from ..duty_annotations import UNITS
+from ..annotations.mention_readings import UNITS
+from ..numerals import TENS, UNDER_TWENTY
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -124,10 +125,7 @@ EFFORT_NOUNS = word_set("effort efforts endeavors endeavours steps measures")
 REDACTION_MARKS = "*∗_x●•…."
 UNITS_BY_WORD = {unit + plural: unit for unit in UNITS for plural in ("", "s")}
 UNIT_WORDS = frozenset(UNITS_BY_WORD)
-NUMBERS = word_set("""
-    one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
-""")
+NUMBERS = frozenset([*UNDER_TWENTY, *TENS, "hundred"])
 
 _CLOSED_CLASSES = {
     "M": "shall will must may can cannot should would could might need ca wo",

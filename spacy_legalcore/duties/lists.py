@@ -1,12 +1,12 @@
 """What each open list's lead-in hands to its items."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
+from ..numerals import ROMAN
 from .acts import Act
 
-_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_ROMAN = ["x" * (n // 10) + _ONES[n % 10] for n in range(1, 40)]
-_NEXT_ROMAN = dict(zip(_ROMAN, _ROMAN[1:], strict=False))
+_NEXT_ROMAN = dict(pairwise(ROMAN))
 _FIRST_MARKS = ("a", "i", "1")
 _MAX_DEPTH = 6
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .acts import Range
 from .lexicon import word_set
-from .words import Words
+from .tokens import Tokens
 
 _PARTIES = re.compile(r"X(?:(?:,X|,dC){0,5},?&X)?(?![C'])")
 # What may stand before "by" in "sold or sent in writing to Buyer by Seller".
@@ -42,7 +42,7 @@ class Subject(NamedTuple):
     topic: int = 0
 
 
-def party_from(words: Words, i: int) -> Range | None:
+def party_from(words: Tokens, i: int) -> Range | None:
     """The party, or the joined parties, that start at word `i`."""
     match = _PARTIES.match(words.tags, i)
     if match is None:
@@ -51,7 +51,7 @@ def party_from(words: Words, i: int) -> Range | None:
     return (i, i + 1) if words.tags[match.end()] in "MBHS" else match.span()
 
 
-def find_subject(words: Words, first: int, last: int, after_verb: bool) -> Subject:
+def find_subject(words: Tokens, first: int, last: int, after_verb: bool) -> Subject:
     """The subject that lies in the words `first` to `last`, and ends at `last` or an aside.
 
     after_verb: Whether these words open with the rest of an earlier verb's phrase.
@@ -76,7 +76,7 @@ def find_subject(words: Words, first: int, last: int, after_verb: bool) -> Subje
     return subject_from(words, start)
 
 
-def subject_from(words: Words, start: int) -> Subject:
+def subject_from(words: Tokens, start: int) -> Subject:
     """The subject whose first word is known."""
     tags, negative = words.tags, _is_negative(words, start)
     if words.texts[start] in _PARTITIVES and tags[start + 1 : start + 3] == "pX":
@@ -104,7 +104,7 @@ def _conjunction(tags: str, start: int, last: int, is_needed: bool) -> int:
     return next((i for pattern in patterns if (i := tags.rfind(pattern, start, last)) > 0), 0)
 
 
-def _party_subject(words: Words, first: int, last: int, after_verb: bool) -> Subject | None:
+def _party_subject(words: Tokens, first: int, last: int, after_verb: bool) -> Subject | None:
     tags, texts = words.tags, words.texts
     start = last
     if tags[last - 2 : last] == "X&" or tags[last - 3 : last] == "X,&" and not after_verb:
@@ -128,12 +128,12 @@ def _party_subject(words: Words, first: int, last: int, after_verb: bool) -> Sub
     return Subject(start, (start, last + 1), _is_negative(words, start))
 
 
-def _is_negative(words: Words, i: int) -> bool:
+def _is_negative(words: Tokens, i: int) -> bool:
     is_limit = words.texts[i + 2] == "than"
     return words.texts[i].partition(" ")[0] in _NEGATIVES and not is_limit
 
 
-def find_agent(words: Words, i: int, before: re.Pattern[str] = _BEFORE_AGENT) -> Range | None:
+def find_agent(words: Tokens, i: int, before: re.Pattern[str] = _BEFORE_AGENT) -> Range | None:
     """The party in "approved in writing by Buyer"."""
     match = before.match(words.tags, i + 1)
     if match is None or words.texts[match.end() - 1] != "by":
@@ -147,7 +147,7 @@ def find_agent(words: Words, i: int, before: re.Pattern[str] = _BEFORE_AGENT) ->
     return party_from(words, after)
 
 
-def find_doer(words: Words, i: int, owner: Range | None) -> Range | None:
+def find_doer(words: Tokens, i: int, owner: Range | None) -> Range | None:
     """The party in "Buyer's prior consent", "the consent of Buyer" or "its sale by Buyer".
 
     owner: Whom "its" stands for here.

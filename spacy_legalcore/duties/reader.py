@@ -5,29 +5,29 @@ from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Doc, Span
 
-from ..duty_agreement import agree_with_duties
-from ..duty_annotations import Deadline, Duty, Extent
+from ..annotations.duty_agreement import agree_with_duties
+from ..annotations.mention_readings import Deadline, Extent, Reading
 from .acts import ANSWERABLE, Act, Range, find_modality, needs_no_actor
 from .deadlines import Limit
 from .parties import find_agent, find_doer
 from .scanner import Scanner
+from .tokens import Tokens
 from .unmerging import unmerge
-from .words import Words
 
 # What may follow "in the event of" before its noun.
 _MODIFIERS = re.compile(r"[dNvPCX']{0,4}(?:[,&]{1,2}[NvP]{0,3}){0,3}")
 _MAX_PRONOUN_REACH = 40
 
 
-def find_duties(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) -> list[Duty]:
+def find_duties(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) -> list[Reading]:
     """What the rules say of the Doc's mentions. Where it has `doc._.duties`, those prevail."""
     return agree_with_duties(doc, _apply_rules(doc, mentions, headings))
 
 
-def _apply_rules(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) -> Iterator[Duty]:
+def _apply_rules(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) -> Iterator[Reading]:
     """Yield a duty for each mention that has a modality, a party or a deadline."""
     plain, owners = unmerge(doc)
-    words = Words(plain, headings)
+    words = Tokens(plain, headings)
 
     def merged(first: int, last: int) -> Extent:
         return Extent(owners[first], owners[last] + 1) if owners else Extent(first, last + 1)
@@ -59,12 +59,12 @@ def _apply_rules(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) -
             party = find_agent(words, act.at) if is_passive else act.subject
             limit = _limit(words, act, modality)
         if modality or party or limit:
-            yield Duty(
+            yield Reading(
                 merged(start, stop), modality, party and extent(*party), limit and deadline(limit)
             )
 
 
-def _owner(words: Words, acts: dict[int, Act], i: int) -> Range | None:
+def _owner(words: Tokens, acts: dict[int, Act], i: int) -> Range | None:
     """Whom an "its" before word `i` stands for: the subject of the last verb."""
     for j in range(i - 1, max(i - _MAX_PRONOUN_REACH, 0), -1):
         if words.tags[j] == ".":
@@ -74,7 +74,7 @@ def _owner(words: Words, acts: dict[int, Act], i: int) -> Range | None:
     return None
 
 
-def _noun_modality(words: Words, i: int) -> str | None:
+def _noun_modality(words: Tokens, i: int) -> str | None:
     """The noun in "in the event of a material breach" is a condition without a verb."""
     tags = words.tags
     cue = tags.rfind("ip", i - 10, i)
@@ -88,7 +88,7 @@ def _noun_modality(words: Words, i: int) -> str | None:
     return "condition" if _MODIFIERS.fullmatch(tags, cue + 2, i) else None
 
 
-def _limit(words: Words, act: Act, modality: str | None) -> Limit | None:
+def _limit(words: Tokens, act: Act, modality: str | None) -> Limit | None:
     if not (act.limit or act.fronted) or act.is_cue:
         return None
     is_unruled = modality is None and act.form == "V" and act.lemma != "receive"

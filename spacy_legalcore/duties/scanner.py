@@ -13,8 +13,8 @@ from .lexicon import UNIT_WORDS, verb_form
 from .lists import LeadIn, Lists, is_first
 from .parties import CLAUSE_PREPOSITIONS, subject_from
 from .timing import Timing
+from .tokens import Tokens
 from .verbs import NEVER_NOUNS, Verbs
-from .words import Words
 
 # The words that can change what is known. The rest are passed over at the speed of `re`.
 _STOP = re.compile(
@@ -28,7 +28,7 @@ _PARTICIPLE = re.compile(r"[an]{0,3}P(?![NCvs])")
 
 
 class Scanner:
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Tokens) -> None:
         self._words, self._tags, self._texts = words, words.tags, words.texts
         self._lists = Lists()
         self._clauses = Clauses(words)

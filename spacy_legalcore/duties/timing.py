@@ -6,8 +6,8 @@ from .acts import Act, needs_no_actor
 from .clauses import MAIN, PROVISO, Clause, Clauses
 from .deadlines import Limit, names_date
 from .lexicon import verb_form, word_set
+from .tokens import Tokens
 from .verbs import Verbs
-from .words import Words
 
 # A new clause or a joined verb, which a limit before it belongs to.
 _PREDICATE = re.compile(
@@ -25,7 +25,7 @@ _TIMED_VERBS = word_set(
 
 
 class Timing:
-    def __init__(self, words: Words, clauses: Clauses, verbs: Verbs) -> None:
+    def __init__(self, words: Tokens, clauses: Clauses, verbs: Verbs) -> None:
         self._words, self._tags, self._texts = words, words.tags, words.texts
         self._clauses, self._verbs = clauses, verbs
         # A limit that waits for its verb, and the clause that it stands in.

@@ -7,7 +7,7 @@ from .acts import Act
 from .chains import GRANTING, gerund_cue, infinitive_cue
 from .lexicon import LIKELY_VERBS, verb_form, word_set
 from .lists import LeadIn, Lists
-from .words import Words
+from .tokens import Tokens
 
 _VERB_AHEAD = r"(?=[an]*(?:[VbHE:]|v(?:[dXCaNtp]|[,&]{1,2}[Vv])|t[aVv]))"
 # "shall at all times keep"
@@ -36,7 +36,7 @@ _MAX_RECENT = 16
 class Verbs:
     """`acts` holds the verbs found so far by word position, and `recent` the sentence's latest."""
 
-    def __init__(self, words: Words, lists: Lists) -> None:
+    def __init__(self, words: Tokens, lists: Lists) -> None:
         self._words, self._tags, self._texts, self._lists = words, words.tags, words.texts, lists
         self.acts: dict[int, Act] = {}
         self.recent: deque[Act] = deque(maxlen=_MAX_RECENT)

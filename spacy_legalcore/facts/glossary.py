@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from datetime import date
 
-from ..fact_annotations.definitions import MEANING, USE
-from ..fact_annotations.table import Entry
+from ..annotations.definitions import MEANING, USE
+from ..annotations.table import Entry
 from .definitions import Site
 from .party_lists import FoundParty
 from .term_kinds import term_kind

@@ -2,12 +2,12 @@
 
 from spacy.tokens import Doc
 
-from ..fact_annotations.contracts import set_contract
-from ..fact_annotations.definitions import DEFINITIONS
-from ..fact_annotations.parties import ALIAS, NAMED, PARTIES, UNNAMED
-from ..fact_annotations.references import REFERENCES
-from ..fact_annotations.table import Entry
-from ..fact_annotations.term import TERM, term_entry
+from ..annotations.contracts import set_contract
+from ..annotations.definitions import DEFINITIONS
+from ..annotations.parties import ALIAS, NAMED, PARTIES, UNNAMED
+from ..annotations.references import REFERENCES
+from ..annotations.table import Entry
+from ..annotations.term import TERM, term_entry
 from ..quantities.dates import infer_day_first
 from .definitions import find_sites
 from .glossary import build_glossary, choose_sites

@@ -2,8 +2,8 @@
 
 import re
 
-from ..fact_annotations.references import BROKEN, EXTERNAL, RESOLVED
-from ..fact_annotations.table import Entry
+from ..annotations.references import BROKEN, EXTERNAL, RESOLVED
+from ..annotations.table import Entry
 from .citation_owners import Owner, Owners
 from .citations import Citation, Place, find_citations
 from .section_index import Path, SectionIndex, attachment_path, is_numbered, to_path

@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import takewhile
 from typing import NamedTuple
 
+from ..numerals import ROMAN
 from ..quantities.periods import NUMBER_WORDS, parse_number
 from .text import ATTACHMENTS, ContractText, Extent, Section
 
@@ -14,7 +15,6 @@ Path = tuple[str, ...]
 _ATTACHMENT = re.compile(rf"({ATTACHMENTS})(?: ([^,]+))?(?:, |$)", re.IGNORECASE)
 _PART = re.compile(r"\d+|[^\W\d_]+")
 _SPELLED = re.compile(NUMBER_WORDS, re.IGNORECASE)
-_ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 _INLINE = re.compile(
     r"\((?<![\w)]\()(\w{1,5})\)|\d(?<![^\s(]\d)\d?(?:\.\d{1,2}){1,3}\.?(?=\s?[A-Z\"(])"
 )
@@ -34,10 +34,8 @@ def to_path(number: str) -> Path:
     parts = _PART.findall(number)
     if words := _SPELLED.match(number):
         parts = [str(parse_number(words[0])), *_PART.findall(number, words.end())]
-    elif parts and number[0] != "(" and not parts[0].strip("IVXL"):
-        values = [_ROMAN[letter] for letter in parts[0]]
-        pairs = zip(values, [*values[1:], 0], strict=True)
-        parts[0] = str(sum(-a if a < b else a for a, b in pairs))
+    elif parts and number[0] != "(" and parts[0].isupper():
+        parts[0] = str(ROMAN.get(parts[0].lower(), parts[0]))
     parts = [part.lstrip("0").lower() for part in parts]
     return tuple(filter(None, parts))
 

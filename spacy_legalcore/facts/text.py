@@ -9,9 +9,9 @@ import numpy as np
 from spacy.attrs import IDX, SENT_START
 from spacy.tokens import Doc
 
-from ..annotations import SECTION_TITLES, SECTIONS
-from ..fact_annotations.table import Mark
-from ..span_table import read_rows
+from ..annotations.sections import SECTION_TITLES, SECTIONS
+from ..annotations.span_rows import read_rows
+from ..annotations.table import Mark
 from ..structure.flat import FlatText
 
 # Typewritten underlining and the page footers of EDGAR's filings, which fall inside sentences.

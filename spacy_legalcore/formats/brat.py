@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from ..annotations import EVENT_LABEL
+from ..annotations.events import EVENT_LABEL
 from ..errors import FormatError
 from . import brat_duties
 from .files import read_text

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..duty_records import MODALITIES, TOPICS
+from ..annotations.duties import MODALITIES, TOPICS
 from ..errors import FormatError
 from .ledger import Ledger
 from .standoff import DutyOffsets, Offsets

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..annotations import EVENT_LABEL
+from ..annotations.events import EVENT_LABEL
 from ..errors import FormatError
 from .conll_columns import read_columns
 from .ledger import Ledger

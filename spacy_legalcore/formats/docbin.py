@@ -1,12 +1,12 @@
-"""spaCy's DocBin, with the span groups that annotations.py and duty_records.py describe."""
+"""spaCy's DocBin, with the span groups that the annotations package describes."""
 
 from pathlib import Path
 
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..annotations import EVENTS, EventIndex
-from ..duty_records import TRIGGERS, get_duties
+from ..annotations.duties import TRIGGERS, get_duties
+from ..annotations.events import EVENTS, EventIndex
 from ..errors import AnnotationError, FormatError
 from .standoff import get_name, set_name
 

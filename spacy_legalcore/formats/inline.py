@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..annotations import EVENT_LABEL
+from ..annotations.events import EVENT_LABEL
 from ..errors import FormatError
 from .files import read_text
 from .ledger import Ledger

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..annotations import EVENT_LABEL
+from ..annotations.events import EVENT_LABEL
 from ..errors import FormatError
 from .json_lines import check_encodable, get_field, read_json_lines
 from .ledger import Ledger

@@ -10,8 +10,8 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..annotations import EVENT_LABEL, EVENTS, LINKS, EventIndex, Link, set_events, set_links
-from ..duty_records import MODALITIES, TOPICS, TRIGGERS, Duty, get_duties, set_duties
+from ..annotations.duties import MODALITIES, TOPICS, TRIGGERS, Duty, get_duties, set_duties
+from ..annotations.events import EVENT_LABEL, EVENTS, LINKS, EventIndex, Link, set_events, set_links
 
 # An empty span group whose attrs hold the document's name, since those survive a default DocBin.
 SOURCE = "source"

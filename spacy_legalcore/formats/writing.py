@@ -4,14 +4,15 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
-from ..annotations import EVENTS, LINKS, SECTION_TITLES, SECTIONS
-from ..duty_annotations import DUTIES, DUTY_KEYS
-from ..duty_records import GROUP_KEYS, TRIGGERS
+from ..annotations.duties import GROUP_KEYS, TRIGGERS
+from ..annotations.events import EVENTS, LINKS
+from ..annotations.mention_readings import DUTIES, DUTY_KEYS
+from ..annotations.sections import SECTION_TITLES, SECTIONS
 from ..errors import AnnotationError, FormatError
+from ..format_names import Format
 from . import brat, conll, docbin, inline, maven, offsets
 from .files import file_stems, write_files
 from .ledger import Ledger
-from .names import Format
 from .standoff import SOURCE, Standoff, get_name, trim
 
 # Sections are no loss: contract_sections finds them again in the text.

@@ -75,7 +75,7 @@ def get_module(model: Model) -> Any:
 
 def _init_encoder(model: Model, X: Any = None, Y: Any = None) -> None:
     encoder = get_module(model)
-    if encoder.transformer is None:
+    if not encoder.config:
         encoder.load_pretrained()
     model.set_dim("nO", encoder.width)
 

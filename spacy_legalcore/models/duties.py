@@ -7,7 +7,7 @@ import numpy
 import torch
 from torch.nn.functional import embedding, gelu
 
-from ..duty_records import MODALITIES, TOPICS
+from ..annotations.duties import MODALITIES, TOPICS
 from .duty_views import ABSENT, N_RELATIONS, N_SLOTS, TRIGGER_SLOT, is_in_own_sentence
 from .words import TRAIT_SIZES
 

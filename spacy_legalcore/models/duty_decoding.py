@@ -7,7 +7,7 @@ import numpy
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ..duty_records import MODALITIES, TOPICS
+from ..annotations.duties import MODALITIES, TOPICS
 from .duties import N_LISTS, split_readings
 from .duty_views import ABSENT, N_SLOTS, TRIGGER_SLOT, Views
 from .tagger import BEGIN, INSIDE, OUTSIDE

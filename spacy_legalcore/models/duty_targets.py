@@ -6,7 +6,7 @@ import numpy
 from numpy.typing import NDArray
 from spacy.tokens import Doc, Span
 
-from ..duty_records import MODALITIES, TOPICS, Duty, get_duties
+from ..annotations.duties import MODALITIES, TOPICS, Duty, get_duties
 from .duties import READING_SIZE, split_readings
 from .duty_views import ABSENT, TRIGGER_SLOT, Views, find_views
 from .tagger import BEGIN, INSIDE, OUTSIDE

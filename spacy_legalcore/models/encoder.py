@@ -7,19 +7,25 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy
+import safetensors.torch
 import srsly
 import torch
-import transformers
-from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from tokenizers import Tokenizer
 
 from ..errors import LegalCoreError
-from .cpu import Int8Encoder, has_fast_path
-from .weights import dump_weights, load_weights
+from .weights import SCALE, dump_weights, load_weights, stored_tensors
 from .windows import MAX_WORD_PIECES, Pieces, PieceSplitter, cut_windows, rate_cuts
 from .words import Ints, Words
 
 _MIN_WINDOW = 2 * MAX_WORD_PIECES
+
+
+def _has_fast_path(config: dict[str, Any]) -> bool:
+    return (
+        config["model_type"] in ("bert", "roberta", "xlm-roberta")
+        and config["hidden_act"] == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+    )
 
 
 @dataclass
@@ -29,7 +35,11 @@ class Window:
 
 
 class WindowEncoder(torch.nn.Module):
-    """See `spacy-legalcore.WindowEncoder.v1` for the settings."""
+    """See `spacy-legalcore.WindowEncoder.v1` for the settings.
+
+    A loaded model is kept as its stored bytes until something needs torch. The fast path does not,
+    and importing and building a Hugging Face model takes longer than reading most contracts.
+    """
 
     def __init__(
         self,
@@ -52,54 +62,82 @@ class WindowEncoder(torch.nn.Module):
         self.keep_layers = keep_layers
         self.int8 = int8
         self.transformer_config = dict(transformer_config)
-        self.transformer: Any = None
-        self._fast: tuple[int, Int8Encoder] | None = None
+        self.config: dict[str, Any] = {}
+        self._built: Any = None
+        self._stored: bytes | None = None
+        self._fast: tuple[int, Any] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_fast": None}
 
     @property
+    def transformer(self) -> Any:
+        self.build()
+        return self._built
+
+    def build(self) -> None:
+        if self._stored is None:
+            return
+        import transformers
+
+        config = transformers.AutoConfig.for_model(**self.config)
+        # Its random start is overwritten, and must not disturb a seeded run.
+        with torch.random.fork_rng(devices=[]), torch.inference_mode(False):
+            transformer = transformers.AutoModel.from_config(config, dtype=torch.float32)
+            self._adopt(transformer.train(self.training))
+            load_weights(transformer, self._stored)
+        self._stored = None
+
+    @property
     def width(self) -> int:
-        return self.transformer.config.hidden_size
+        if self._built is None:
+            return self.config["hidden_size"]
+        return self._built.config.hidden_size
 
     @property
     def device(self) -> torch.device:
-        return self.transformer.device
+        return torch.device("cpu") if self._built is None else self._built.device
 
     def load_pretrained(self) -> None:
+        from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
+
         config = {"dtype": torch.float32, **self.transformer_config}
         pretrained = huggingface_from_pretrained(self.name, {"use_fast": True}, config)
         transformer = pretrained.transformer.float()
         if self.keep_layers is not None:
-            if not has_fast_path(transformer.config):
+            if not _has_fast_path(transformer.config.to_dict()):
                 raise LegalCoreError("keep_layers needs a BERT or RoBERTa encoder.")
             layers = transformer.encoder.layer
             transformer.encoder.layer = torch.nn.ModuleList(layers[i] for i in self.keep_layers)
             transformer.config.num_hidden_layers = len(self.keep_layers)
-        self._adopt(transformer, pretrained.tokenizer.backend_tokenizer)
+        config = json.loads(transformer.config.to_json_string(use_diff=False))
+        self._configure(config, pretrained.tokenizer.backend_tokenizer)
+        self._adopt(transformer)
 
-    def _adopt(self, transformer: Any, tokenizer: Tokenizer) -> None:
-        limit = getattr(transformer.config, "max_position_embeddings", self.max_pieces)
-        limit -= 2 if "roberta" in transformer.config.model_type else 0
+    def _configure(self, config: dict[str, Any], tokenizer: Tokenizer) -> None:
+        limit = config.get("max_position_embeddings", self.max_pieces)
+        limit -= 2 if "roberta" in config["model_type"] else 0
         if self.max_pieces > limit:
             raise LegalCoreError(f"max_pieces is {self.max_pieces}, but {self.name} takes {limit}.")
+        config.pop("_name_or_path", None)
+        self.config = config
+        self.splitter = PieceSplitter(tokenizer)
+        self._built = self._stored = self._fast = None
+
+    def _adopt(self, transformer: Any) -> None:
         if hasattr(transformer, "pooler"):
             transformer.pooler = None
         # Most of the vocabulary never occurs in the gold data, and would be left behind.
         transformer.get_input_embeddings().requires_grad_(False)
-        self.transformer = transformer
-        self.splitter = PieceSplitter(tokenizer)
-        self._fast = None
+        self._built = transformer
 
     def to_bytes(self) -> bytes:
-        if self.transformer is None:
+        if not self.config:
             return b""
-        config = json.loads(self.transformer.config.to_json_string(use_diff=False))
-        config.pop("_name_or_path", None)
         parts = {
-            "config": json.dumps(config),
+            "config": json.dumps(self.config),
             "tokenizer": self.splitter.tokenizer.to_str(),
-            "weights": dump_weights(self.transformer, int8=self.int8),
+            "weights": self._stored or dump_weights(self._built, int8=self.int8),
         }
         return srsly.msgpack_dumps(parts)
 
@@ -107,14 +145,15 @@ class WindowEncoder(torch.nn.Module):
         if not data:
             return
         parts: Any = srsly.msgpack_loads(data)
-        config = transformers.AutoConfig.for_model(**json.loads(parts["config"]))
-        transformer = transformers.AutoModel.from_config(config, dtype=torch.float32)
-        self._adopt(transformer, Tokenizer.from_str(parts["tokenizer"]))
-        load_weights(transformer, parts["weights"])
+        self._configure(json.loads(parts["config"]), Tokenizer.from_str(parts["tokenizer"]))
+        self._stored = parts["weights"]
+        is_rounded = any(name.endswith(SCALE) for name in safetensors.torch.load(parts["weights"]))
+        if not (self.int8 and is_rounded and _has_fast_path(self.config)):
+            self.build()
 
     def prepare(self, words: Words) -> tuple[Pieces, Ints]:
         """The wordpieces, and how good a cut lies before each word."""
-        if self.transformer is None:
+        if not self.config:
             raise LegalCoreError("event_encoder has no weights: initialize it, or load a pipeline.")
         ratings = rate_cuts(words) if self.follow_sections else numpy.zeros_like(words.tokens)
         return self.splitter(words), ratings
@@ -138,7 +177,7 @@ class WindowEncoder(torch.nn.Module):
             return torch.zeros((0, self.width), device=self.device)
         if self.training:
             self._fast = None
-        elif self.int8 and self.device.type == "cpu" and has_fast_path(self.transformer.config):
+        elif self.int8 and self.device.type == "cpu" and _has_fast_path(self.config):
             return self._run_int8(windows)
         step = max(self.max_batch_pieces // self.max_pieces, 1)
         # Windows of like length share a batch, which saves most of the padding.
@@ -165,7 +204,13 @@ class WindowEncoder(torch.nn.Module):
 
     def _run_int8(self, windows: Sequence[Window]) -> torch.Tensor:
         if self._fast is None or self._fast[0] != os.getpid():
-            self._fast = (os.getpid(), Int8Encoder(self.transformer))
+            from .cpu import Int8Encoder
+
+            if self._stored is None:
+                tensors = stored_tensors(self._built, int8=True)
+            else:
+                tensors = safetensors.torch.load(self._stored)
+            self._fast = (os.getpid(), Int8Encoder(self.config, tensors))
         ends = numpy.cumsum([len(window.first) for window in windows])
         vectors = numpy.empty((ends[-1], self.width), dtype=numpy.float32)
         self._fast[1](

@@ -1,30 +1,19 @@
 """A reference Doc's annotations as training targets for the words that the model sees."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
-from ..annotations import EVENTS, EventIndex
+from ..annotations.conventions import Convention, get_convention
+from ..annotations.events import EVENTS, EventIndex
 from ..errors import AnnotationError
 from .tagger import tag_targets
 from .words import Ints, Words
 
-VERBS_ONLY = "verbs_only"
-# The mentions of such a document are a tagger's candidates, so they teach links but no tags.
-MODEL_LABELLED = "model_labelled"
 # Losses are sums over a fixed divisor, so that a short document does not weigh as much as a long.
 WORDS_PER_LOSS = 1000
-
-
-class Convention(IntEnum):
-    """Who labelled a document. Users always get the full convention."""
-
-    FULL = 0
-    VERBS_ONLY = 1
-    MODEL_LABELLED = 2
 
 
 class Gold(NamedTuple):
@@ -33,16 +22,6 @@ class Gold(NamedTuple):
     cluster_ids: Ints
     lost_mentions: int
     lost_links: int
-
-
-def is_verbs_only(doc: Doc) -> bool:
-    return doc.cats.get(VERBS_ONLY) == 1.0
-
-
-def get_convention(doc: Doc) -> Convention:
-    if doc.cats.get(MODEL_LABELLED) == 1.0:
-        return Convention.MODEL_LABELLED
-    return Convention.VERBS_ONLY if is_verbs_only(doc) else Convention.FULL
 
 
 def align_gold(reference: Doc, predicted: Doc, words: Words) -> Gold:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy
 from numpy.typing import NDArray
 
-from ..annotations import Link
+from ..annotations.events import Link
 from .words import Ints
 
 # Without calibration, counting all of a cluster's members in full gives the highest scores to often

@@ -5,7 +5,7 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.functional import embedding, gelu, normalize
 
-from .gold import Convention
+from ..annotations.conventions import Convention
 from .pair_features import FEATURE_SIZES, REFERENCE_SIZES, pair_features, reference_features
 from .words import TRAIT_SIZES, Ints, Words
 

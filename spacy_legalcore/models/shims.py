@@ -46,8 +46,13 @@ class EncoderShim(PyTorchShim):
 
     def from_bytes(self, data: bytes) -> "EncoderShim":
         self.module.from_bytes(data)
-        self.module.to(get_torch_default_device())
+        if (device := get_torch_default_device()).type != "cpu":
+            self.module.transformer.to(device)
         return self
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        self.module.build()
+        super().to_device(device_type, device_id)
 
 
 class HeadShim(PyTorchShim):

@@ -5,7 +5,7 @@ import torch
 
 from ..errors import FormatError
 
-_SCALE = ":scale"
+SCALE = ":scale"
 # Without VNNI, x86 adds two uint8-by-int8 products in 16 bits, which only 7-bit weights fit.
 MATRIX_LEVELS = 63
 EMBEDDING_LEVELS = 127
@@ -20,6 +20,10 @@ def quantize(matrix: torch.Tensor, levels: int) -> tuple[torch.Tensor, torch.Ten
 
 
 def dump_weights(module: torch.nn.Module, *, int8: bool = False) -> bytes:
+    return safetensors.torch.save(stored_tensors(module, int8=int8))
+
+
+def stored_tensors(module: torch.nn.Module, *, int8: bool) -> dict[str, torch.Tensor]:
     tensors = {name: value.detach().cpu().clone() for name, value in module.state_dict().items()}
     if int8:
         for name, layer in module.named_modules():
@@ -27,14 +31,14 @@ def dump_weights(module: torch.nn.Module, *, int8: bool = False) -> bytes:
                 is_linear = isinstance(layer, torch.nn.Linear)
                 levels = MATRIX_LEVELS if is_linear else EMBEDDING_LEVELS
                 key = f"{name}.weight"
-                tensors[key], tensors[key + _SCALE] = quantize(layer.weight, levels)
-    return safetensors.torch.save({name: value.contiguous() for name, value in tensors.items()})
+                tensors[key], tensors[key + SCALE] = quantize(layer.weight, levels)
+    return {name: value.contiguous() for name, value in tensors.items()}
 
 
 def load_weights(module: torch.nn.Module, data: bytes) -> None:
     tensors = safetensors.torch.load(data)
-    for name in [name for name in tensors if name.endswith(_SCALE)]:
-        key = name.removesuffix(_SCALE)
+    for name in [name for name in tensors if name.endswith(SCALE)]:
+        key = name.removesuffix(SCALE)
         tensors[key] = tensors[key] * tensors.pop(name)[:, None]
     # Buffers come and go between versions of transformers, and hold nothing learnt.
     missing = sorted(dict(module.named_parameters()).keys() - tensors.keys())

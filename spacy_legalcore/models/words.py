@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from spacy.attrs import IDX, ORTH, SENT_START
 from spacy.tokens import Doc
 
-from ..annotations import SECTION_TITLES, SECTIONS
-from ..span_table import read_rows
+from ..annotations.sections import SECTION_TITLES, SECTIONS
+from ..annotations.span_rows import read_rows
 from .lexicon import (
     CONTENT,
     LOWER,

@@ -11,7 +11,8 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..annotations import (
+from ..annotations.conventions import Convention, get_convention
+from ..annotations.events import (
     EVENTS,
     Link,
     format_score,
@@ -23,7 +24,7 @@ from ..annotations import (
 from ..errors import AnnotationError, LegalCoreError
 from ..models.architectures import get_module
 from ..models.candidates import find_candidates
-from ..models.gold import Convention, Gold, get_convention
+from ..models.gold import Gold
 from ..models.linking import Evidence, decode_links
 from ..models.pairs import link_loss, link_targets
 from ..models.words import Ints, Words

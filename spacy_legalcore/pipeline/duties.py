@@ -8,7 +8,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..annotations import EVENTS
+from ..annotations.events import EVENTS
 from ..errors import AnnotationError
 from .duty_reader import TrainedDuties
 from .mention_duties import annotate_mentions

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..annotations import EVENTS
-from ..duty_records import TRIGGERS, Duty, set_duties
+from ..annotations.duties import TRIGGERS, Duty, set_duties
+from ..annotations.events import EVENTS
 from ..errors import LegalCoreError
 from ..models.architectures import VECTORS, get_module
 from ..models.duties import READING_SIZE, READING_WEIGHTS, TRIGGER_WEIGHT

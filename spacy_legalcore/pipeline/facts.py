@@ -7,8 +7,7 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-from .. import fact_annotations  # noqa: F401
-from ..annotations import SECTIONS
+from ..annotations.sections import SECTIONS
 from ..errors import AnnotationError
 from ..quantities.calendars import business_day_test
 

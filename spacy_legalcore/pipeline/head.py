@@ -14,10 +14,11 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ..annotations import EVENTS
+from ..annotations.conventions import Convention, get_convention
+from ..annotations.events import EVENTS
 from ..errors import LegalCoreError
 from ..models.fingerprints import fingerprint
-from ..models.gold import WORDS_PER_LOSS, Convention, Gold, align_gold, get_convention
+from ..models.gold import WORDS_PER_LOSS, Gold, align_gold
 from ..models.shims import to_array
 from ..models.words import Words
 

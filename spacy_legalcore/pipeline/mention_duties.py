@@ -2,11 +2,14 @@
 
 from spacy.tokens import Doc
 
-from ..annotations import EVENTS, SECTION_TITLES
-from ..duties.reader import find_duties
-from ..duty_annotations import set_duties
+from ..annotations.events import EVENTS
+from ..annotations.mention_readings import set_readings
+from ..annotations.sections import SECTION_TITLES
 
 
 def annotate_mentions(doc: Doc) -> None:
+    # Every Language() imports this module, and the grammar compiles many patterns.
+    from ..duties.reader import find_duties
+
     mentions, headings = doc.spans[EVENTS], doc.spans.get(SECTION_TITLES, ())
-    set_duties(doc, find_duties(doc, mentions, headings) if mentions else ())
+    set_readings(doc, find_duties(doc, mentions, headings) if mentions else ())

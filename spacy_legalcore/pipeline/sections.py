@@ -6,45 +6,14 @@ from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
-import spacy
 from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.language import Language
 from spacy.pipeline import Pipe
-from spacy.scorer import PRFScore, Scorer
 from spacy.tokens import Doc, Span
-from spacy.training import Example
 from thinc.types import Ints2d
 
-from ..annotations import SECTION_TITLES, SECTIONS
+from ..annotations.sections import SECTION_TITLES, SECTIONS
 from ..structure import Section, find_structure
-
-
-def score_sections(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-    """Precision, recall and F-score of sentences, and of sections by start and label."""
-    examples = list(examples)
-    scores = Scorer.score_spans(
-        examples, "sents", has_annotation=lambda doc: doc.has_annotation("SENT_START")
-    )
-    del scores["sents_per_type"]
-    found = correct = expected = 0
-    annotated = [example for example in examples if SECTIONS in example.reference.spans]
-    for example in annotated:
-        predicted, reference = (
-            {(span.start_char, span.label_) for span in doc.spans.get(SECTIONS, ())}
-            for doc in (example.predicted, example.reference)
-        )
-        found += len(predicted)
-        correct += len(predicted & reference)
-        expected += len(reference)
-    counts = PRFScore(tp=correct, fp=found - correct, fn=expected - correct)
-    for key, value in counts.to_dict().items():
-        scores[f"sections_{key}"] = value if annotated else None
-    return scores
-
-
-@spacy.registry.scorers("spacy-legalcore.SectionScorer.v1")
-def make_sections_scorer() -> Callable[..., dict[str, Any]]:
-    return score_sections
 
 
 @Language.factory(
@@ -69,7 +38,7 @@ class ContractSections(Pipe):
         self,
         name: str = "contract_sections",
         *,
-        scorer: Callable[..., dict[str, Any]] | None = score_sections,
+        scorer: Callable[..., dict[str, Any]] | None = None,
     ) -> None:
         self.name = name
         self.scorer = scorer

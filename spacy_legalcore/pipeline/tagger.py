@@ -10,9 +10,10 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from thinc.api import Model
 
-from ..annotations import set_events
+from ..annotations.conventions import Convention, is_verbs_only
+from ..annotations.events import set_events
 from ..errors import LegalCoreError
-from ..models.gold import Convention, Gold, is_verbs_only
+from ..models.gold import Gold
 from ..models.tagger import WordTagger, agree_on_terms, decode_mentions, tag_loss
 from ..models.words import Ints, Words
 from .head import DOUBTFUL, LISTENER, HeadPipe

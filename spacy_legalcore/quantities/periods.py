@@ -5,22 +5,17 @@ from typing import NamedTuple
 
 from text_to_num import alpha2digit
 
+from ..numerals import TENS, UNDER_TWENTY, ordinal
+
 # A space to fill in, or words that were struck out: "____", "[***]", "[●]".
 BLANK = (
     r"(?:\[[^\[\]\w]{0,40}+\]|\[(?:_{1,40}+|(?i:x+|redacted))\]|\{\*+\}|_{2,80}+|\*{2,80}+|[●•])"
 )
 
-_SMALL = "one|two|three|four|five|six|seven|eight|nine"
-_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
-_CARDINAL = (
-    rf"(?:{_TENS}|(?:thir|four|fif|six|seven|eigh|nine)teen|{_SMALL}|ten|eleven|twelve|zero"
-    r"|hundred|thousand)\b"
-)
-ORDINAL_WORDS = (
-    rf"(?:(?:{_TENS})[-‐‑–\s]{{1,3}})?"
-    r"(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven"
-    r"|twelf|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|nine)tie)th)\b"
-)
+_TENS = "|".join(TENS)
+_CARDINAL = rf"(?:{_TENS}|{'|'.join(UNDER_TWENTY)}|zero|hundred|thousand)\b"
+_ORDINAL = "|".join(map(ordinal, [*range(1, 20), *range(20, 100, 10)]))
+ORDINAL_WORDS = rf"(?:(?:{_TENS})[-‐‑–\s]{{1,3}})?(?:{_ORDINAL})\b"
 NUMBER_WORDS = (
     rf"(?:a\s+(?=hundred))?{_CARDINAL}"
     rf"(?:(?:[-‐‑–\s]{{1,4}}|(?<=dred|sand)\s+and\s+){_CARDINAL}){{0,6}}"

@@ -7,7 +7,7 @@ from spacy.attrs import IDX
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..annotations import PAGES
+from ..annotations.sections import PAGES
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from icalendar import Calendar, Event
 from spacy.tokens import Doc
 
-from ..corrections_file import checksum
-from ..duty_mentions import with_duties
+from ..annotations.duties_of_mentions import with_duties
+from ..corrections.file import checksum
 from ..records import duty_rows
 from .inert import escape_controls, one_line
 from .key_dates import LABELS

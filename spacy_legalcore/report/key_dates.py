@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..fact_annotations.term import get_term
+from ..annotations.term import get_term
 from ..quantities.periods import Period
 
 LABELS = {

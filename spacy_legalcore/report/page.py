@@ -13,7 +13,7 @@ from string import Template
 
 from spacy.tokens import Doc
 
-from ..duty_records import MODALITIES, TOPICS
+from ..annotations.duties import MODALITIES, TOPICS
 from ..errors import LegalCoreError
 from .inert import escape_controls
 from .page_data import contract_json

@@ -5,14 +5,15 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from ..annotations import EVENTS, PAGES, SECTIONS, get_section_title
-from ..corrections_file import Range, ReviewedContract, checksum
-from ..duty_mentions import with_duties
-from ..duty_records import TRIGGERS
-from ..fact_annotations.definitions import DEFINITIONS
-from ..fact_annotations.references import REFERENCES
+from ..annotations.definitions import DEFINITIONS
+from ..annotations.duties import TRIGGERS
+from ..annotations.duties_of_mentions import with_duties
+from ..annotations.events import EVENTS
+from ..annotations.references import REFERENCES
+from ..annotations.sections import PAGES, SECTIONS, get_section_title
+from ..annotations.span_rows import read_rows
+from ..corrections.file import Range, ReviewedContract, checksum
 from ..records import DutyRow, duty_rows, event_rows
-from ..span_table import read_rows
 from .key_dates import key_dates
 from .register import named_parties
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..annotations import SECTIONS, get_page, get_section, get_section_title
-from ..corrections import UNREVIEWED, review_statuses
-from ..duty_mentions import with_duties
-from ..fact_annotations.parties import get_parties
-from ..fact_annotations.table import plain_text
+from ..annotations.duties_of_mentions import with_duties
+from ..annotations.parties import get_parties
+from ..annotations.sections import SECTIONS, get_page, get_section, get_section_title
+from ..annotations.span_rows import read_rows
+from ..annotations.table import plain_text
+from ..corrections.applying import UNREVIEWED, review_statuses
 from ..records import QUOTE_LIMIT, DutyRow, duty_rows, quote
-from ..span_table import read_rows
 from .inert import escape_controls, one_line
 from .key_dates import key_dates
 

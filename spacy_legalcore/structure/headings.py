@@ -5,7 +5,8 @@ from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from itertools import pairwise
 
-from .markers import ROMAN, Kind, Marker, Place
+from ..numerals import ROMAN
+from .markers import Kind, Marker, Place
 from .numbering import choose_sequence, drop_inner_lists, follows
 
 _FILING_LABEL = re.compile(r"Exhibit (?:\d+\.\d|[1-9]\d)")

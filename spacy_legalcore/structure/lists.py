@@ -4,7 +4,8 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cache
 
-from .markers import ROMAN, Marker, Place
+from ..numerals import ROMAN
+from .markers import Marker, Place
 
 _DEEPEST = 6
 _LOOKAHEAD = 40

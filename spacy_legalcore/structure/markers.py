@@ -8,6 +8,7 @@ from string import ascii_letters, digits
 
 import numpy as np
 
+from ..numerals import ROMAN, TENS, cardinal
 from .sentences import PAGE_FURNITURE
 from .titles import find_title
 
@@ -44,17 +45,8 @@ class Marker:
     evidence: float = 0.0
 
 
-def _roman(value: int) -> str:
-    units = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
-    return ["", "x", "xx", "xxx", "xl", "l"][value // 10] + units[value % 10]
-
-
-ROMAN = {_roman(value): value for value in range(1, 60)}
-_SPELLED_NUMBERS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty"
-)
-_SPELLED = {word: value for value, word in enumerate(_SPELLED_NUMBERS.split(), 1)}
+_SPELLED = {cardinal(value): value for value in range(1, 21)}
+_SPELLED_NUMBERS = " ".join(_SPELLED)
 
 
 def _keywords(words: str) -> str:
@@ -96,7 +88,7 @@ _LINKING_WORD = re.compile(
     r"(?i:this|in|of|under|to|and|or|with|by|see|per|through|the|that|on|as|at|from|than|said)"
 )
 _SPELLED_AMOUNT = re.compile(
-    rf"(?i:(?:[a-z]+-)?(?:{'|'.join(_SPELLED)}|(?:thir|for|fif|six|seven|eigh|nine)ty|zero"
+    rf"(?i:(?:[a-z]+-)?(?:{'|'.join(_SPELLED)}|{'|'.join(TENS)}|zero"
     r"|first|second|third|hundred))"
 )
 _CITED_BEFORE = re.compile(

@@ -8,11 +8,11 @@ from scipy.optimize import minimize
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import EventIndex, Link
-from ..metrics import prf, tally_muc
-from ..models.gold import Convention, get_convention
+from ..annotations.conventions import Convention, get_convention
+from ..annotations.events import EventIndex, Link
 from ..models.linking import explain_links
 from ..pipeline.coref import Choices
+from ..scoring.metrics import prf, tally_muc
 from .predictions import unannotated_copy
 
 # The odds as they are, times the mentions' scores. Few links leave the fit close to this.

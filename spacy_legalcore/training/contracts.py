@@ -10,12 +10,12 @@ from tqdm import tqdm
 
 from ..batch.sources import find_contracts
 from ..errors import LegalCoreError
-from ..evaluation.folders import Folds
 from ..models.fingerprints import phrases
 from ..models.windows import cut_parts
 from ..models.words import Words
 from ..pipeline import sections  # noqa: F401  (registers contract_sections)
 from ..readers import read_contract
+from ..scoring.folders import Folds
 from ..tokenizer import blank_pipeline
 
 TRAIN, DEV, TEST = "train", "dev", "test"

@@ -9,8 +9,8 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotations.conventions import STUDIED, VERBS_ONLY
 from ..errors import FormatError, LegalCoreError
-from ..evaluation.folders import STUDIED, write_docs
 from ..formats.alignment import carry
 from ..formats.files import read_text
 from ..formats.ledger import Ledger
@@ -18,12 +18,12 @@ from ..formats.reading import read_repaired
 from ..formats.standoff import Mention, Standoff
 from ..pipeline import sections  # noqa: F401  (registers contract_sections)
 from ..safe_write import safe_write
+from ..scoring.folders import save_docs
 from ..tokenizer import blank_pipeline
 from .folds import N_FOLDS, assign_folds
 from .manifest import Manifest
 
 FULL = "full"
-VERBS_ONLY = "verbs_only"
 
 # The marked files match their originals at 99.9%; two contracts from one template, at far less.
 _MIN_OVERLAP = 0.95
@@ -83,7 +83,7 @@ def write_corpus(entries: list[Entry], output: Path, *, dev_fold: int, test_fold
     files |= {"dev": {dev_fold}, "test": {test_fold}}
     output.mkdir(parents=True, exist_ok=True)
     for name, folds in files.items():
-        write_docs(output / f"{name}.spacy", [e.doc for e in entries if e.fold in folds])
+        save_docs(output / f"{name}.spacy", [e.doc for e in entries if e.fold in folds])
     rows = [
         {"id": e.id, "fold": fold, "position": i, "convention": e.convention, "group": e.group}
         for fold in range(N_FOLDS)

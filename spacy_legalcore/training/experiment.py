@@ -2,7 +2,7 @@
 
 `OUTPUT/SYSTEM/fold-K/` holds a model that saw neither fold K nor the development fold after it, and
 `OUTPUT/SYSTEM/all/` one that saw everything. Their predictions are in `OUTPUT/SYSTEM/`, where
-`evaluation.folders` reads them.
+`scoring.folders` reads them.
 """
 
 import json
@@ -11,27 +11,30 @@ from collections.abc import Callable
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
 
+from ..annotations.conventions import is_studied, is_verbs_only
 from ..errors import FormatError, LegalCoreError
-from ..evaluation import folders
-from ..models.gold import is_verbs_only
 from ..models.words import Words
 from ..safe_write import safe_write
-from . import labelled
+from ..scoring import folders
 from .calibration import apply_settings, calibrate
 from .contracts import DEV, Excerpt, list_contracts, read_excerpts
 from .export import export_pipeline
+from .labelled import CLAUSES, DUTIES, LINKS, read_labelled, training_passages
+from .labelling import label_documents
 from .labels import Labels, mix_labels, read_labels, write_labels
+from .learning import train_network
 from .lessons import Lesson, LessonMaker
 from .network import Network, heads_of
 from .passage_scores import score_passages
 from .predictions import write_predictions, write_tags
+from .recipe import Recipe
 from .start import copy_weights, load_start, tag_with
 from .system import System
 from .teacher import T5Teacher
@@ -113,36 +116,43 @@ class Experiment:
             teacher = T5Teacher(system.t5)
             teacher.train(docs, recipe, title, checkpoint)
             return teacher
-        taught = self._teachers_labels(system, fold)
-        nlp = system.build()
+        if system.start and fold not in (None, system.start_fold):
+            raise LegalCoreError(
+                f"{system.name} starts from weights that saw fold {fold}. "
+                f"Only fold {system.start_fold} can be held out."
+            )
         start = load_start(system.start) if system.start else None
-        if start:
-            copy_weights(start, nlp, ("event_encoder", "event_tagger"))
+        annotated = self._annotated(fold)
+        if start and fold is None:
+            nlp, recipe, taught = (
+                cast(Language, self.model(system, system.start_fold)),
+                system.top_up,
+                [],
+            )
+            seen = {doc.text for kind, doc in self._annotated(system.start_fold) if kind != CLAUSES}
+            annotated = [(kind, doc) for kind, doc in annotated if doc.text not in seen]
+        else:
+            taught = self._teachers_labels(system, fold)
+            nlp = system.build()
+            if start:
+                copy_weights(start, nlp, ("event_encoder", "event_tagger"))
         network = Network(nlp)
-        lessons = self._annotated_lessons(network.lessons, system, fold, start)
+        lessons = _make_lessons(network.lessons, annotated, recipe, start)
         if taught:
             lessons += map(network.lessons.from_labels, self.excerpts(fold), taught)
-        network.train(lessons, recipe, title, checkpoint)
+        train_network(network, lessons, recipe, title, checkpoint)
         for head in heads_of(nlp):
             head.remember(docs)
         return nlp
 
-    def _annotated_lessons(
-        self, maker: LessonMaker, system: System, fold: int | None, tagger: Language | None
-    ) -> list[Lesson]:
-        recipe, lessons = system.recipe, []
-        for doc in self.training_docs(fold):
-            lessons += [maker.from_doc(doc)] * recipe.repeats(is_verbs_only(doc))
-        for kind, repeats in (
-            (labelled.LINKS, recipe.link_repeats),
-            (labelled.DUTIES, recipe.duty_repeats),
-            (labelled.CLAUSES, recipe.clause_repeats),
-        ):
-            if repeats:
-                docs = labelled.training_passages(self.corpus, kind, self.unseen_folds(fold))
-                made = [maker.from_doc(doc, tagger and tag_with(tagger, doc)) for doc in docs]
-                lessons += made * repeats
-        return lessons
+    def _annotated(self, fold: int | None) -> list[tuple[str | None, Doc]]:
+        """The gold documents, and the model-labelled passages with their kind."""
+        unseen = self.unseen_folds(fold)
+        return [(None, doc) for doc in self.training_docs(fold)] + [
+            (kind, doc)
+            for kind in (LINKS, DUTIES, CLAUSES)
+            for doc in training_passages(self.corpus, kind, unseen)
+        ]
 
     def _teachers_labels(self, system: System, fold: int | None) -> list[Labels]:
         by_teacher = [self.labels(self.system(name), fold) for name in system.teachers]
@@ -156,7 +166,7 @@ class Experiment:
             if isinstance(model, T5Teacher):
                 write_labels(path, map(Labels, model.tag(excerpts)))
             else:
-                unfinished = Network(model).label(excerpts)
+                unfinished = label_documents(Network(model), excerpts)
                 write_labels(path, tqdm(unfinished, f"{system.name} is labelling", len(excerpts)))
         labels = read_labels(path)
         if [len(own.tags) for own in labels] != [len(words) for words in excerpts]:
@@ -167,8 +177,8 @@ class Experiment:
         """The calibration and threshold, fitted on the development fold and passages."""
         path = self.folder(system, fold) / "calibration.json"
         if not path.exists():
-            docs = [d for d in self.folds[self.development_fold(fold)] if not folders.is_studied(d)]
-            docs += labelled.read_labelled(self.corpus, labelled.LINKS, DEV)
+            docs = [d for d in self.folds[self.development_fold(fold)] if not is_studied(d)]
+            docs += read_labelled(self.corpus, LINKS, DEV)
             with safe_write(path) as file:
                 file.write(json.dumps(calibrate(self._as_scored(system, fold), docs)).encode())
         return json.loads(path.read_bytes())
@@ -205,6 +215,26 @@ class Experiment:
                 file.write(json.dumps(score_passages(nlp, self.corpus)).encode())
             write_predictions(nlp, gold, folder, fold)
         folders.write_notes(folder, told_convention=True, description=system.description)
+
+
+def _make_lessons(
+    maker: LessonMaker,
+    annotated: list[tuple[str | None, Doc]],
+    recipe: Recipe,
+    tagger: Language | None,
+) -> list[Lesson]:
+    """tagger: Tags the model-labelled passages, which have no tags of their own."""
+    repeats = {
+        LINKS: recipe.link_repeats,
+        DUTIES: recipe.duty_repeats,
+        CLAUSES: recipe.clause_repeats,
+    }
+    lessons = []
+    for kind, doc in annotated:
+        if times := recipe.repeats(is_verbs_only(doc)) if kind is None else repeats[kind]:
+            tags = tag_with(tagger, doc) if tagger and kind else None
+            lessons += [maker.from_doc(doc, tags)] * times
+    return lessons
 
 
 def _claim(folder: Path, inputs: dict[str, Any]) -> None:

@@ -8,12 +8,14 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations import EVENTS, LINKS
-from ..duty_records import TRIGGERS
-from ..duty_scoring import score_duties
+from ..annotations.duties import TRIGGERS
+from ..annotations.events import EVENTS, LINKS
 from ..errors import AnnotationError, LegalCoreError
 from ..models.words import Words
-from ..scoring import score_clusters, score_events
+from ..scoring.duties import score_duties
+from ..scoring.events import score_clusters, score_events
+from .labelling import label_documents
+from .learning import train_network
 from .network import Network, heads_of
 from .predictions import predict
 from .recipe import Recipe
@@ -52,14 +54,14 @@ def finetune(nlp: Language, docs: Sequence[Doc], recipe: Recipe) -> None:
     """
     network = Network(nlp)
     lessons, is_linked = [], has_links(docs)
-    for doc, own in zip(docs, network.label([Words(doc) for doc in docs]), strict=True):
+    for doc, own in zip(docs, label_documents(network, [Words(doc) for doc in docs]), strict=True):
         if not is_linked:
             doc = doc.copy()
             doc.spans.pop(LINKS, None)
         lessons.append(network.lessons.from_doc(doc, own))
     if network.reader is None and any(doc.spans.get(TRIGGERS) for doc in docs):
         raise LegalCoreError("The documents have duties, but this pipeline has no head for them.")
-    network.train(lessons, recipe, "Fine-tuning")
+    train_network(network, lessons, recipe, "Fine-tuning")
     for head in heads_of(nlp):
         head.remember(docs)
 

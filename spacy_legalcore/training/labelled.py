@@ -9,11 +9,12 @@ from typing import Any
 import srsly
 from spacy.tokens import Doc, DocBin, Span
 
-from ..annotations import set_clusters, set_events, slice_doc
-from ..duty_records import Duty, set_duties
+from ..annotations.conventions import MODEL_LABELLED
+from ..annotations.copying import slice_doc
+from ..annotations.duties import Duty, set_duties
+from ..annotations.events import set_clusters, set_events
 from ..errors import FormatError
-from ..evaluation.folders import Folds
-from ..models.gold import MODEL_LABELLED
+from ..scoring.folders import Folds
 from ..tokenizer import blank_pipeline
 from .contracts import DEV, TEST, TRAIN, Origin, read_contracts
 

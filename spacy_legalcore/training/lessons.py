@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import EVENTS, LINKS
-from ..duty_records import TRIGGERS
+from ..annotations.conventions import Convention, get_convention
+from ..annotations.duties import TRIGGERS
+from ..annotations.events import EVENTS, LINKS
 from ..models.architectures import get_module
 from ..models.duty_targets import DutyTargets, align_duties
 from ..models.duty_views import Views, find_views
-from ..models.gold import Convention, align_gold, get_convention
+from ..models.gold import align_gold
 from ..models.windows import Pieces
 from ..models.words import Ints, Words
 from .labels import Labels

@@ -5,9 +5,9 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..duty_records import TRIGGERS
-from ..evaluation.duty_tables import duty_table, percent, render_duty_table
-from ..evaluation.tables import evaluate_pairs
+from ..annotations.duties import TRIGGERS
+from ..research.tables import evaluate_pairs
+from ..scoring.duty_tables import duty_table, percent, render_duty_table
 from .contracts import TEST
 from .labelled import DUTIES, LINKS, copied_folds, read_labelled
 from .predictions import predict

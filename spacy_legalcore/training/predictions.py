@@ -7,21 +7,21 @@ from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..annotations import get_mentions, set_events
-from ..evaluation.folders import END_TO_END, GOLD_MENTIONS, SETTINGS, predictions_path, write_docs
-from ..models.gold import VERBS_ONLY, is_verbs_only
+from ..annotations.conventions import VERBS_ONLY, is_verbs_only
+from ..annotations.events import get_mentions, set_events
 from ..models.tagger import decode_mentions
 from ..models.words import Words
+from ..scoring.folders import END_TO_END, GOLD_MENTIONS, SETTINGS, predictions_path, save_docs
 
 
 def write_predictions(nlp: Language, gold: Sequence[Doc], folder: Path, fold: int) -> None:
     for setting in SETTINGS:
         docs = predict(nlp, gold, gold_mentions=setting == GOLD_MENTIONS)
-        write_docs(predictions_path(folder, fold, setting), docs)
+        save_docs(predictions_path(folder, fold, setting), docs)
 
 
 def write_tags(tags: Sequence[NDArray], gold: Sequence[Doc], folder: Path, fold: int) -> None:
-    write_docs(predictions_path(folder, fold, END_TO_END), map(_tagged_copy, gold, tags))
+    save_docs(predictions_path(folder, fold, END_TO_END), map(_tagged_copy, gold, tags))
 
 
 def predict(nlp: Language, gold: Sequence[Doc], *, gold_mentions: bool) -> Iterator[Doc]:

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.training import Corpus, Example
 from spacy.util import registry
 
-from ..models.gold import VERBS_ONLY, is_verbs_only
+from ..annotations.conventions import VERBS_ONLY, is_verbs_only
 
 
 @registry.readers("spacy-legalcore.Corpus.v1")

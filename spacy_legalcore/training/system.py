@@ -16,7 +16,7 @@ logger = logging.getLogger("spacy")
 
 # The systems of version 0.1.0 that are gone, and what runs in their place.
 _SUCCESSORS = {
-    "student": ("shipped", "student-first", "taught", "taught-no-*"),
+    "student": ("student-first", "taught", "taught-no-*"),
     "undistilled": ("brief", "brief-*", "minilm-l4"),
     "teacher": ("roberta-*", "modernbert-large"),
     "t5-small": ("t5-base", "t5-large"),
@@ -79,6 +79,10 @@ class System:
     @property
     def recipe(self) -> Recipe:
         return Recipe(**self.config["recipe"])
+
+    @property
+    def top_up(self) -> Recipe:
+        return Recipe(**{**self.config["recipe"], **self.config["top_up"]})
 
     def build(self) -> Language:
         """An untrained pipeline."""

@@ -17,7 +17,8 @@ from torch.nn.functional import cross_entropy
 from tqdm import tqdm
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from ..models.gold import align_gold, is_verbs_only
+from ..annotations.conventions import is_verbs_only
+from ..models.gold import align_gold
 from ..models.tagger import BEGIN, INSIDE, OUTSIDE
 from ..models.windows import PieceSplitter, cut_windows, rate_cuts
 from ..models.words import Ints, Words

@@ -10,9 +10,9 @@ from spacy.language import Language
 
 import spacy_legalcore.pipeline.facts  # noqa: F401
 import spacy_legalcore.pipeline.sections  # noqa: F401
-from spacy_legalcore.annotations import set_clusters, set_events
-from spacy_legalcore.duty_annotations import Deadline, Duty, set_duties
-from spacy_legalcore.fact_annotations import has_facts
+from spacy_legalcore.annotations.events import set_clusters, set_events
+from spacy_legalcore.annotations.facts import has_facts
+from spacy_legalcore.annotations.mention_readings import Deadline, Reading, set_readings
 from spacy_legalcore.tokenizer import blank_pipeline
 
 STEMS = {"pay": "pay", "payment": "pay", "deliver": "deliver", "delivery": "deliver", "ends": "end"}
@@ -31,11 +31,11 @@ def rule_events(doc):
             limit = doc[mention.end : mention.end + 3]
             deadline = Deadline(limit, 30, "day") if limit.text == "within 30 days" else None
             party = doc[mention.start - 2 : mention.start - 1]
-            duties.append(Duty(mention, "obligation", party, deadline))
-    set_duties(doc, duties)
+            duties.append(Reading(mention, "obligation", party, deadline))
+    set_readings(doc, duties)
     if has_facts(doc):
         doc._.duties = [
-            spacy_legalcore.Duty("obligation", "other", trigger, trigger, party)
+            spacy_legalcore.Reading("obligation", "other", trigger, trigger, party)
             for trigger, _, party, *_ in duties
         ]
     return doc

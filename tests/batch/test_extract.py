@@ -248,7 +248,7 @@ def test_control_codes_and_undecodable_names_stay_text(archive, extract, format)
 
 
 def test_progress_is_a_bar_on_a_terminal_and_lines_in_a_log(archive, extract, monkeypatch):
-    monkeypatch.setattr("spacy_legalcore.cli.batch_messages._LOG_SECONDS", -1)
+    monkeypatch.setattr("spacy_legalcore.batch.messages._LOG_SECONDS", -1)
     assert "legalcore: 5 of 6 contracts" in extract(archive).errors
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert any("| 5/6 " in line for line in extract(archive).errors)

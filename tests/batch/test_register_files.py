@@ -10,7 +10,7 @@ from icalendar import Calendar
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from spacy_legalcore.corrections_file import checksum
+from spacy_legalcore.corrections.file import checksum
 
 
 @pytest.fixture

@@ -11,8 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_legalcore.batch.outputs import Extracted, Format, Output
+from spacy_legalcore.batch.outputs import Extracted, Output
 from spacy_legalcore.batch.resume import resume
+from spacy_legalcore.batch.settings import OutputFormat
 from spacy_legalcore.errors import FormatError
 
 FORMATS = pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
@@ -74,7 +75,9 @@ def test_ctrl_c_does_not_wait_for_the_contracts_in_hand(archive, rule_model):
 def test_ctrl_c_amid_the_imports_prints_nothing(tmp_path, monkeypatch):
     (tmp_path / "spacy.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    command = subprocess.run([sys.executable, "-m", "spacy_legalcore", "x"], capture_output=True)
+    command = subprocess.run(
+        [sys.executable, "-m", "spacy_legalcore", "extract", "x"], capture_output=True
+    )
     assert (command.returncode, command.stderr) == (-signal.SIGINT, b"")
     library = subprocess.run([sys.executable, "-c", "import spacy_legalcore"], capture_output=True)
     assert b"KeyboardInterrupt" in library.stderr
@@ -93,11 +96,11 @@ def test_a_contract_that_kills_its_process_is_the_only_loss(archive, extract):
 
 @FORMATS
 def test_a_file_cut_at_any_byte_resumes_to_the_same_file(archive, extract, name):
-    output, format = Path(name), Format(name.partition(".")[2])
+    output, format = Path(name), OutputFormat(name.partition(".")[2])
     paths = sorted(archive.iterdir())[:3]
     paths[0] = paths[0].rename('=odd, "name" é.txt')
     pieces = {path: extract(path, "-f", format).out.encode() for path in paths}
-    if format is Format.CSV:
+    if format is OutputFormat.CSV:
         pieces = {path: piece.partition(b"\n")[2] for path, piece in pieces.items()}
     extract(*paths, "-o", output)
     whole = output.read_bytes()
@@ -172,7 +175,7 @@ def test_resume_leaves_alone_what_another_run_wrote(
 
 
 def test_a_full_disk_leaves_no_part_of_a_record(tmp_path):
-    writer = Output(tmp_path / "out.jsonl", Format.JSONL)
+    writer = Output(tmp_path / "out.jsonl", OutputFormat.JSONL)
     writer.add(Extracted("", "", 0, b"{}\n"))
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (10, limits[1]))

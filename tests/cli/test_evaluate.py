@@ -6,8 +6,8 @@ import spacy
 from typer.testing import CliRunner
 
 from spacy_legalcore.cli import app
-from spacy_legalcore.evaluation.folders import read_folds, write_docs
 from spacy_legalcore.models.fingerprints import fingerprint, is_among
+from spacy_legalcore.scoring.folders import read_folds, save_docs
 
 
 def evaluate(model, documents, metrics):
@@ -32,7 +32,7 @@ def test_training_documents_are_refused_under_any_file_name(model, tiny_corpus, 
 def test_unseen_documents_are_scored_but_for_studied_ones(model, tiny_corpus, tmp_path):
     docs = [*read_folds(tiny_corpus)[0], *read_folds(tiny_corpus)[2]]
     docs[0].cats["studied"] = 1.0
-    write_docs(tmp_path / "fold-1.spacy", docs)
+    save_docs(tmp_path / "fold-1.spacy", docs)
     assert evaluate(model, tmp_path / "fold-1.spacy", tmp_path).exit_code == 0
     tables = json.loads((tmp_path / "tables.json").read_bytes())
     scores = tables["systems"]["pipeline"]["end-to-end"]["all"]

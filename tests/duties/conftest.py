@@ -4,7 +4,7 @@ import pytest
 import spacy
 
 from spacy_legalcore import set_events
-from spacy_legalcore.duty_records import Duty
+from spacy_legalcore.annotations.duties import Duty
 from spacy_legalcore.tokenizer import blank_pipeline
 
 

@@ -3,8 +3,8 @@ import spacy
 from spacy.training import Example
 
 from spacy_legalcore import AnnotationError
-from spacy_legalcore.duty_scoring import score_duties
-from spacy_legalcore.evaluation.duty_tables import duty_table, render_duty_table
+from spacy_legalcore.scoring.duties import score_duties
+from spacy_legalcore.scoring.duty_tables import duty_table, render_duty_table
 
 TEXT = (
     "If the goods conform, the Buyer shall pay $900 to Seller within ten days. "

@@ -1,6 +1,7 @@
 import pytest
 
-from spacy_legalcore.fact_annotations import bound_parties, fact_fields
+from spacy_legalcore.annotations.binding import bound_parties
+from spacy_legalcore.annotations.fact_rows import fact_fields
 
 
 def parties(doc):

@@ -5,8 +5,8 @@ from typer.testing import CliRunner
 
 from spacy_legalcore import FormatError
 from spacy_legalcore.cli import app
-from spacy_legalcore.evaluation.fact_sample import count_passage, read_passages
-from spacy_legalcore.evaluation.fact_scores import (
+from spacy_legalcore.scoring.fact_sample import count_passage, read_passages
+from spacy_legalcore.scoring.facts import (
     count_contract,
     is_held_out,
     party_names,

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
 from spacy_legalcore import AnnotationError, LegalCoreError, slice_doc
-from spacy_legalcore.fact_annotations import bound_parties, fact_fields
+from spacy_legalcore.annotations.binding import bound_parties
+from spacy_legalcore.annotations.fact_rows import fact_fields
 
 
 def without_offsets(fields):

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from spacy_legalcore.fact_annotations import due_date
+from spacy_legalcore.annotations.due_dates import due_date
 
 PARTIES = 'between Oak Ltd ("Seller") and Elm Inc. ("Buyer")'
 OPENING = f'This Agreement is made as of March 1, 2027 (the "Effective Date") {PARTIES}.\n\n'

@@ -8,8 +8,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_legalcore import AnnotationError, realign, set_events
+from spacy_legalcore.annotations.mention_readings import DUTY_KEYS, MODALITIES
 from spacy_legalcore.duties.lexicon import word_set
-from spacy_legalcore.duty_annotations import DUTY_KEYS, MODALITIES
 from spacy_legalcore.tokenizer import blank_pipeline
 
 TEXT = "1. Fees. Acme Corp shall pay within five (5) business days of delivery. Buyer may audit."

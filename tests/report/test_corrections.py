@@ -4,8 +4,9 @@ from dataclasses import replace
 import pytest
 from spacy.tokens import DocBin
 
-from spacy_legalcore import FormatError, duty_annotations, set_clusters
-from spacy_legalcore.corrections import (
+from spacy_legalcore import FormatError, set_clusters
+from spacy_legalcore.annotations import mention_readings
+from spacy_legalcore.corrections.applying import (
     apply_corrections,
     read_corrected_docs,
     read_corrections,
@@ -64,7 +65,7 @@ def test_corrections_hold_for_a_model_that_reads_differently(supply, saved_corre
 
 def test_mentions_agree_with_the_corrected_duties(supply, saved_corrections, find):
     pay = find(supply, "pay")
-    duty_annotations.set_duties(supply, [duty_annotations.Duty(pay, "obligation")])
+    mention_readings.set_readings(supply, [mention_readings.Reading(pay, "obligation")])
     apply_corrections(supply, read_corrections(saved_corrections))
     assert (pay._.modality, pay._.party.text) == ("permission", "Seller")
 

@@ -9,8 +9,9 @@ import textwrap
 import pypdfium2
 import pytest
 
-from spacy_legalcore import Duty, duty_annotations, set_clusters, set_events
-from spacy_legalcore.corrections import apply_corrections, read_corrections
+from spacy_legalcore import Duty, set_clusters, set_events
+from spacy_legalcore.annotations import mention_readings
+from spacy_legalcore.corrections.applying import apply_corrections, read_corrections
 from spacy_legalcore.errors import LegalCoreError
 from spacy_legalcore.report import render_html, review
 from spacy_legalcore.report.page import assemble_page
@@ -366,13 +367,13 @@ def test_a_pipeline_without_whole_duties_or_parties_still_gives_a_register(show,
     doc = reader(text, disable=["contract_facts"])
     pay, audit, go = (find(doc, word) for word in ("pay", "audit", "go"))
     set_events(doc, [pay, audit, go])
-    deadline = duty_annotations.Deadline(find(doc, "within 5 days"))
+    deadline = mention_readings.Deadline(find(doc, "within 5 days"))
     readings = [
-        duty_annotations.Duty(pay, "obligation", find(doc, "Buyer"), deadline),
-        duty_annotations.Duty(audit, "permission", find(doc, "Each party")),
-        duty_annotations.Duty(go, "permission", find(doc, "The Buyers")),
+        mention_readings.Reading(pay, "obligation", find(doc, "Buyer"), deadline),
+        mention_readings.Reading(audit, "permission", find(doc, "Each party")),
+        mention_readings.Reading(go, "permission", find(doc, "The Buyers")),
     ]
-    duty_annotations.set_duties(doc, readings)
+    mention_readings.set_readings(doc, readings)
     page = show(doc)
     assert "duties" not in doc.spans
     assert texts(page, "#party option") == ["All parties", "Buyer (3)"]

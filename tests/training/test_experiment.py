@@ -4,9 +4,9 @@ import shutil
 import numpy
 import pytest
 
-from spacy_legalcore import FormatError
-from spacy_legalcore.evaluation.folders import read_folds
+from spacy_legalcore import FormatError, LegalCoreError
 from spacy_legalcore.models.duties import READING_SIZE
+from spacy_legalcore.scoring.folders import read_folds
 from spacy_legalcore.training import experiment as experiments
 from spacy_legalcore.training.contracts import DEV, TEST, TRAIN, Origin, list_contracts
 from spacy_legalcore.training.experiment import Experiment
@@ -42,9 +42,9 @@ def taught(monkeypatch):
     """The texts of the annotated documents that any system learns from."""
     texts, from_doc = set(), LessonMaker.from_doc
 
-    def record(maker, doc):
+    def record(maker, doc, tags):
         texts.add(doc.text)
-        return from_doc(maker, doc)
+        return from_doc(maker, doc, tags)
 
     monkeypatch.setattr(LessonMaker, "from_doc", record)
     return texts
@@ -89,6 +89,23 @@ def test_the_final_student_and_its_teacher_learn_from_everything(experiment, tau
     experiment.model(experiment.system("student"), None)
     assert taught == texts_of(experiment, range(5), [TRAIN, DEV, TEST])
     assert (experiment.output / "teacher/all/excerpts.npz").exists()
+
+
+def test_a_system_with_a_start_is_topped_up_with_what_it_held_out(experiment, taught):
+    teacher = experiment.system("teacher")
+    experiment.model(teacher, 0)
+    start = (experiment.folder(teacher, 0) / "model").as_posix()
+    (experiment.systems / "shipped.cfg").write_text(f'[system]\nstart = "{start}"', "utf-8")
+    system = experiment.system("shipped")
+    taught.clear()
+    experiment.model(system, 0)
+    assert taught == texts_of(experiment, (2, 3, 4), [TRAIN])
+    taught.clear()
+    experiment.model(system, None)
+    clauses = {doc.text for doc in read_labelled(experiment.corpus, "clauses", TRAIN)}
+    assert taught == texts_of(experiment, (0, 1), [DEV, TEST]) | clauses
+    with pytest.raises(LegalCoreError, match="weights that saw fold 2"):
+        experiment.model(system, 2)
 
 
 def test_a_copy_of_a_held_out_document_is_not_labelled(experiment, sample_text, tmp_path):

@@ -1,0 +1,25 @@
+"""The Doc's layout, with a file for each kind of annotation. Importing it registers the extensions.
+
+Everything lives in span groups, so it survives a default DocBin.
+"""
+
+from . import duty_agreement, duty_quantities  # noqa: F401
+from .copying import project, realign, slice_doc
+from .duties import Duty
+from .events import EVENTS, LINKS, get_clusters, set_clusters, set_events
+from .sections import PAGES, SECTION_TITLES, SECTIONS
+
+__all__ = [
+    "EVENTS",
+    "LINKS",
+    "PAGES",
+    "SECTIONS",
+    "SECTION_TITLES",
+    "Duty",
+    "get_clusters",
+    "project",
+    "realign",
+    "set_clusters",
+    "set_events",
+    "slice_doc",
+]

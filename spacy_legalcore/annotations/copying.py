@@ -1,0 +1,98 @@
+"""Carrying every annotation over to other tokens, or to a part of the text."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from ..errors import AnnotationError
+from .duties import copy_duties
+from .events import EVENTS, LINKS, EventIndex, Link, set_events, set_links
+from .facts import copy_facts
+from .mention_readings import copy_readings
+from .sections import PAGES, SECTION_TITLES, SECTIONS
+from .span_rows import Row, read_rows
+
+
+class Losses(NamedTuple):
+    """What `project` could not copy."""
+
+    mentions: int
+    links: int
+
+
+def realign(doc: Doc) -> None:
+    """Repair every span group after retokenising, which leaves their token indices stale.
+
+    A mention that was merged with its neighbours is widened. Two mentions merged into one token
+    raise an AnnotationError.
+    """
+    EventIndex(doc)
+    for key in list(doc.spans):
+        attrs = doc.spans[key].attrs
+        doc.spans[key] = [row.to_span(doc) for row in read_rows(doc, key)]
+        doc.spans[key].attrs = attrs
+
+
+def slice_doc(span: Span) -> Doc:
+    """Like `Span.as_doc`, but keeps the annotations inside, and clipped sections."""
+    doc = span.as_doc()
+    doc.cats = dict(span.doc.cats)
+    _copy_annotations(span.doc, doc, span.start_char)
+    return doc
+
+
+def project(reference: Doc, predicted: Doc) -> Losses:
+    """Copy the annotations to another tokenisation of the same text.
+
+    RETURNS (Losses): How many mentions missed its token boundaries, and the links lost with them.
+    """
+    if reference.text != predicted.text:
+        raise AnnotationError("Annotations can only be projected onto the same text.")
+    return _copy_annotations(reference, predicted, 0)
+
+
+def _copy_annotations(source: Doc, target: Doc, offset: int) -> Losses:
+    losses = _copy_events_and_sections(source, target, offset)
+    for copy in (copy_facts, copy_duties, copy_readings):
+        copy(source, target, offset)
+    return losses
+
+
+def _copy_events_and_sections(source: Doc, target: Doc, offset: int) -> Losses:
+    strings = source.vocab.strings
+    length = target[-1].idx + len(target[-1]) if len(target) else 0
+
+    def move(row: Row, start: int, end: int, mode: str) -> Span | None:
+        label, kb_id = strings[row.label], strings[row.kb_id]
+        return target.char_span(start, end, label, kb_id, alignment_mode=mode)
+
+    for key in (SECTIONS, SECTION_TITLES, PAGES):
+        if key in source.spans:
+            clipped = (
+                (row, max(row.start_char - offset, 0), min(row.end_char - offset, length))
+                for row in read_rows(source, key)
+            )
+            moved = (move(row, start, end, "expand") for row, start, end in clipped if start < end)
+            target.spans[key] = [span for span in moved if span is not None]
+    if EVENTS not in source.spans:
+        return Losses(0, 0)
+    index = EventIndex(source)
+    kept = {}
+    for i, row in enumerate(index.rows):
+        start, end = row.start_char - offset, row.end_char - offset
+        if start >= 0 and end <= length and (span := move(row, start, end, "strict")):
+            kept[i] = span
+    set_events(target, kept.values())
+    position = {i: n for n, i in enumerate(kept)}
+    links = []
+    for cluster in index.clusters:
+        for earlier, later in pairwise(i for i in cluster if i in kept):
+            old = index.links.get(later)
+            if old is not None and old.antecedent in kept:
+                links.append(Link(position[old.antecedent], position[later], old.score))
+            else:
+                links.append(Link(position[earlier], position[later]))
+    if LINKS in source.spans:
+        set_links(target, list(kept.values()), links)
+    return Losses(len(index.rows) - len(kept), len(index.links) - len(links))

@@ -1,0 +1,122 @@
+"""Facts as span groups: one group of heads, and one for each kind of part that a head has.
+
+A head's `kb_id_` starts with how many parts of each kind it has, and the parts are stored in the
+order of their heads. There are no identifiers, so joining Docs cannot mix them up.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from ..errors import AnnotationError
+from .span_rows import cached_index, read_rows
+
+
+class Mark(NamedTuple):
+    """A labelled range of characters, free of its Doc."""
+
+    start: int
+    end: int
+    label: str = ""
+
+    def to_span(self, doc: Doc, kb_id: str = "") -> Span:
+        span = doc.char_span(self.start, self.end, self.label, kb_id, alignment_mode="expand")
+        if span is None:
+            raise AnnotationError(f"Characters {self.start}-{self.end} are not in the Doc.")
+        return span
+
+
+class Entry(NamedTuple):
+    """One fact: its own words, its parts of each kind, and a value."""
+
+    head: Mark
+    parts: Sequence[Sequence[Mark]] = ()
+    value: str = ""
+
+
+class Window:
+    """The stretch of one Doc's text that another Doc holds."""
+
+    def __init__(self, target: Doc, offset: int) -> None:
+        self.start = offset
+        self.end = offset + (target[-1].idx + len(target[-1]) if len(target) else 0)
+
+    def move(self, marks: Iterable[Mark], *, clip: bool = False) -> list[Mark]:
+        """The marks that lie inside, by the other Doc's offsets, and if asked what is left of
+        those that cross an edge."""
+        moved = []
+        for mark in marks:
+            start, end = max(mark.start, self.start), min(mark.end, self.end)
+            if start < end and (clip or (start, end) == mark[:2]):
+                moved.append(Mark(start - self.start, end - self.start, mark.label))
+        return moved
+
+
+class Table:
+    """The span groups of one kind of fact.
+
+    clipped (Sequence[str]): The keys whose spans are cut at the edge of a slice, not dropped.
+    """
+
+    def __init__(self, key: str, *part_keys: str, clipped: Sequence[str] = ()) -> None:
+        self.key = key
+        self.part_keys = part_keys
+        self.keys = (key, *part_keys)
+        self.clipped = clipped
+
+    def write(self, doc: Doc, entries: Iterable[Entry]) -> None:
+        groups: dict[str, list[Span]] = {key: [] for key in self.keys}
+        for head, parts, value in entries:
+            kb_id = " ".join([*(str(len(marks)) for marks in parts), value]).strip()
+            groups[self.key].append(head.to_span(doc, kb_id))
+            for key, marks in zip(self.part_keys, parts, strict=True):
+                groups[key].extend(mark.to_span(doc) for mark in marks)
+        for key, spans in groups.items():
+            doc.spans[key] = spans
+
+    def read(self, doc: Doc) -> list[Entry]:
+        """The entries in stored order. The list is shared: do not change it."""
+        return cached_index(doc, self.keys, self._read)
+
+    def move(self, entry: Entry, window: Window) -> Entry | None:
+        """What the window holds of an entry. None if its head lies outside."""
+        groups = zip(self.keys, ([entry.head], *entry.parts), strict=True)
+        heads, *parts = (window.move(marks, clip=key in self.clipped) for key, marks in groups)
+        return Entry(heads[0], parts, entry.value) if heads else None
+
+    def copy(self, source: Doc, target: Doc, offset: int) -> None:
+        if self.key in source.spans:
+            window = Window(target, offset)
+            self.write(target, filter(None, (self.move(e, window) for e in self.read(source))))
+
+    def _read(self, doc: Doc) -> list[Entry]:
+        strings = doc.vocab.strings
+        queues = [
+            iter([Mark(*row[:2], strings[row.label]) for row in read_rows(doc, key)])
+            for key in self.part_keys
+        ]
+        entries = []
+        for row in read_rows(doc, self.key):
+            *counts, value = f"{strings[row.kb_id]} ".split(" ", len(queues))
+            if len(counts) < len(queues) or not all(map(str.isdecimal, counts)):
+                raise self._mismatch()
+            parts = [list(islice(queue, int(n))) for queue, n in zip(queues, counts, strict=True)]
+            if list(map(len, parts)) != list(map(int, counts)):
+                raise self._mismatch()
+            entries.append(Entry(Mark(*row[:2], strings[row.label]), parts, value.strip()))
+        if any(next(queue, None) for queue in queues):
+            raise self._mismatch()
+        return entries
+
+    def _mismatch(self) -> AnnotationError:
+        return AnnotationError(
+            f"The span groups {', '.join(self.keys)} do not match each other: one was edited or "
+            "removed. Run contract_facts again."
+        )
+
+
+def plain_text(span: Span) -> str:
+    """The words of a span on one line."""
+    return " ".join(span.text.split())

@@ -1,0 +1,28 @@
+"""What a run over contracts can be told. The command line reads this without importing spaCy."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+DEFAULT_MODEL = "en_legalcore"
+
+
+class OutputFormat(StrEnum):
+    TEXT = "text"
+    JSONL = "jsonl"
+    CSV = "csv"
+    DUTY_CSV = "duty-csv"
+    XLSX = "xlsx"
+    ICS = "ics"
+    HTML = "html"
+    SPACY = "spacy"
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str = DEFAULT_MODEL
+    gpu: bool = False
+    max_length: int | None = None
+    encoding: str | None = None
+    duties_only: bool = False
+    skip_unreadable_pages: bool = False
+    calendar: str | None = None

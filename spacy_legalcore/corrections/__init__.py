@@ -1,0 +1,1 @@
+"""A reviewer's corrections: their file, and their effect on a Doc."""

@@ -1,0 +1,114 @@
+"""The JSON file in which the review page saves a reviewer's work.
+
+Every range is a pair of character offsets into the contract's text. Adding a field keeps the
+version. Removing one, or changing its meaning, needs a new one.
+"""
+
+import hashlib
+import json
+from os import PathLike
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, ValidationError, model_validator
+
+from ..annotations.duties import MODALITIES, TOPICS
+from ..errors import FormatError
+from ..readers.plain import decode
+
+FORMAT = "legalcore-corrections"
+VERSION = 1
+
+Range = tuple[int, int]
+
+
+class StoredDuty(BaseModel):
+    modality: Literal[MODALITIES]  # type: ignore[valid-type]
+    topic: Literal[TOPICS]  # type: ignore[valid-type]
+    trigger: Range
+    action: Range
+    party: Range | None = None
+    conditions: list[Range] = []
+    times: list[Range] = []
+    amounts: list[Range] = []
+    score: float | None = Field(None, ge=0, le=1)
+
+    @property
+    def ranges(self) -> list[Range]:
+        party = [] if self.party is None else [self.party]
+        return [self.trigger, self.action, *party, *self.conditions, *self.times, *self.amounts]
+
+
+class ReviewedDuty(StoredDuty):
+    """`original` is what the model had read, where the reviewer has changed it."""
+
+    status: Literal["unreviewed", "confirmed", "dismissed", "edited", "added"]
+    original: StoredDuty | None = None
+
+
+class ReviewedLink(BaseModel):
+    antecedent: Range
+    mention: Range
+    removed: bool = False
+
+
+class ReviewedContract(BaseModel):
+    """One contract, with all that the model found, so that it can be trained on by itself."""
+
+    title: str
+    sha256: str
+    text: str = Field(repr=False)
+    duties: list[ReviewedDuty]
+    events: list[Range]
+    links: list[ReviewedLink]
+
+    @model_validator(mode="after")
+    def _check_against_text(self) -> Self:
+        if checksum(self.text) != self.sha256:
+            raise ValueError("the text was changed, and no longer matches its checksum")
+        originals = [duty.original for duty in self.duties if duty.original]
+        ranges = [part for duty in (*self.duties, *originals) for part in duty.ranges]
+        for start, end in (*ranges, *self.events):
+            if not 0 <= start < end <= len(self.text):
+                raise ValueError(f"characters {start}-{end} are not in the text")
+        events = set(self.events)
+        for link in self.links:
+            if not {link.antecedent, link.mention} <= events or link.antecedent >= link.mention:
+                raise ValueError(f"the link at character {link.mention[0]} joins no two events")
+        return self
+
+
+class _File(BaseModel):
+    contracts: list[ReviewedContract]
+
+
+def checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def read_corrections(path: str | PathLike[str]) -> dict[str, ReviewedContract]:
+    """The contracts of a corrections file, by the checksum of their text."""
+    try:
+        content = json.loads(decode(Path(path).read_bytes()))
+    except OSError as error:
+        raise FormatError(error.strerror or str(error), path) from None
+    except FormatError as error:
+        raise FormatError(error.message, path, error.line) from None
+    except json.JSONDecodeError as error:
+        raise FormatError(f"not a corrections file: {error.msg}", path, error.lineno) from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise FormatError('not a corrections file; "Save" on the review page writes one', path)
+    if (version := content.get("version")) != VERSION:
+        message = f"corrections of version {version!r}, but this release reads version {VERSION}"
+        raise FormatError(message, path)
+    try:
+        contracts = _File.model_validate(content).contracts
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = first["msg"].removeprefix("Value error, ")
+        raise FormatError(f"{'.'.join(map(str, first['loc']))}: {cause}", path) from None
+    by_checksum: dict[str, ReviewedContract] = {}
+    for contract in contracts:
+        if by_checksum.setdefault(contract.sha256, contract) is not contract:
+            raise FormatError(f"holds the text of {contract.title!r} twice", path)
+    return by_checksum

@@ -1,1 +1,0 @@
-"""Systems against gold annotations: scores, intervals, tables and rule baselines."""

@@ -1,0 +1,1 @@
+"""What only reproduces the paper, or measures speed. Nothing here reads a user's contracts."""

@@ -1,0 +1,134 @@
+"""Running every probe, and laying out the results."""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any
+
+from cpuinfo import get_cpu_info
+
+from ...batch.sources import find_contracts
+from ...errors import LegalCoreError
+
+_PACKAGES = ("spacy", "spacy-transformers", "transformers", "torch", "onnxruntime")
+_TITLES = {
+    "pipeline": "The whole pipeline",
+    "one thread": "The same on one thread",
+    "float": "The same weights through torch, in float32",
+    "stock": "A stock spacy-transformers encoder alone",
+    "paper": "The paper's pipeline: T5 generating, then RoBERTa",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    model: str
+    stock: str
+    paper: list[str]
+    threads: int
+    n_timed: int
+    n_streamed: int
+    long_words: int
+    repeats: int
+
+
+def run_benchmark(folder: Path, plan: Plan) -> dict[str, Any]:
+    sources = find_contracts([folder])
+    if sources.errors or not folder.is_dir():
+        raise LegalCoreError(f"{folder} must be a folder of contracts to time.")
+    by_size = [str(path) for path in sorted(sources.contracts, key=lambda p: p.stat().st_size)]
+    # Evenly spaced by size, so that they are as long as the folder's are.
+    count = min(plan.n_timed, len(by_size))
+    timed = [by_size[(2 * i + 1) * len(by_size) // (2 * count)] for i in range(count)]
+    median = [timed[count // 2]]
+    # The largest goes first, so that any later rise is growth.
+    streamed = [by_size[-1], *islice(cycle(map(str, sources.contracts)), plan.n_streamed - 1)]
+
+    def probe(name: str, threads: int = plan.threads, **request: Any) -> Any:
+        print(f"Measuring {name} {request.get('contender', '')}", file=sys.stderr)
+        return _in_new_process({"probe": name, "threads": threads, **request})
+
+    def throughput(contender: str, model: Any, threads: int = plan.threads) -> dict[str, float]:
+        # The paper's pipeline would take an hour over them all.
+        paths, repeats = (median, 1) if contender == "paper" else (timed, plan.repeats)
+        request = {"contender": contender, "model": model, "paths": paths, "repeats": repeats}
+        return probe("throughput", threads, **request) | {"threads": threads}
+
+    return {
+        "machine": {
+            "processor": get_cpu_info().get("brand_raw", platform.machine()),
+            "cpus": os.cpu_count(),
+            "python": platform.python_version(),
+            **{name: version(name) for name in _PACKAGES},
+        },
+        "contenders": {
+            "pipeline": throughput("pipeline", plan.model),
+            "one thread": throughput("pipeline", plan.model, 1),
+            "float": throughput("float", plan.model),
+            "stock": throughput("stock", plan.stock),
+            "paper": throughput("paper", plan.paper),
+        },
+        "shares": probe("shares", model=plan.model, paths=timed),
+        "long_words": plan.long_words,
+        "scaling": probe(
+            "scaling",
+            model=plan.model,
+            paths=timed,
+            long_words=plan.long_words,
+            repeats=plan.repeats,
+        ),
+        "endurance": probe("endurance", model=plan.model, paths=streamed),
+    }
+
+
+def _in_new_process(request: dict[str, Any]) -> Any:
+    command = [sys.executable, "-m", f"{__package__}.probes"]
+    done = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True)
+    if done.returncode:
+        cause = done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}"
+        raise LegalCoreError(f"Measuring {request['probe']} failed: {cause}")
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def render_benchmark(results: dict[str, Any]) -> str:
+    ours = results["contenders"]["pipeline"]["words_per_second"]
+    long_words = results["long_words"]
+    contenders = (
+        f"{_TITLES[name]} | {row['threads']} | {row['words']:,} | {row['words_per_second']:,.0f} | "
+        f"{ours / row['words_per_second']:.1f} | {row['peak_megabytes']:,.0f} | "
+        f"{row['load_seconds']:.1f}"
+        for name, row in results["contenders"].items()
+    )
+    scaling = (
+        f"{name} | {row['seconds']:.2f} | {row['ratio']:.2f} | {row['peak_megabytes']:,.0f}"
+        for name, row in results["scaling"].items()
+    )
+    parts = [
+        ", ".join(f"{name}: {value}" for name, value in results["machine"].items()),
+        _table(
+            "Contender | Threads | Words | Words a second | Times as long | Peak MB | Load, s",
+            contenders,
+        ),
+        _table(
+            "Step | Share of the time", (f"{k} | {v:.1%}" for k, v in results["shares"].items())
+        ),
+        _table(
+            f"{long_words:,} words of | Seconds | Time per word against {long_words // 10:,} | "
+            "Peak MB so far",
+            scaling,
+        ),
+        _table("Contracts | Peak MB", (f"{k} | {v:,.0f}" for k, v in results["endurance"].items())),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _table(header: str, rows: Iterable[str]) -> str:
+    lines = [header, " | ".join("---" for _ in header.split("|")), *rows]
+    return "\n".join(f"| {line} |" for line in lines)
