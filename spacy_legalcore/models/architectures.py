@@ -1,6 +1,7 @@
 """The registered Thinc models."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from functools import partial
 from typing import Any
 
@@ -18,7 +19,7 @@ from .encoder import WindowEncoder
 from .pairs import ContextPairScorer, PairScorer
 from .shims import EncoderShim, HeadShim, limit_worker_threads, to_array, to_tensor
 from .tagger import WordTagger
-from .words import Words
+from .words import Words, shared_words
 
 # Where a Doc carries its token vectors between event_encoder and event_cleaner.
 VECTORS = "spacy_legalcore.vectors"
@@ -86,18 +87,28 @@ def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2
     outputs = []
     with torch.set_grad_enabled(is_train):
         for doc in docs:
-            words = Words(doc)
-            vectors = encoder(encoder.cut(*encoder.prepare(words)))
-            if len(words) < len(doc):
-                rows = torch.from_numpy(words.tokens).to(vectors.device)
-                vectors = vectors.new_zeros((len(doc), encoder.width)).index_copy_(0, rows, vectors)
-            outputs.append(vectors)
+            words = shared_words(doc)
+            outputs.append(_by_token(encoder(encoder.cut(*encoder.prepare(words))), words, doc))
 
     def backprop(gradients: list[Floats2d]) -> list[Doc]:
         _backward(outputs, gradients)
         return docs
 
     return [to_array(model, vectors) for vectors in outputs], backprop
+
+
+def begin_encoding(model: Model, doc: Doc, pool: Executor) -> Callable[[], Floats2d]:
+    """Predict on the fast path, in the background. What it returns waits for the vectors."""
+    encoder, words = get_module(model).eval(), shared_words(doc)
+    finish = encoder.begin_fast(encoder.cut(*encoder.prepare(words)), pool)
+    return lambda: to_array(model, _by_token(finish(), words, doc))
+
+
+def _by_token(vectors: torch.Tensor, words: Words, doc: Doc) -> torch.Tensor:
+    if len(words) == len(doc):
+        return vectors
+    rows = torch.from_numpy(words.tokens).to(vectors.device)
+    return vectors.new_zeros((len(doc), vectors.shape[1])).index_copy_(0, rows, vectors)
 
 
 def _backward(outputs: list[torch.Tensor], gradients: list[Floats2d]) -> None:

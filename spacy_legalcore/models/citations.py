@@ -1,6 +1,7 @@
 """The section that a mention cites, as in "termination under Section 5.2"."""
 
 import numpy
+from numpy.typing import NDArray
 
 from .words import Ints, Words
 
@@ -18,5 +19,5 @@ def cited_ranges(words: Words, heads: Ints) -> Ints:
     return words.cites[at] * is_near[:, None]
 
 
-def lies_in(heads: Ints, ranges: Ints) -> Ints:
+def lies_in(heads: Ints, ranges: Ints) -> NDArray[numpy.bool_]:
     return (heads >= ranges[..., 0]) & (heads < ranges[..., 1])

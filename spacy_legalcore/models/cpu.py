@@ -1,7 +1,7 @@
-"""The fast path: a BERT-style encoder in 8 bits on ONNX Runtime."""
+"""The fast path: the encoder in 8 bits, and the duty head's GRU, on ONNX Runtime."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from typing import Any
 
 import numpy
@@ -9,37 +9,58 @@ import onnxruntime
 import torch
 from numpy.typing import NDArray
 
-from .onnx_graph import EncoderGraph
+from .onnx_graph import EncoderGraph, gru_graph
 from .words import Ints
+
+
+def _open_session(model: bytes) -> onnxruntime.InferenceSession:
+    """It runs on its caller's thread, so it has no thread pool to lose in a fork."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False
+    # The graph is fused already, and the runtime's own add-and-normalise fusion is slower.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 class Int8Encoder:
     """Runs each window alone, on one thread.
 
     There is no padding, and activations are scaled by the window's own range, so a result depends
-    on neither the batch nor the number of threads. The session has no thread pool to lose in a
-    fork.
+    on neither the batch nor the number of threads.
     """
 
     def __init__(self, config: dict[str, Any], tensors: dict[str, torch.Tensor]) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False
-        # The graph is fused already, and the runtime's own add-and-normalise fusion is slower.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(
-            EncoderGraph(config, tensors).model, options, providers=["CPUExecutionProvider"]
-        )
+        self._session = _open_session(EncoderGraph(config, tensors).model)
+        self._width = config["hidden_size"]
 
-    def __call__(
-        self, windows: Sequence[Ints], firsts: Sequence[Ints], outputs: Sequence[NDArray]
-    ) -> None:
-        """Encode the windows, writing the vectors of the pieces at `firsts` into `outputs`."""
+    def begin(
+        self, windows: Sequence[Ints], firsts: Sequence[Ints], pool: Executor
+    ) -> Callable[[], torch.Tensor]:
+        """RETURNS (Callable): Waits for the vectors of the pieces at `firsts`."""
+        ends = numpy.cumsum([0, *map(len, firsts)])
+        vectors = numpy.empty((ends[-1], self._width), dtype=numpy.float32)
 
         def encode(ids: Ints, first: Ints, output: NDArray) -> None:
             inputs = {"ids": ids[None], "positions": numpy.arange(len(ids)), "first": first}
             output[:] = self._session.run(None, inputs)[0][0]
 
-        with ThreadPoolExecutor(torch.get_num_threads()) as pool:
-            list(pool.map(encode, windows, firsts, outputs))
+        results = pool.map(encode, windows, firsts, numpy.split(vectors, ends[1:-1]))
+
+        def finish() -> torch.Tensor:
+            list(results)
+            return torch.from_numpy(vectors)
+
+        return finish
+
+
+def fast_gru(gru: torch.nn.GRU) -> Callable[[torch.Tensor], torch.Tensor]:
+    """The states of a bidirectional, batch-first GRU with today's weights, several times sooner."""
+    session = _open_session(gru_graph(gru))
+
+    def run(inputs: torch.Tensor) -> torch.Tensor:
+        (states,) = session.run(None, {"steps": inputs.transpose(0, 1).contiguous().numpy()})
+        return torch.from_numpy(states).permute(2, 0, 1, 3).flatten(2)
+
+    return run

@@ -1,6 +1,6 @@
 """Finding the triggers of duties, and reading each duty from the words around its trigger."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy
@@ -80,8 +80,12 @@ class DutyReader(torch.nn.Module):
         described: torch.Tensor,
         slots: torch.Tensor,
         relations: torch.Tensor,
+        gru: Callable[[torch.Tensor], torch.Tensor] | None = None,
     ) -> torch.Tensor:
-        """One reading for each row of the `Views`."""
+        """One reading for each row of the `Views`.
+
+        gru: Stands in for `self.reader`.
+        """
         if not len(slots):
             return vectors.new_zeros((0, READING_SIZE))
         trigger = self.as_trigger(self.dropout(vectors.index_select(0, slots[:, TRIGGER_SLOT])))
@@ -94,7 +98,7 @@ class DutyReader(torch.nn.Module):
         inputs = inputs + self.relations(relations.int()) + self.slots
         # Half precision loses the state over a long clause.
         with torch.autocast(inputs.device.type, enabled=False):
-            states = self.reader(inputs.float())[0]
+            states = gru(inputs) if gru else self.reader(inputs.float())[0]
             parts = self.parts(states) + own_parts / 2
         weights = self.attention(states).float().masked_fill(is_absent, _IMPOSSIBLE).softmax(dim=1)
         pooled = torch.bmm(weights.transpose(1, 2), states)[:, 0]

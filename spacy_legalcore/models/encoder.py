@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,7 +23,7 @@ _MIN_WINDOW = 2 * MAX_WORD_PIECES
 
 def _has_fast_path(config: dict[str, Any]) -> bool:
     return (
-        config["model_type"] in ("bert", "roberta", "xlm-roberta")
+        config.get("model_type") in ("bert", "roberta", "xlm-roberta")
         and config["hidden_act"] == "gelu"
         and config.get("position_embedding_type", "absolute") == "absolute"
     )
@@ -97,6 +98,11 @@ class WindowEncoder(torch.nn.Module):
     @property
     def device(self) -> torch.device:
         return torch.device("cpu") if self._built is None else self._built.device
+
+    @property
+    def is_fast(self) -> bool:
+        """Whether it predicts on the fast path."""
+        return self.int8 and self.device.type == "cpu" and _has_fast_path(self.config)
 
     def load_pretrained(self) -> None:
         from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
@@ -177,8 +183,9 @@ class WindowEncoder(torch.nn.Module):
             return torch.zeros((0, self.width), device=self.device)
         if self.training:
             self._fast = None
-        elif self.int8 and self.device.type == "cpu" and _has_fast_path(self.config):
-            return self._run_int8(windows)
+        elif self.is_fast:
+            with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+                return self.begin_fast(windows, pool)()
         step = max(self.max_batch_pieces // self.max_pieces, 1)
         # Windows of like length share a batch, which saves most of the padding.
         order = numpy.argsort([len(window.ids) for window in windows], kind="stable").tolist()
@@ -202,7 +209,8 @@ class WindowEncoder(torch.nn.Module):
         hidden = self.transformer(input_ids=inputs[0], attention_mask=inputs[1]).last_hidden_state
         return hidden.flatten(0, 1).index_select(0, inputs[2]).float()
 
-    def _run_int8(self, windows: Sequence[Window]) -> torch.Tensor:
+    def begin_fast(self, windows: Sequence[Window], pool: Executor) -> Callable[[], torch.Tensor]:
+        """Start on the pool's threads. What it returns waits for the vectors."""
         if self._fast is None or self._fast[0] != os.getpid():
             from .cpu import Int8Encoder
 
@@ -211,11 +219,4 @@ class WindowEncoder(torch.nn.Module):
             else:
                 tensors = safetensors.torch.load(self._stored)
             self._fast = (os.getpid(), Int8Encoder(self.config, tensors))
-        ends = numpy.cumsum([len(window.first) for window in windows])
-        vectors = numpy.empty((ends[-1], self.width), dtype=numpy.float32)
-        self._fast[1](
-            [window.ids for window in windows],
-            [window.first for window in windows],
-            numpy.split(vectors, ends[:-1]),
-        )
-        return torch.from_numpy(vectors)
+        return self._fast[1].begin([w.ids for w in windows], [w.first for w in windows], pool)

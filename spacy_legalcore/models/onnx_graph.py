@@ -1,7 +1,4 @@
-"""A BERT-style encoder in 8 bits as an ONNX graph.
-
-It is built from the stored tensors, so that the package holds the weights only once.
-"""
+"""ONNX graphs, built from the loaded weights so that the package holds those only once."""
 
 from typing import Any
 
@@ -12,7 +9,29 @@ from .onnx_writer import RUNTIME, TYPES, GraphWriter
 from .weights import SCALE
 
 
+def gru_graph(gru: torch.nn.GRU) -> bytes:
+    def both_ways(name: str) -> torch.Tensor:
+        pair = torch.stack([getattr(gru, f"{name}_l0{way}").detach() for way in ("", "_reverse")])
+        reset, update, new = pair.chunk(3, dim=1)
+        return torch.cat([update, reset, new], dim=1)
+
+    graph = GraphWriter()
+    states = graph.node(
+        "GRU",
+        "steps",
+        both_ways("weight_ih"),
+        both_ways("weight_hh"),
+        torch.cat([both_ways("bias_ih"), both_ways("bias_hh")], dim=1),
+        direction="bidirectional",
+        hidden_size=gru.hidden_size,
+        linear_before_reset=1,
+    )
+    return graph.to_bytes(["steps"], torch.float32, states)
+
+
 class EncoderGraph(GraphWriter):
+    """A BERT-style encoder in 8 bits, from its stored tensors."""
+
     def __init__(self, config: dict[str, Any], tensors: dict[str, torch.Tensor]) -> None:
         super().__init__()
         self.config = config
@@ -23,7 +42,7 @@ class EncoderGraph(GraphWriter):
             # After the last attention, only each word's first piece is needed.
             kept = self.node("Gather", hidden, "first", axis=1) if i == count - 1 else hidden
             hidden = self.layer(f"encoder.layer.{i}", hidden, kept)
-        self.model = self.to_bytes(("ids", "positions", "first"), hidden)
+        self.model = self.to_bytes(("ids", "positions", "first"), torch.int64, hidden)
 
     def tensor(self, name: str) -> torch.Tensor:
         if name not in self.tensors:
@@ -44,8 +63,8 @@ class EncoderGraph(GraphWriter):
         )
         # RoBERTa counts positions from after its padding index.
         skipped = 0 if self.config["model_type"] == "bert" else self.config["pad_token_id"] + 1
-        places = self.node("Gather", places[skipped:] + types[0], "positions")
-        return self.norm("embeddings", self.node("Add", words, places))
+        own_places = self.node("Gather", places[skipped:] + types[0], "positions")
+        return self.norm("embeddings", self.node("Add", words, own_places))
 
     def norm(self, name: str, rows: str) -> str:
         weight, bias = (self.tensor(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))

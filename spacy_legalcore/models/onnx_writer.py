@@ -32,8 +32,8 @@ def _message(*fields: Field) -> bytes:
     return b"".join(parts)
 
 
-def _attribute(name: str, value: int | float) -> bytes:
-    field, kind = (3, 2) if isinstance(value, int) else (2, 1)
+def _attribute(name: str, value: int | float | str) -> bytes:
+    field, kind = {float: (2, 1), int: (3, 2), str: (4, 3)}[type(value)]
     return _message((1, name), (field, value), (20, kind))
 
 
@@ -53,7 +53,11 @@ class GraphWriter:
         return name
 
     def node(
-        self, op: str, *inputs: str | torch.Tensor, domain: str = "", **attributes: int | float
+        self,
+        op: str,
+        *inputs: str | torch.Tensor,
+        domain: str = "",
+        **attributes: int | float | str,
     ) -> str:
         """RETURNS (str): The name of its output."""
         sources = [(1, own if isinstance(own, str) else self.constant(own)) for own in inputs]
@@ -62,8 +66,9 @@ class GraphWriter:
         self._fields.append((1, _message(*sources, (2, name), (4, op), *settings, (7, domain))))
         return name
 
-    def to_bytes(self, integer_inputs: Sequence[str], output: str) -> bytes:
-        inputs = ((11, _typed_name(name, torch.int64)) for name in integer_inputs)
+    def to_bytes(self, names: Sequence[str], dtype: torch.dtype, output: str) -> bytes:
+        """names, dtype: Of the inputs."""
+        inputs = ((11, _typed_name(name, dtype)) for name in names)
         graph = _message(
             *self._fields, (2, "encoder"), *inputs, (12, _typed_name(output, torch.float32))
         )

@@ -10,13 +10,13 @@ from .pair_features import FEATURE_SIZES, REFERENCE_SIZES, pair_features, refere
 from .words import TRAIT_SIZES, Ints, Words
 
 _IMPOSSIBLE = -1e4
-# Bounds the memory of one step, whatever the document's length.
-_MAX_BATCH_PAIRS = 16_384
+# Batches this small stay in the processor's cache, whatever the document's length.
+_MAX_BATCH_PAIRS = 1024
+_MAX_BATCH_MENTIONS = 64
 # Naming the nearest antecedent keeps the odds on one mention, where a student can learn them.
 _NEAREST_WEIGHT = 0.3
 _CONTEXT_WORDS = 32
 _CONTEXT_HEADS = 4
-_MAX_BATCH_MENTIONS = 1024
 
 
 class PairScorer(torch.nn.Module):
@@ -33,8 +33,9 @@ class PairScorer(torch.nn.Module):
         for table in (self.traits, self.features):
             torch.nn.init.normal_(table.weight, std=0.05)
         self.compare = torch.nn.Linear(hidden_width, hidden_width)
-        self.output = torch.nn.Linear(hidden_width, 1)
-        torch.nn.init.constant_(self.output.bias, -4.0)
+        output = torch.nn.Linear(hidden_width, 1)
+        torch.nn.init.constant_(output.bias, -4.0)
+        self.output: torch.nn.Module = output
         self.similarity = torch.nn.Parameter(torch.ones(1))
         self.verbs_only = torch.nn.Parameter(torch.zeros(1))
 
@@ -137,7 +138,8 @@ class ContextPairScorer(PairScorer):
         self, vectors: torch.Tensor, mentions: torch.Tensor, traits: torch.Tensor
     ) -> tuple[torch.Tensor, torch.Tensor]:
         values = self.context(self.dropout(vectors))
-        batches = (mentions[:, 1] - 1).split(_MAX_BATCH_MENTIONS)
+        size = len(mentions) + 1 if self.training else _MAX_BATCH_MENTIONS
+        batches = (mentions[:, 1] - 1).split(size)
         context = torch.cat([self._attend(vectors, values, heads) for heads in batches]).float()
         roles = self.roles(context.flatten(1)).chunk(2, dim=1)
         meaning = normalize(context, dim=2).flatten(1) / _CONTEXT_HEADS**0.5

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy
 from numpy.typing import NDArray
@@ -208,3 +209,19 @@ class Words:
             is_near * (1 + (lower[following] != lower)),
         ]
         return one_table(columns, TRAIT_SIZES)
+
+
+_shared: WeakKeyDictionary[Doc, tuple[tuple, Words]] = WeakKeyDictionary()
+
+
+def shared_words(doc: Doc) -> Words:
+    """The same Words for each component in turn, unless the tokens or the sections have changed."""
+    sections = [doc.spans[key].to_bytes() for key in (SECTIONS, SECTION_TITLES) if key in doc.spans]
+    state = doc.to_array([ORTH, IDX, SENT_START]).tobytes(), sections
+    if doc not in _shared or _shared[doc][0] != state:
+        _shared[doc] = state, Words(doc)
+    return _shared[doc][1]
+
+
+def forget_words(doc: Doc) -> None:
+    _shared.pop(doc, None)

@@ -27,7 +27,7 @@ from ..models.candidates import find_candidates
 from ..models.gold import Gold
 from ..models.linking import Evidence, decode_links
 from ..models.pairs import link_loss, link_targets
-from ..models.words import Ints, Words
+from ..models.words import Ints, Words, shared_words
 from .head import DOUBTFUL, LISTENER, HeadPipe
 
 
@@ -140,7 +140,7 @@ class EventCoref(HeadPipe):
         if len(spans) < 2:
             no_candidates = numpy.zeros((len(spans), 0), dtype=numpy.int64)
             return Choices(spans, scores, is_doubtful, no_candidates, numpy.ones((len(spans), 1)))
-        words = Words(doc)
+        words = shared_words(doc)
         mentions = words.from_tokens(numpy.array([(span.start, span.end) for span in spans]))
         if (mentions[:, 0] == mentions[:, 1]).any():
             raise AnnotationError("A mention holds nothing but white space.")

@@ -17,12 +17,12 @@ from ..models.duty_decoding import Range, Reading, decode_readings
 from ..models.duty_targets import DutyTargets, align_duties
 from ..models.duty_views import Views, find_views
 from ..models.shims import limit_worker_threads, to_tensor
-from ..models.words import Words
+from ..models.words import Words, shared_words
 from .head import HeadPipe
 from .mention_duties import annotate_mentions
 
-# Bounds the memory of one step, whatever the document's length.
-_MAX_BATCH_DUTIES = 64
+# A batch this small stays in the processor's cache, whatever the document's length.
+_MAX_BATCH_DUTIES = 32
 
 
 class TrainedDuties(HeadPipe):
@@ -46,7 +46,7 @@ class TrainedDuties(HeadPipe):
                 annotate_mentions(doc)
 
     def _read(self, doc: Doc) -> list[Duty]:
-        words = Words(doc)
+        words = shared_words(doc)
 
         def span(bounds: Range) -> Span:
             return doc[words.tokens[bounds[0]] : words.tokens[bounds[1] - 1] + 1]
@@ -73,6 +73,8 @@ class TrainedDuties(HeadPipe):
 
     @torch.no_grad()
     def _readings(self, doc: Doc, words: Words) -> Iterator[tuple[float, Reading]]:
+        from ..models.cpu import fast_gru
+
         limit_worker_threads()
         if (module := get_module(self.model)) is None:
             raise LegalCoreError(f"{self.name} has no weights: initialize it, or load a pipeline.")
@@ -87,10 +89,15 @@ class TrainedDuties(HeadPipe):
         scores = found[:, 1].exp().cpu().numpy()
         triggers = numpy.flatnonzero(scores >= self.threshold)
         views = find_views(words, triggers)
+        gru = fast_gru(module.reader) if device.type == "cpu" and len(triggers) else None
         for start in range(0, len(triggers), _MAX_BATCH_DUTIES):
             batch = slice(start, start + _MAX_BATCH_DUTIES)
             part = Views(views.words[batch], views.relations[batch])
-            readings = module.read(vectors, described, *map(tensor, part)).cpu().numpy()
+            readings = (
+                module.read(vectors, described, tensor(part.words), tensor(part.relations), gru)
+                .cpu()
+                .numpy()
+            )
             decoded = decode_readings(readings, part)
             yield from zip(scores[triggers[batch]].tolist(), decoded, strict=True)
 

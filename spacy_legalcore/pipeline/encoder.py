@@ -1,15 +1,20 @@
 """event_encoder, the transformer that the other components share, and event_cleaner."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from itertools import chain, pairwise
 from typing import Any
 
+import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from spacy_transformers import Transformer
 from thinc.api import Model, Optimizer
 
-from ..models.architectures import VECTORS, EncoderListener
+from ..models.architectures import VECTORS, EncoderListener, begin_encoding, get_module
+from ..models.shims import limit_worker_threads
+from ..models.words import forget_words
 from .head import DOUBTFUL, one_at_a_time
 from .memory import release_freed_memory
 
@@ -32,6 +37,7 @@ def event_cleaner(doc: Doc) -> Doc:
     """Drop the encoder's vectors, which are many times the size of the Doc."""
     doc.user_data.pop(VECTORS, None)
     doc.user_data.pop(DOUBTFUL, None)
+    forget_words(doc)
     if len(doc) >= _LONG_DOC:
         release_freed_memory()
     return doc
@@ -51,7 +57,31 @@ class EventEncoder(Transformer):
                     self.add_listener(node, component.name)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        limit_worker_threads()
+        if torch.get_num_threads() > 1 and get_module(self.model).is_fast:
+            return self._encode_ahead(stream)
         return one_at_a_time(self, stream)
+
+    def _encode_ahead(self, stream: Iterable[Doc]) -> Iterator[Doc]:
+        """The next Doc is encoded while the later components, mostly on one thread, read this."""
+        pool = ThreadPoolExecutor(torch.get_num_threads())
+        try:
+            begun = ((doc, self._begin(doc, pool)) for doc in stream)
+            for (doc, finish), _ in pairwise(chain(begun, [None])):  # type: ignore[misc]
+                try:
+                    self.set_annotations([doc], [finish()])
+                    yield doc
+                except Exception as error:
+                    self.get_error_handler()(self.name, self, [doc], error)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _begin(self, doc: Doc, pool: Executor) -> Callable[[], Any]:
+        try:
+            return begin_encoding(self.model, doc, pool)
+        except Exception:
+            # It fails again in its own turn, where the error handler is.
+            return lambda: self.predict([doc])[0]
 
     def predict(self, docs: Iterable[Doc]) -> Any:
         return self.model.predict(list(docs))

@@ -15,7 +15,7 @@ from ..annotations.events import set_events
 from ..errors import LegalCoreError
 from ..models.gold import Gold
 from ..models.tagger import WordTagger, agree_on_terms, decode_mentions, tag_loss
-from ..models.words import Ints, Words
+from ..models.words import Ints, Words, shared_words
 from .head import DOUBTFUL, LISTENER, HeadPipe
 
 
@@ -75,7 +75,7 @@ class EventTagger(HeadPipe):
         """For each Doc, the token ranges and scores of the mentions, doubtful ones included."""
         predictions = []
         for doc in docs:
-            words = Words(doc)
+            words = shared_words(doc)
             features = WordTagger.featurize(words, is_verbs_only(doc))
             mentions, scores = self.decode(self.probabilities(doc, words, features), words)
             predictions.append((words.to_tokens(mentions), scores))

@@ -58,7 +58,7 @@ def calibrate(nlp: Language, docs: Sequence[Doc]) -> dict[str, Any]:
         return end_to_end[0] >= _LEAST_PRECISION, end_to_end[2] + with_mentions[2]
 
     def is_strict(threshold: float) -> bool:
-        return numpy.mean(_judge(found, threshold, weights)[1] or 0) >= _STRICT_PRECISION
+        return float(numpy.mean(_judge(found, threshold, weights)[1] or 0)) >= _STRICT_PRECISION
 
     return {
         "calibration": weights,

@@ -50,7 +50,8 @@ class LessonMaker:
         self.coref: Any = nlp.get_pipe("event_coref")
 
     def blank(self, words: Words) -> Lesson:
-        return Lesson(*self.encoder.prepare(words), words.traits.astype(numpy.int16))
+        pieces, ratings = self.encoder.prepare(words)
+        return Lesson(pieces, ratings, words.traits.astype(numpy.int16))
 
     def link_features(self, words: Words, mentions: Ints) -> tuple:
         candidates = self.coref.find_candidates(words, mentions)

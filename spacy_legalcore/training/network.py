@@ -25,7 +25,8 @@ class Network:
         self.lessons = LessonMaker(nlp)
         self.encoder = self.lessons.encoder
         self.heads = [get_module(pipe.model) for pipe in heads_of(nlp)]
-        self.tagger, self.scorer, self.reader = (*self.heads, None)[:3]
+        self.tagger, self.scorer = self.heads[:2]
+        self.reader: Any = self.heads[2] if self.heads[2:] else None
 
     def tensor(self, arrays: Iterable[NDArray]) -> torch.Tensor:
         return torch.from_numpy(_stack([*arrays])).to(self.encoder.device, non_blocking=True)
@@ -48,13 +49,13 @@ class Network:
         for start, (mentions, traits, pairs, *rest) in features:
             moved.append((mentions + start, traits, pairs + (n_mentions, n_mentions, 0), *rest))
             n_mentions += len(mentions)
-        return self.scorer(vectors, *map(self._tensor, zip(*moved, strict=True)))
+        return self.scorer(vectors, *map(self.tensor, zip(*moved, strict=True)))
 
     def read(
         self, vectors: torch.Tensor, described: torch.Tensor, views: Iterable[tuple[int, Views]]
     ) -> torch.Tensor:
         moved = [(own.words + start, own.relations) for start, own in views]
-        return self.reader.read(vectors, described, *map(self._tensor, zip(*moved, strict=True)))
+        return self.reader.read(vectors, described, *map(self.tensor, zip(*moved, strict=True)))
 
 
 def _stack(arrays: Sequence[NDArray]) -> NDArray:
