@@ -1,6 +1,7 @@
 """Runs each page's Python and sh blocks in order. test_workflow.py covers the weasel commands."""
 
 import contextlib
+import io
 import re
 import shlex
 import shutil
@@ -14,7 +15,8 @@ from spacy_legalcore.cli import app
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+# A text block straight after an example is what that prints.
+BLOCK = re.compile(r"(?ms)^```(python|sh)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?")
 
 
 def read(page):
@@ -26,9 +28,11 @@ def test_examples(page, tmp_path):
     shutil.copytree(ROOT / "samples", tmp_path / "samples")
     namespace = {}
     with contextlib.chdir(tmp_path):
-        for language, code in BLOCK.findall(read(page)):
+        for language, code, shown in BLOCK.findall(read(page)):
             if language == "python":
-                exec(code, namespace)
+                with contextlib.redirect_stdout(io.StringIO()) as printed:
+                    exec(code, namespace)
+                assert not shown or printed.getvalue() == shown
                 continue
             for line in code.replace("\\\n", " ").splitlines():
                 if line.startswith("legalcore "):

@@ -13,6 +13,7 @@ from spacy import displacy
 from spacy.tokens import Doc, DocBin
 
 from spacy_legalcore import AnnotationError, LegalCoreError, set_events
+from spacy_legalcore.models.architectures import get_module
 
 CLAUSE = "Buyer shall pay the price on delivery. Such payment shall be made by wire transfer."
 
@@ -94,14 +95,32 @@ def test_two_processes_agree_with_one(python, sample_text, tmp_path, method):
     assert "True {1}" in python(tmp_path / "workers.py", method, sample_text)
 
 
-def test_neither_batch_nor_threads_change_a_result(nlp, doc, describe):
+@pytest.fixture
+def three_threads():
     before = torch.get_num_threads()
     torch.set_num_threads(3)
-    try:
-        docs = list(nlp.pipe([CLAUSE * 9, doc.text, "", CLAUSE]))
-    finally:
-        torch.set_num_threads(before)
+    yield
+    torch.set_num_threads(before)
+
+
+def test_neither_batch_nor_threads_change_a_result(nlp, doc, describe, three_threads):
+    docs = list(nlp.pipe([CLAUSE * 9, doc.text, "", CLAUSE]))
     assert describe(docs[1]) == describe(doc)
+
+
+def test_a_doc_that_fails_while_others_are_encoded_goes_to_the_error_handler(
+    nlp, three_threads, monkeypatch
+):
+    encoder, failed = nlp.get_pipe("event_encoder"), []
+    prepare = get_module(encoder.model).prepare
+    monkeypatch.setattr(
+        get_module(encoder.model), "prepare", lambda w: 1 / 0 if len(w) == 1 else prepare(w)
+    )
+    monkeypatch.setattr(
+        encoder, "get_error_handler", lambda: lambda name, pipe, docs, error: failed.extend(docs)
+    )
+    assert [doc.text for doc in nlp.pipe([CLAUSE, "Bad", CLAUSE * 2])] == [CLAUSE, CLAUSE * 2]
+    assert [doc.text for doc in failed] == ["Bad"]
 
 
 def test_60000_words_have_mentions_in_the_last_section(nlp):
@@ -119,7 +138,7 @@ def test_a_text_past_the_limit_is_refused_with_the_way_to_raise_it(nlp):
 def test_memory_is_linear_and_capped(python, root):
     script = """
 import json, sys, spacy
-from spacy_legalcore.benchmark.probes import peak_megabytes
+from spacy_legalcore.research.speed.probes import peak_megabytes
 nlp, text, peaks = spacy.load("en_legalcore"), open(sys.argv[1], encoding="utf-8").read(), []
 for length in (300, 10_000, 20_000, 40_000):
     nlp(text * (length // len(text.split()) + 1))

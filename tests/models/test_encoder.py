@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy
 import pytest
 import safetensors.torch
@@ -6,7 +8,7 @@ import transformers
 
 from spacy_legalcore import FormatError, LegalCoreError
 from spacy_legalcore.models.architectures import build_window_encoder, get_module
-from spacy_legalcore.models.cpu import Int8Encoder
+from spacy_legalcore.models.cpu import Int8Encoder, fast_gru
 from spacy_legalcore.models.weights import MATRIX_LEVELS, dump_weights, load_weights, quantize
 from spacy_legalcore.tokenizer import blank_pipeline
 
@@ -20,10 +22,17 @@ def test_the_fast_path_agrees_with_torch(model_type):
     config.initializer_range = 0.1
     transformer = transformers.AutoModel.from_config(config).eval()
     ids, first = numpy.arange(2, 42), numpy.arange(1, 40, 3)
-    actual = numpy.empty((len(first), 64), dtype=numpy.float32)
-    Int8Encoder(transformer)([ids], [first], [actual])
+    stored = safetensors.torch.load(dump_weights(transformer, int8=True))
+    with ThreadPoolExecutor(1) as pool:
+        actual = Int8Encoder(config.to_dict(), stored).begin([ids], [first], pool)().numpy()
     expected = transformer(torch.from_numpy(ids[None])).last_hidden_state[0, first].detach().numpy()
     assert numpy.linalg.norm(actual - expected) < 0.05 * numpy.linalg.norm(expected)
+
+
+def test_the_fast_gru_agrees_with_torch():
+    torch.manual_seed(0)
+    gru, inputs = torch.nn.GRU(8, 6, batch_first=True, bidirectional=True), torch.randn(3, 40, 8)
+    assert torch.allclose(fast_gru(gru)(inputs), gru(inputs)[0], atol=1e-5)
 
 
 def test_two_products_fit_the_16_bits_of_a_cpu_without_vnni():

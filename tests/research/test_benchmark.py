@@ -30,7 +30,8 @@ def test_every_contender_is_reported(root, plan, monkeypatch):
     assert len({row["words"] for row in results["contenders"].values()}) == 1
     assert sum(results["shares"].values()) == pytest.approx(1)
     assert list(results["endurance"]) == [1, 2, 3, 4]
-    assert "| The paper's pipeline" in run.render_benchmark(results)
+    page = run.render_benchmark(results)
+    assert all(row in page for row in ("| The paper's pipeline", "4,000 characters", "on one line"))
 
 
 def test_a_failed_measurement_names_its_cause():

@@ -94,6 +94,14 @@ def scaling(model: str, paths: list[str], long_words: int, repeats: int) -> dict
     return results
 
 
+def size_limit(model: str, paths: list[str], characters: int) -> dict[str, float]:
+    """The contracts, joined into one text of that length."""
+    text = "\n\n".join(read_contract(path).text for path in paths)
+    text = (text * (characters // len(text) + 1))[:characters]
+    seconds = _best_seconds(load_pipeline(model), [text], 1)
+    return {"characters": characters, "seconds": seconds, "peak_megabytes": peak_megabytes()}
+
+
 def endurance(model: str, paths: list[str]) -> dict[int, float]:
     """The peak memory after the first contract and after each quarter of them."""
     nlp = spacy.load(model)
@@ -105,6 +113,6 @@ def endurance(model: str, paths: list[str]) -> dict[int, float]:
 if __name__ == "__main__":
     request = json.load(sys.stdin)
     torch.set_num_threads(request.pop("threads"))
-    probes: list[Callable] = [throughput, shares, scaling, endurance]
+    probes: list[Callable] = [throughput, shares, scaling, size_limit, endurance]
     probe = {function.__name__: function for function in probes}[request.pop("probe")]
     print("\n" + json.dumps(probe(**request)))

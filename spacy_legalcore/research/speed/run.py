@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import cycle, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
 from typing import Any
 
 from cpuinfo import get_cpu_info
@@ -18,6 +20,8 @@ from ...batch.sources import find_contracts
 from ...errors import LegalCoreError
 
 _PACKAGES = ("spacy", "spacy-transformers", "transformers", "torch", "onnxruntime")
+# With the default length of the long text, this gives spaCy's limit of a million characters.
+_CHARACTERS_PER_WORD = 20
 _TITLES = {
     "pipeline": "The whole pipeline",
     "one thread": "The same on one thread",
@@ -84,8 +88,34 @@ def run_benchmark(folder: Path, plan: Plan) -> dict[str, Any]:
             long_words=plan.long_words,
             repeats=plan.repeats,
         ),
+        "size_limit": probe(
+            "size_limit",
+            model=plan.model,
+            paths=timed,
+            characters=_CHARACTERS_PER_WORD * plan.long_words,
+        ),
         "endurance": probe("endurance", model=plan.model, paths=streamed),
+        "start_up": _time_start_up(plan),
     }
+
+
+def _time_start_up(plan: Plan) -> dict[str, float]:
+    """Seconds for each command. They take turns, so that a busy moment hits them all."""
+    with TemporaryDirectory() as folder:
+        line = Path(folder) / "line.txt"
+        line.write_text("Buyer shall pay the price within 30 days.", encoding="utf-8")
+        ours = ["-m", "spacy_legalcore"]
+        commands = {
+            "import spacy": ["-c", "import spacy"],
+            "legalcore --help": [*ours, "--help"],
+            "legalcore extract, on one line": [*ours, "extract", str(line), "--model", plan.model],
+        }
+        best = dict.fromkeys(commands, float("inf"))
+        for name, arguments in [*commands.items()] * plan.repeats:
+            start = perf_counter()
+            subprocess.run([sys.executable, *arguments], capture_output=True, check=True)
+            best[name] = min(best[name], perf_counter() - start)
+    return best
 
 
 def _in_new_process(request: dict[str, Any]) -> Any:
@@ -110,6 +140,11 @@ def render_benchmark(results: dict[str, Any]) -> str:
         f"{name} | {row['seconds']:.2f} | {row['ratio']:.2f} | {row['peak_megabytes']:,.0f}"
         for name, row in results["scaling"].items()
     )
+    limit, start_up = results["size_limit"], results["start_up"]
+    commands = (
+        f"{name} | {seconds:.2f} | {seconds / start_up['import spacy']:.2f}"
+        for name, seconds in start_up.items()
+    )
     parts = [
         ", ".join(f"{name}: {value}" for name, value in results["machine"].items()),
         _table(
@@ -124,6 +159,9 @@ def render_benchmark(results: dict[str, Any]) -> str:
             "Peak MB so far",
             scaling,
         ),
+        f"One text of {limit['characters']:,} characters takes {limit['seconds']:.1f} s, "
+        f"and peaks at {limit['peak_megabytes']:,.0f} MB.",
+        _table("Command | Seconds | Against the import", commands),
         _table("Contracts | Peak MB", (f"{k} | {v:,.0f}" for k, v in results["endurance"].items())),
     ]
     return "\n\n".join(parts) + "\n"
