@@ -23,8 +23,6 @@ from ..annotations.span_rows import read_rows
 from ..errors import AnnotationError
 from .file import Range, ReviewedContract, StoredDuty, checksum, read_corrections
 
-__all__ = ["apply_corrections", "read_corrected_docs", "read_corrections", "review_statuses"]
-
 # The triggers again, each labelled with what the reviewer made of its duty.
 REVIEWS = "duty_reviews"
 UNREVIEWED = "unreviewed"

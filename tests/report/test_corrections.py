@@ -6,12 +6,8 @@ from spacy.tokens import DocBin
 
 from spacy_legalcore import FormatError, set_clusters
 from spacy_legalcore.annotations import mention_readings
-from spacy_legalcore.corrections.applying import (
-    apply_corrections,
-    read_corrected_docs,
-    read_corrections,
-    review_statuses,
-)
+from spacy_legalcore.corrections import apply_corrections, read_corrected_docs, read_corrections
+from spacy_legalcore.corrections.applying import review_statuses
 
 LEFT = [
     ("confirmed", "Seller", "obligation", "deliver the Goods"),

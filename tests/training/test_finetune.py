@@ -1,14 +1,19 @@
 """Fine-tuning the shipped weights on the example annotations, which mark charges as events."""
 
+import hashlib
+import json
 import re
 import shutil
 import zipfile
 
 import pytest
 import spacy
+from typer.testing import CliRunner
 
 from spacy_legalcore import AnnotationError, LegalCoreError
+from spacy_legalcore.cli import app
 from spacy_legalcore.formats import read_docs
+from spacy_legalcore.training import packaging
 from spacy_legalcore.training.finetune import finetune, split_documents
 from spacy_legalcore.training.recipe import Recipe
 
@@ -55,6 +60,25 @@ def test_annotations_without_links_leave_the_links_alone(nlp, docs, sample_text)
     finetune(tuned, docs, Recipe(epochs=4, batch_size=1, encoder_rate=2e-4, head_rate=8e-4))
     old = links(nlp(sample_text))
     assert len(old & links(tuned(sample_text))) >= 0.8 * len(old) > 0
+
+
+def test_it_learns_from_a_reviewers_corrections(nlp, root, tmp_path, monkeypatch):
+    saved = json.loads((root / "tests/fixtures/corrections-1.json").read_bytes())
+    (contract,) = saved["contracts"]
+    text = contract["text"].replace("Oak", "Ash")
+    saved["contracts"].append(
+        contract | {"text": text, "sha256": hashlib.sha256(text.encode()).hexdigest()}
+    )
+    (tmp_path / "saved.json").write_text(json.dumps(saved), encoding="utf-8")
+    packaged = []
+    monkeypatch.setattr(packaging, "package_pipeline", lambda own, *_, **__: packaged.append(own))
+    arguments = ["workflow", "finetune", str(tmp_path / "saved.json"), "--epochs", "20"]
+    assert "Duty F1" in CliRunner().invoke(app, arguments, catch_exceptions=False).output
+
+    def to_pay(pipeline):
+        return [d.modality for d in pipeline(text)._.duties if d.trigger.text == "pay"]
+
+    assert (to_pay(nlp), to_pay(packaged[0])) == (["obligation"], ["permission"])
 
 
 def test_copies_are_held_out_together(docs):

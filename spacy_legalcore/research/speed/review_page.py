@@ -1,4 +1,4 @@
-"""How fast a review page opens and answers: `python -m spacy_legalcore.benchmark.review_page FILE`.
+"""How fast a review page opens and answers. Run this module with the page's file.
 
 It needs Playwright, and Chromium on the PATH.
 """
