@@ -267,9 +267,17 @@ def test_sourcing_beside_another_transformer_changes_neither(nlp, doc, tiny_mode
     assert words(both) == words(nlp(CLAUSE))
 
 
+def test_a_docbin_of_version_0_1_0_opens_whole(nlp, root):
+    (stored,) = DocBin().from_disk(root / "tests/fixtures/release-0.1.0.spacy").get_docs(nlp.vocab)
+    assert (len(stored.spans["events"]), len(stored._.event_clusters)) == (45, 9)
+    assert all(0 < span._.event_score <= 1 for span in stored.spans["events"])
+    for first, *rest in stored._.event_clusters:
+        assert all(span._.antecedent.start >= first.start and span._.link_score for span in rest)
+
+
 def test_the_stored_reference_output(nlp, root):
     """Scores may move a little with the processor and the dependencies' versions."""
-    (stored,) = DocBin().from_disk(root / "tests/fixtures/release-0.1.0.spacy").get_docs(nlp.vocab)
+    (stored,) = DocBin().from_disk(root / "tests/fixtures/release-0.2.0.spacy").get_docs(nlp.vocab)
     doc = nlp(stored.text)
     assert len(stored._.event_clusters) > 3
     for span in stored.spans["events"]:
