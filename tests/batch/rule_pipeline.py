@@ -35,7 +35,7 @@ def rule_events(doc):
     set_readings(doc, duties)
     if has_facts(doc):
         doc._.duties = [
-            spacy_legalcore.Reading("obligation", "other", trigger, trigger, party)
+            spacy_legalcore.Duty("obligation", "other", trigger, trigger, party)
             for trigger, _, party, *_ in duties
         ]
     return doc

@@ -19,6 +19,14 @@ from spacy_legalcore.errors import FormatError
 FORMATS = pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
 
 
+@pytest.fixture
+def ctrl_c_heard():
+    """A shell's background job ignores Ctrl-C, and the processes that it starts inherit that."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
 def wait_until(condition):
     for _ in range(6000):
         if condition():
@@ -57,7 +65,7 @@ def test_a_killed_run_leaves_whole_records_and_no_workers(
     assert (result.code, output.read_text()) == (0, whole)
 
 
-def test_ctrl_c_does_not_wait_for_the_contracts_in_hand(archive, rule_model):
+def test_ctrl_c_does_not_wait_for_the_contracts_in_hand(archive, rule_model, ctrl_c_heard):
     gate = Path("gate").absolute()
     gate.touch()
     (archive / "0.txt").write_text(f"WAIT {gate}\nBuyer shall pay.")
@@ -72,7 +80,7 @@ def test_ctrl_c_does_not_wait_for_the_contracts_in_hand(archive, rule_model):
         gate.unlink()
 
 
-def test_ctrl_c_amid_the_imports_prints_nothing(tmp_path, monkeypatch):
+def test_ctrl_c_amid_the_imports_prints_nothing(tmp_path, monkeypatch, ctrl_c_heard):
     (tmp_path / "spacy.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     command = subprocess.run(

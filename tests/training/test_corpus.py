@@ -41,7 +41,8 @@ def originals(tmp_path, entries):
     return tmp_path
 
 
-def test_fetch_and_corpus_in_miniature(tmp_path):
+def test_fetch_and_corpus_in_miniature(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # Away from any contracts fetched into the checkout.
     for step, source, output in [("fetch", FIXTURES, "a"), ("corpus", tmp_path / "a", "c")]:
         options = ["--manifest", FIXTURES / "manifest.json", "--output", tmp_path / output]
         arguments = ["workflow", step, "--source", source, *options]
