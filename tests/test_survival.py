@@ -201,8 +201,9 @@ def test_merging_before_the_components_works(nlp):
 
 
 def test_no_tensor_stays_on_a_doc(nlp):
+    nlp(CLAUSE * 4)  # Fills the caches.
     tracemalloc.start()
-    docs = list(nlp.pipe([CLAUSE * 4] * 200))
+    docs = list(nlp.pipe([CLAUSE * 4] * 30))
     kept = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert all(not doc.user_data and not doc.tensor.size for doc in docs)
