@@ -31,17 +31,21 @@ _LIMITS_OBLIGATION = re.compile(r"\b(?:before|prior\s+to)\b|^on\b.*(?:\d|da(?:y|
 _MAX_GAP = 40
 
 
-def agree_with_duties(doc: Doc, readings: Iterable[Reading]) -> list[Reading]:
+def agree_with_duties(
+    doc: Doc, readings: Iterable[Reading], duties: list[Duty] | None = None
+) -> list[Reading]:
     """Correct what the rules say of the mentions. A Doc without `spans["duties"]` needs nothing.
 
     A duty's trigger, and the verbs that share its sense, get its modality, party and deadline.
     No other mention is left with one of the four modalities of duties.
+
+    duties: The Doc's own, in order, which saves reading them back.
     """
     if TRIGGERS not in doc.spans:
         return list(readings)
     by_start = {reading.mention.start: reading for reading in readings}
     mentions = get_mentions(doc)
-    owners = _find_owners(get_duties(doc), mentions)
+    owners = _find_owners(get_duties(doc) if duties is None else duties, mentions)
     return [
         _correct(mention, by_start.get(mention.start, Reading(mention)), owners.get(i))
         for i, mention in enumerate(mentions)

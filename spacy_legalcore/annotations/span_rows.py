@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy
 import srsly
 from spacy.attrs import IDX, LENGTH
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, SpanGroup
 
 T = TypeVar("T")
 
@@ -56,7 +56,12 @@ def read_rows(doc: Doc, key: str) -> list[Row]:
         numpy.where(empty, starts[first], starts[last] + lengths[last]),
         *(records[name] for name in ("label", "kb_id", "id")),
     )
-    return [Row(*values) for values in zip(*(column.tolist() for column in columns), strict=True)]
+    return [*map(Row, *(column.tolist() for column in columns))]
+
+
+def group_states(groups: Sequence[SpanGroup | None]) -> list[tuple[int, int]]:
+    """Changes when a group is replaced or resized. Hold the groups, or their ids may be reused."""
+    return [(id(group), len(group or ())) for group in groups]
 
 
 def cached_index(doc: Doc, keys: Sequence[str], build: Callable[[Doc], T]) -> T:
@@ -66,8 +71,7 @@ def cached_index(doc: Doc, keys: Sequence[str], build: Callable[[Doc], T]) -> T:
     refer to the Doc or to its Spans, or the Doc would never be freed.
     """
     groups = [doc.spans.get(key) for key in keys]
-    # Holding the groups keeps their ids from being reused.
-    state = (len(doc), [(id(group), len(group or ())) for group in groups])
+    state = (len(doc), group_states(groups))
     entries = _indexes.setdefault(doc, {})
     if build not in entries or entries[build][0][0] != state:
         entries[build] = ((state, groups), build(doc))

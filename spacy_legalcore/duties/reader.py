@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Doc, Span
 
+from ..annotations.duties import Duty
 from ..annotations.duty_agreement import agree_with_duties
 from ..annotations.mention_readings import Deadline, Extent, Reading
 from .acts import ANSWERABLE, Act, Range, find_modality, needs_no_actor
@@ -19,9 +20,11 @@ _MODIFIERS = re.compile(r"[dNvPCX']{0,4}(?:[,&]{1,2}[NvP]{0,3}){0,3}")
 _MAX_PRONOUN_REACH = 40
 
 
-def find_duties(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) -> list[Reading]:
+def find_duties(
+    doc: Doc, mentions: Iterable[Span], headings: Iterable[Span], duties: list[Duty] | None = None
+) -> list[Reading]:
     """What the rules say of the Doc's mentions. Where it has `doc._.duties`, those prevail."""
-    return agree_with_duties(doc, _apply_rules(doc, mentions, headings))
+    return agree_with_duties(doc, _apply_rules(doc, mentions, headings), duties)
 
 
 def _apply_rules(doc: Doc, mentions: Iterable[Span], headings: Iterable[Span]) -> Iterator[Reading]:

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy
 import torch
-from torch.nn.functional import embedding, gelu
+from torch.nn.functional import embedding, gelu, pad
 
 from ..annotations.duties import MODALITIES, TOPICS
 from .duty_views import ABSENT, N_RELATIONS, N_SLOTS, TRIGGER_SLOT, is_in_own_sentence
+from .tagger import OUTSIDE
 from .words import TRAIT_SIZES
 
 # The action's first and last word, then the party's. At the trigger, those two mean "no party".
@@ -76,41 +77,54 @@ class DutyReader(torch.nn.Module):
 
     def read(
         self,
-        vectors: torch.Tensor,
+        triggers: torch.Tensor,
         described: torch.Tensor,
         slots: torch.Tensor,
         relations: torch.Tensor,
+        reach: Sequence[int] = (0, N_SLOTS),
         gru: Callable[[torch.Tensor], torch.Tensor] | None = None,
     ) -> torch.Tensor:
         """One reading for each row of the `Views`.
 
+        triggers: Their vectors.
+        reach: The range of slots to read. No part lies in the others.
         gru: Stands in for `self.reader`.
         """
         if not len(slots):
-            return vectors.new_zeros((0, READING_SIZE))
-        trigger = self.as_trigger(self.dropout(vectors.index_select(0, slots[:, TRIGGER_SLOT])))
-        own, asks = trigger.float().chunk(2, dim=1)
+            return triggers.new_zeros((0, READING_SIZE))
+        start, end = reach
+        slots, relations = slots[:, start:end], relations[:, start:end]
+        own, asks = self.as_trigger(self.dropout(triggers)).float().chunk(2, dim=1)
         shift, query = asks[:, None].chunk(2, dim=2)
         sizes = [*[self.is_trigger.in_features] * 2, _N_PARTS, len(TOPICS)]
         plain, key, own_parts, topics = embedding(slots, described).split(sizes, dim=2)
         is_absent = (relations == ABSENT)[:, :, None]
         inputs = (plain + key * query + shift).masked_fill(is_absent, 0)
-        inputs = inputs + self.relations(relations.int()) + self.slots
+        inputs = inputs + self.relations(relations.int()) + self.slots[start:end]
         # Half precision loses the state over a long clause.
         with torch.autocast(inputs.device.type, enabled=False):
             states = gru(inputs) if gru else self.reader(inputs.float())[0]
             parts = self.parts(states) + own_parts / 2
         weights = self.attention(states).float().masked_fill(is_absent, _IMPOSSIBLE).softmax(dim=1)
         pooled = torch.bmm(weights.transpose(1, 2), states)[:, 0]
-        summary = self.summary(torch.cat([states[:, TRIGGER_SLOT], pooled], dim=1))
+        summary = self.summary(torch.cat([states[:, TRIGGER_SLOT - start], pooled], dim=1))
         modality, topic = self.classes(gelu(summary + own)).float().split(_SIZES[:2], dim=1)
         in_sentence = is_in_own_sentence(relations)[:, :, None]
         topic = topic + ((weights + in_sentence / in_sentence.sum(1, True)) * topics).sum(dim=1)
         # The states lie between -1 and 1, and one slot must stand out from hundreds.
         pointers = (3 * parts[:, :, :N_POINTERS]).masked_fill(is_absent, _IMPOSSIBLE)
-        tags = 2 * parts[:, :, N_POINTERS:].unflatten(2, (N_LISTS, 3))
-        scores = (modality, topic, pointers.transpose(1, 2), tags.transpose(1, 2))
-        return torch.cat([part.log_softmax(dim=-1).flatten(1) for part in scores], dim=1)
+        # A softmax over three is many times faster with the slots last.
+        tags = 2 * parts[:, :, N_POINTERS:].transpose(1, 2).unflatten(1, (N_LISTS, 3))
+        unread = (start, N_SLOTS - end)
+        tags = pad(tags.log_softmax(dim=2), unread, value=_IMPOSSIBLE)
+        tags[:, :, OUTSIDE, :start] = tags[:, :, OUTSIDE, end:] = 0
+        scores = (
+            modality.log_softmax(dim=1),
+            topic.log_softmax(dim=1),
+            pad(pointers.transpose(1, 2).log_softmax(dim=2), unread, value=_IMPOSSIBLE),
+            tags.transpose(2, 3),
+        )
+        return torch.cat([part.flatten(1) for part in scores], dim=1)
 
     def forward(
         self,
@@ -121,5 +135,5 @@ class DutyReader(torch.nn.Module):
     ) -> torch.Tensor:
         """Both steps for known triggers, as the one column that a Thinc model passes on."""
         found, described = self.find(vectors, traits)
-        readings = self.read(vectors, described, slots, relations)
+        readings = self.read(vectors[slots[:, TRIGGER_SLOT]], described, slots, relations)
         return torch.cat([found.ravel(), readings.ravel()])[:, None]

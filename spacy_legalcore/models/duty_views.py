@@ -13,6 +13,10 @@ N_SLOTS = TRIGGER_SLOT + _AFTER
 ABSENT = 0
 N_RELATIONS = 1 + 5 * 5 * 2 * 2
 _MAX_NESTING = 4
+# A duty is read from its sentence and this many words on either side.
+_MARGIN = 12
+# Slots are left out in steps this large, so that many duties share their first and last.
+_STEP = 32
 
 
 class Views(NamedTuple):
@@ -20,6 +24,9 @@ class Views(NamedTuple):
 
     words: Ints
     relations: NDArray[numpy.uint8]  # to the trigger; ABSENT past an end of the document
+
+    def take(self, rows: Ints) -> "Views":
+        return Views(self.words[rows], self.relations[rows])
 
 
 def is_in_own_sentence(relations: Any) -> Any:
@@ -62,3 +69,19 @@ def find_views(words: Words, triggers: Ints) -> Views:
     )
     relations = 1 + 20 * sentences + 4 * sections + 2 * in_lead_in + words.opens_section[slots]
     return Views(slots, (relations * is_present).astype(numpy.uint8))
+
+
+def needed_slots(words: Words, views: Views) -> Ints:
+    """For each trigger, the range of slots with its sentence and, in a list, the lead-in's."""
+    triggers = views.words[:, TRIGGER_SLOT]
+    lead_ins, opening = find_lead_ins(words), triggers
+    for _ in range(_MAX_NESTING):
+        opening = numpy.where(lead_ins[opening] >= 0, lead_ins[opening], opening)
+    start = numpy.searchsorted(words.sentence, words.sentence[opening])
+    end = numpy.searchsorted(words.sentence, words.sentence[triggers], side="right")
+    # A colon's list goes on in further sentences.
+    end = numpy.where(words.is_one_of({":"})[end - 1], len(words), end)
+    before, after = (
+        -((size + _MARGIN) // -_STEP) * _STEP for size in (triggers - start, end - triggers)
+    )
+    return (TRIGGER_SLOT + numpy.stack([-before, after], axis=1)).clip(0, N_SLOTS)

@@ -3,7 +3,7 @@
 import numpy
 import torch
 from numpy.typing import NDArray
-from torch.nn.functional import embedding, gelu, normalize
+from torch.nn.functional import gelu, normalize
 
 from ..annotations.conventions import Convention
 from .pair_features import FEATURE_SIZES, REFERENCE_SIZES, pair_features, reference_features
@@ -11,7 +11,7 @@ from .words import TRAIT_SIZES, Ints, Words
 
 _IMPOSSIBLE = -1e4
 # Batches this small stay in the processor's cache, whatever the document's length.
-_MAX_BATCH_PAIRS = 1024
+_MAX_BATCH_PAIRS = 512
 _MAX_BATCH_MENTIONS = 64
 # Naming the nearest antecedent keeps the odds on one mention, where a student can learn them.
 _NEAREST_WEIGHT = 0.3
@@ -95,12 +95,13 @@ class PairScorer(torch.nn.Module):
     ) -> torch.Tensor:
         width = self.compare.out_features
         product = left[:, width:] * right[:, width:]
-        hidden = left[:, :width] + right[:, :width] + self.compare(product * width**0.5)
+        hidden = left[:, :width] + right[:, :width]
+        hidden.add_(self.compare.bias).add_(product @ self.compare.weight.T, alpha=width**0.5)
         # The factors let single weights move as far in a short run as whole layers do.
         score = 4 * self.similarity * product[:, :width].sum(dim=1)
         if self.use_features:
             embedded = self.features(features)
-            hidden, score = hidden + embedded[:, 1:], score + 3 * embedded[:, 0]
+            hidden, score = hidden.add_(embedded[:, 1:]), score + 3 * embedded[:, 0]
         return score + self.output(self.dropout(gelu(hidden)))[:, 0]
 
 
@@ -138,8 +139,7 @@ class ContextPairScorer(PairScorer):
         self, vectors: torch.Tensor, mentions: torch.Tensor, traits: torch.Tensor
     ) -> tuple[torch.Tensor, torch.Tensor]:
         values = self.context(self.dropout(vectors))
-        size = len(mentions) + 1 if self.training else _MAX_BATCH_MENTIONS
-        batches = (mentions[:, 1] - 1).split(size)
+        batches = (mentions[:, 1] - 1).split(_MAX_BATCH_MENTIONS)
         context = torch.cat([self._attend(vectors, values, heads) for heads in batches]).float()
         roles = self.roles(context.flatten(1)).chunk(2, dim=1)
         meaning = normalize(context, dim=2).flatten(1) / _CONTEXT_HEADS**0.5
@@ -153,15 +153,22 @@ class ContextPairScorer(PairScorer):
     def _attend(
         self, vectors: torch.Tensor, values: torch.Tensor, heads: torch.Tensor
     ) -> torch.Tensor:
+        """Multiplying by the whole stretch is cheaper than copying out each mention's own words."""
+        if not len(heads):
+            return values.new_zeros((0, _CONTEXT_HEADS, values.shape[1] // _CONTEXT_HEADS))
         steps = torch.arange(-_CONTEXT_WORDS, _CONTEXT_WORDS + 1, device=heads.device)
         around = heads[:, None] + steps
         is_absent = (around < 0) | (around >= len(values))
-        rows = embedding(around.clamp(0, max(len(values) - 1, 0)), values)
-        rows = rows.unflatten(2, (_CONTEXT_HEADS, -1))
-        query = self.query(vectors.index_select(0, heads)).unflatten(1, (_CONTEXT_HEADS, -1))
-        scores = (rows * query[:, None]).sum(dim=3) / rows.shape[3] ** 0.5 + self.places
-        weights = scores.masked_fill(is_absent[:, :, None], _IMPOSSIBLE).softmax(dim=1)
-        return (rows * weights[..., None]).sum(dim=1)
+        used, around = around.clamp(0, len(values) - 1).unique(return_inverse=True)
+        around = around.expand(_CONTEXT_HEADS, -1, -1)
+        rows, query = (
+            own.unflatten(1, (_CONTEXT_HEADS, -1)).transpose(0, 1)
+            for own in (values.index_select(0, used), self.query(vectors.index_select(0, heads)))
+        )
+        products = query @ rows.transpose(1, 2)
+        scores = products.gather(2, around) / rows.shape[2] ** 0.5 + self.places.T[:, None]
+        weights = scores.masked_fill(is_absent, _IMPOSSIBLE).softmax(dim=2).to(products.dtype)
+        return (torch.zeros_like(products).scatter_add_(2, around, weights) @ rows).transpose(0, 1)
 
 
 def link_targets(candidates: Ints, cluster_ids: Ints) -> tuple[NDArray[numpy.bool_], int]:

@@ -10,7 +10,7 @@ from spacy.attrs import IDX, ORTH, SENT_START
 from spacy.tokens import Doc
 
 from ..annotations.sections import SECTION_TITLES, SECTIONS
-from ..annotations.span_rows import read_rows
+from ..annotations.span_rows import group_states, read_rows
 from .lexicon import (
     CONTENT,
     LOWER,
@@ -211,16 +211,16 @@ class Words:
         return one_table(columns, TRAIT_SIZES)
 
 
-_shared: WeakKeyDictionary[Doc, tuple[tuple, Words]] = WeakKeyDictionary()
+_shared: WeakKeyDictionary[Doc, tuple[tuple, list, Words]] = WeakKeyDictionary()
 
 
 def shared_words(doc: Doc) -> Words:
     """The same Words for each component in turn, unless the tokens or the sections have changed."""
-    sections = [doc.spans[key].to_bytes() for key in (SECTIONS, SECTION_TITLES) if key in doc.spans]
-    state = doc.to_array([ORTH, IDX, SENT_START]).tobytes(), sections
+    groups = [doc.spans.get(key) for key in (SECTIONS, SECTION_TITLES)]
+    state = doc.to_array([ORTH, IDX, SENT_START]).tobytes(), group_states(groups)
     if doc not in _shared or _shared[doc][0] != state:
-        _shared[doc] = state, Words(doc)
-    return _shared[doc][1]
+        _shared[doc] = state, groups, Words(doc)
+    return _shared[doc][2]
 
 
 def forget_words(doc: Doc) -> None:

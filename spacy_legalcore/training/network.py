@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from spacy.language import Language
 
 from ..models.architectures import get_module
-from ..models.duty_views import Views
+from ..models.duty_views import TRIGGER_SLOT, Views
 from .lessons import Lesson, LessonMaker
 
 
@@ -55,7 +55,8 @@ class Network:
         self, vectors: torch.Tensor, described: torch.Tensor, views: Iterable[tuple[int, Views]]
     ) -> torch.Tensor:
         moved = [(own.words + start, own.relations) for start, own in views]
-        return self.reader.read(vectors, described, *map(self.tensor, zip(*moved, strict=True)))
+        slots, relations = map(self.tensor, zip(*moved, strict=True))
+        return self.reader.read(vectors[slots[:, TRIGGER_SLOT]], described, slots, relations)
 
 
 def _stack(arrays: Sequence[NDArray]) -> NDArray:

@@ -1,12 +1,14 @@
 import numpy
+import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_legalcore import Duty
-from spacy_legalcore.models.duties import READING_SIZE
+from spacy_legalcore.models.duties import READING_SIZE, DutyReader
 from spacy_legalcore.models.duty_decoding import decode_readings
 from spacy_legalcore.models.duty_targets import align_duties
-from spacy_legalcore.models.duty_views import find_views
+from spacy_legalcore.models.duty_views import N_SLOTS, TRIGGER_SLOT, find_views, needed_slots
 from spacy_legalcore.models.words import Words
 from spacy_legalcore.tokenizer import blank_pipeline
 
@@ -69,3 +71,35 @@ def test_any_scores_give_spans_of_consecutive_words_inside_the_document(seed):
         assert all(0 <= start < end <= len(words) for start, end in spans)
         assert all(end - start < 30 for start, end in spans[1:])
         assert reading.party is None or reading.party[1] - reading.party[0] <= 12
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    [
+        ("{0}. Buyer shall {1} pay {1} soon. {0}.", "Buyer", "soon"),
+        ("1. Fees. {0}. Buyer shall:\n(a) Buy {1}.\n(b) Then pay soon.\n{0}.", "Buyer", "soon"),
+        ("1. Fees. {0}. Buyer shall pay if:\n(a) It {1}.\n(b) It is soon.", "Buyer", "soon"),
+    ],
+    ids=["sentence", "lead-in", "list"],
+)
+def test_a_duty_is_read_from_its_sentence_and_its_list_alone(text, first, last):
+    words = Words(NLP(text.format("Word " * 200, "word " * 50)))
+    forms = [words.forms[i] for i in words.form_ids]
+    views = find_views(words, numpy.array([forms.index("pay")]))
+    ((start, end),) = needed_slots(words, views)
+    assert {first, last} <= {forms[i] for i in views.words[0, start:end]}
+    assert end - start < N_SLOTS
+
+
+@given(st.integers(0, TRIGGER_SLOT), st.integers(TRIGGER_SLOT + 1, N_SLOTS))
+def test_no_part_lies_in_a_slot_that_was_not_read(start, end):
+    torch.manual_seed(start)
+    reader, words = DutyReader(8, hidden_width=4, dropout=0), Words(NLP("word " * 400))
+    torch.nn.init.normal_(reader.parts.bias)
+    vectors, views = torch.randn(400, 8), find_views(words, numpy.array([TRIGGER_SLOT]))
+    with torch.no_grad():
+        described = reader.find(vectors, torch.from_numpy(words.traits))[1]
+        scores = reader.read(vectors[:1], described, *map(torch.from_numpy, views), (start, end))
+    (reading,) = decode_readings(scores.numpy(), views)
+    parts = [reading.action, reading.party, *reading.conditions, *reading.times, *reading.amounts]
+    assert all(start <= first < last <= end for first, last in filter(None, parts))
