@@ -103,9 +103,9 @@ def size_limit(model: str, paths: list[str], characters: int) -> dict[str, float
 
 
 def endurance(model: str, paths: list[str]) -> dict[int, float]:
-    """The peak memory after the first contract and after each quarter of them."""
+    """The peak memory after the first two contracts and after each quarter of them."""
     nlp = spacy.load(model)
-    marks = {1, *(len(paths) * quarter // 4 for quarter in range(1, 5))}
+    marks = {2, *(len(paths) * quarter // 4 for quarter in range(1, 5))}
     docs = nlp.pipe(read_contract(path).text for path in paths)
     return {done: peak_megabytes() for done, _ in enumerate(docs, 1) if done in marks}
 

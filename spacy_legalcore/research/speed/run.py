@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.metadata import version
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -52,8 +52,9 @@ def run_benchmark(folder: Path, plan: Plan) -> dict[str, Any]:
     count = min(plan.n_timed, len(by_size))
     timed = [by_size[(2 * i + 1) * len(by_size) // (2 * count)] for i in range(count)]
     median = [timed[count // 2]]
-    # The largest goes first, so that any later rise is growth.
-    streamed = [by_size[-1], *islice(cycle(map(str, sources.contracts)), plan.n_streamed - 1)]
+    # Two contracts are in hand at once. The largest go first, so that any later rise is growth.
+    queue = chain(by_size[:-3:-1], cycle(map(str, sources.contracts)))
+    streamed = [*islice(queue, plan.n_streamed)]
 
     def probe(name: str, threads: int = plan.threads, **request: Any) -> Any:
         print(f"Measuring {name} {request.get('contender', '')}", file=sys.stderr)
