@@ -21,7 +21,7 @@ from .words import Ints, Words
 _MIN_WINDOW = 2 * MAX_WORD_PIECES
 
 
-def _has_fast_path(config: dict[str, Any]) -> bool:
+def has_fast_path(config: dict[str, Any]) -> bool:
     return (
         config.get("model_type") in ("bert", "roberta", "xlm-roberta")
         and config["hidden_act"] == "gelu"
@@ -86,7 +86,7 @@ class WindowEncoder(torch.nn.Module):
         with torch.random.fork_rng(devices=[]), torch.inference_mode(False):
             transformer = transformers.AutoModel.from_config(config, dtype=torch.float32)
             self._adopt(transformer.train(self.training))
-            load_weights(transformer, self._stored)
+            load_weights(transformer, self._stored, resize=has_fast_path(self.config))
         self._stored = None
 
     @property
@@ -102,7 +102,7 @@ class WindowEncoder(torch.nn.Module):
     @property
     def is_fast(self) -> bool:
         """Whether it predicts on the fast path."""
-        return self.int8 and self.device.type == "cpu" and _has_fast_path(self.config)
+        return self.int8 and self.device.type == "cpu" and has_fast_path(self.config)
 
     def load_pretrained(self) -> None:
         from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
@@ -111,7 +111,7 @@ class WindowEncoder(torch.nn.Module):
         pretrained = huggingface_from_pretrained(self.name, {"use_fast": True}, config)
         transformer = pretrained.transformer.float()
         if self.keep_layers is not None:
-            if not _has_fast_path(transformer.config.to_dict()):
+            if not has_fast_path(transformer.config.to_dict()):
                 raise LegalCoreError("keep_layers needs a BERT or RoBERTa encoder.")
             layers = transformer.encoder.layer
             transformer.encoder.layer = torch.nn.ModuleList(layers[i] for i in self.keep_layers)
@@ -154,7 +154,7 @@ class WindowEncoder(torch.nn.Module):
         self._configure(json.loads(parts["config"]), Tokenizer.from_str(parts["tokenizer"]))
         self._stored = parts["weights"]
         is_rounded = any(name.endswith(SCALE) for name in safetensors.torch.load(parts["weights"]))
-        if not (self.int8 and is_rounded and _has_fast_path(self.config)):
+        if not (self.int8 and is_rounded and has_fast_path(self.config)):
             self.build()
 
     def prepare(self, words: Words) -> tuple[Pieces, Ints]:

@@ -79,12 +79,14 @@ class EncoderGraph(GraphWriter):
         return self.norm(name, self.node("Add", self.linear(f"{name}.dense", rows), residual))
 
     def layer(self, name: str, hidden: str, kept: str) -> str:
+        # A pruned layer has fewer heads than the config says.
+        head_size = self.config["hidden_size"] // self.config["num_attention_heads"]
         context = self.node(
             "MultiHeadAttention",
             self.linear(f"{name}.attention.self.query", kept),
             self.linear(f"{name}.attention.self.key", hidden),
             self.linear(f"{name}.attention.self.value", hidden),
-            num_heads=self.config["num_attention_heads"],
+            num_heads=len(self.tensor(f"{name}.attention.self.query.bias")) // head_size,
             domain=RUNTIME,
         )
         hidden = self.add_and_norm(f"{name}.attention.output", context, kept)

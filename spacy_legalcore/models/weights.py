@@ -35,7 +35,16 @@ def stored_tensors(module: torch.nn.Module, *, int8: bool) -> dict[str, torch.Te
     return {name: value.contiguous() for name, value in tensors.items()}
 
 
-def load_weights(module: torch.nn.Module, data: bytes) -> None:
+def replace_linear(layer: torch.nn.Linear, weight: torch.Tensor, bias: torch.Tensor) -> None:
+    """Give a layer weights of another size."""
+    layer.weight, layer.bias = (
+        torch.nn.Parameter(own.to(layer.weight).contiguous()) for own in (weight, bias)
+    )
+    layer.out_features, layer.in_features = weight.shape
+
+
+def load_weights(module: torch.nn.Module, data: bytes, *, resize: bool = False) -> None:
+    """resize: Let linear layers take the stored sizes, which pruning has made smaller."""
     tensors = safetensors.torch.load(data)
     for name in [name for name in tensors if name.endswith(SCALE)]:
         key = name.removesuffix(SCALE)
@@ -44,4 +53,7 @@ def load_weights(module: torch.nn.Module, data: bytes) -> None:
     missing = sorted(dict(module.named_parameters()).keys() - tensors.keys())
     if missing:
         raise FormatError(f"The saved model lacks the weights {', '.join(missing)}.")
+    for name, layer in module.named_modules() if resize else ():
+        if isinstance(layer, torch.nn.Linear) and layer.bias is not None:
+            replace_linear(layer, tensors[f"{name}.weight"], tensors[f"{name}.bias"])
     module.load_state_dict(tensors, strict=False)

@@ -34,6 +34,7 @@ from .lessons import Lesson, LessonMaker
 from .network import Network, heads_of
 from .passage_scores import score_passages
 from .predictions import write_predictions, write_tags
+from .pruning import prune
 from .recipe import Recipe
 from .start import copy_weights, load_start, tag_with
 from .system import System
@@ -133,9 +134,7 @@ class Experiment:
             annotated = [(kind, doc) for kind, doc in annotated if doc.text not in seen]
         else:
             taught = self._teachers_labels(system, fold)
-            nlp = system.build()
-            if start:
-                copy_weights(start, nlp, ("event_encoder", "event_tagger"))
+            nlp = self._first_weights(system, fold, start)
         network = Network(nlp)
         lessons = _make_lessons(network.lessons, annotated, recipe, start)
         if taught:
@@ -143,6 +142,16 @@ class Experiment:
         train_network(network, lessons, recipe, title, checkpoint)
         for head in heads_of(nlp):
             head.remember(docs)
+        return nlp
+
+    def _first_weights(self, system: System, fold: int | None, start: Language | None) -> Any:
+        nlp: Any = system.build()
+        if system.pruning:
+            teacher = self.model(self.system(system.teachers[0]), fold)
+            copy_weights(teacher, nlp, ["event_encoder", *(head.name for head in heads_of(nlp))])
+            prune(Network(nlp).encoder, self.excerpts(fold), system.pruning)
+        elif start:
+            copy_weights(start, nlp, ("event_encoder", "event_tagger"))
         return nlp
 
     def _annotated(self, fold: int | None) -> list[tuple[str | None, Doc]]:
@@ -162,11 +171,11 @@ class Experiment:
         """A teacher's labels of the excerpts, which it is trained and run for if need be."""
         path, excerpts = self.folder(system, fold) / "excerpts.npz", self.excerpts(fold)
         if not path.exists():
-            model = self.model(system, fold)
-            if isinstance(model, T5Teacher):
-                write_labels(path, map(Labels, model.tag(excerpts)))
+            if system.t5:
+                teacher = cast(T5Teacher, self.model(system, fold))
+                write_labels(path, map(Labels, teacher.tag(excerpts)))
             else:
-                unfinished = label_documents(Network(model), excerpts)
+                unfinished = label_documents(Network(self._as_scored(system, fold)), excerpts)
                 write_labels(path, tqdm(unfinished, f"{system.name} is labelling", len(excerpts)))
         labels = read_labels(path)
         if [len(own.tags) for own in labels] != [len(words) for words in excerpts]:

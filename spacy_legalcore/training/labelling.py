@@ -15,7 +15,7 @@ from .network import Network
 
 # A student will meet doubtful mentions and triggers too, so its teacher reads those as well.
 _DOUBTFUL = 0.25
-_DOCS_PER_LABELLING = 8
+_DOCS_PER_LABELLING = 2
 
 
 def label_documents(network: Network, documents: Sequence[Words]) -> Iterator[Labels]:

@@ -29,7 +29,12 @@ def train_network(
     title: str,
     checkpoint: Path | None = None,
 ) -> None:
+    modules = torch.nn.ModuleList([network.encoder.transformer, *network.heads]).modules()
+    dropouts = [layer for layer in modules if isinstance(layer, torch.nn.Dropout)]
+
     def get_loss(batch: list[Lesson], done: float) -> torch.Tensor:
+        for layer in () if recipe.dropout else dropouts:
+            layer.eval()
         rounded = done >= 1 - recipe.rounded_share
         with simulate_rounding(network.encoder.transformer) if rounded else nullcontext():
             return _loss(network, batch, recipe)

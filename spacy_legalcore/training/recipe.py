@@ -17,6 +17,7 @@ class Recipe:
     duty_repeats: int = 1
     clause_repeats: int = 1
     train_embeddings: bool = False
+    dropout: bool = True
     rounded_share: float = 0.0
     seed: int = 0
 

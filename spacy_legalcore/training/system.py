@@ -73,6 +73,10 @@ class System:
         return weights
 
     @property
+    def pruning(self) -> float:
+        return self.config["system"]["pruning"]
+
+    @property
     def quantize(self) -> bool:
         return self.config["system"]["quantize"]
 
