@@ -106,6 +106,7 @@ def three_threads():
 def test_neither_batch_nor_threads_change_a_result(nlp, doc, describe, three_threads):
     docs = list(nlp.pipe([CLAUSE * 9, doc.text, "", CLAUSE]))
     assert describe(docs[1]) == describe(doc)
+    assert torch.get_num_threads() == 3
 
 
 def test_a_doc_that_fails_while_others_are_encoded_goes_to_the_error_handler(
@@ -123,30 +124,26 @@ def test_a_doc_that_fails_while_others_are_encoded_goes_to_the_error_handler(
     assert [doc.text for doc in failed] == ["Bad"]
 
 
-def test_60000_words_have_mentions_in_the_last_section(nlp):
-    doc = nlp("\n".join(f"{number}. Fees. {CLAUSE * 40}" for number in range(1, 109)))
-    assert len(doc.text.split()) > 60_000
-    assert doc.spans["events"][-1]._.section.label_ == "108"
-
-
 def test_a_text_past_the_limit_is_refused_with_the_way_to_raise_it(nlp):
     assert nlp.max_length >= 1_000_000
     with pytest.raises(ValueError, match="nlp.max_length"):
         nlp("pay " * 250_001)
 
 
-def test_memory_is_linear_and_capped(python, root):
+def test_60000_words_are_read_to_the_last_section_in_linear_memory(python):
     script = """
 import json, sys, spacy
 from spacy_legalcore.research.speed.probes import peak_megabytes
-nlp, text, peaks = spacy.load("en_legalcore"), open(sys.argv[1], encoding="utf-8").read(), []
-for length in (300, 10_000, 20_000, 40_000):
-    nlp(text * (length // len(text.split()) + 1))
-    peaks.append(peak_megabytes())
-print(json.dumps(peaks))
+nlp, rows = spacy.load("en_legalcore"), []
+for count in (1, 9, 108):
+    doc = nlp("\\n".join(f"{n}. Fees. {sys.argv[1] * 40}" for n in range(1, count + 1)))
+    rows.append([len(doc.text.split()), peak_megabytes(), doc.spans["events"][-1]._.section.label_])
+print(json.dumps(rows))
 """
-    loaded, *peaks = json.loads(python("-c", script, root / "samples/services-agreement.txt"))
-    for peak, length in zip(peaks, (10_000, 20_000, 40_000), strict=True):
+    (_, loaded, _), *rows = json.loads(python("-c", script, CLAUSE))
+    assert [section for *_, section in rows] == ["9", "108"]
+    assert rows[-1][0] > 60_000
+    for length, peak, _ in rows:
         assert peak - loaded < 50 + 0.008 * length
 
 
@@ -201,9 +198,9 @@ def test_merging_before_the_components_works(nlp):
 
 
 def test_no_tensor_stays_on_a_doc(nlp):
-    nlp(CLAUSE * 4)  # Fills the caches.
+    nlp(CLAUSE * 12)  # Fills the caches.
     tracemalloc.start()
-    docs = list(nlp.pipe([CLAUSE * 4] * 30))
+    docs = list(nlp.pipe([CLAUSE * 12] * 8))
     kept = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert all(not doc.user_data and not doc.tensor.size for doc in docs)

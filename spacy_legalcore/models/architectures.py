@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -17,8 +18,9 @@ from ..errors import LegalCoreError
 from .duties import DutyReader
 from .encoder import WindowEncoder
 from .pairs import ContextPairScorer, PairScorer
-from .shims import EncoderShim, HeadShim, limit_worker_threads, to_array, to_tensor
+from .shims import EncoderShim, HeadShim, to_array, to_tensor
 from .tagger import WordTagger
+from .threads import limit_worker_threads, one_thread_each
 from .words import Words, shared_words
 
 # Where a Doc carries its token vectors between event_encoder and event_cleaner.
@@ -108,7 +110,8 @@ def _by_token(vectors: torch.Tensor, words: Words, doc: Doc) -> torch.Tensor:
     if len(words) == len(doc):
         return vectors
     rows = torch.from_numpy(words.tokens).to(vectors.device)
-    return vectors.new_zeros((len(doc), vectors.shape[1])).index_copy_(0, rows, vectors)
+    with one_thread_each():
+        return vectors.new_zeros((len(doc), vectors.shape[1])).index_copy_(0, rows, vectors)
 
 
 def _backward(outputs: list[torch.Tensor], gradients: list[Floats2d]) -> None:
@@ -214,7 +217,7 @@ def _run_head(model: Model, X: HeadInput, is_train: bool) -> tuple[list[Floats2d
     arrays, backprop_tok2vec = model.get_ref("tok2vec")(docs, is_train)
     inputs = [to_tensor(array, device).requires_grad_(is_train) for array in arrays]
     outputs = []
-    with torch.set_grad_enabled(is_train):
+    with torch.set_grad_enabled(is_train), nullcontext() if is_train else one_thread_each():
         for vectors, words, extra in zip(inputs, all_words, features, strict=True):
             if len(words) < len(vectors):
                 vectors = vectors.index_select(0, torch.from_numpy(words.tokens).to(device))

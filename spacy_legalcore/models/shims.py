@@ -1,7 +1,5 @@
-"""Torch modules inside Thinc models: saved without pickle, and safe in worker processes."""
+"""Torch modules inside Thinc models: saved without pickle."""
 
-import multiprocessing
-import os
 from collections.abc import Callable
 from typing import Any
 
@@ -14,15 +12,6 @@ from .weights import dump_weights, load_weights
 
 # `spacy train` has one learning rate, and new layers need a higher one than a pretrained encoder.
 _HEAD_RATE_FACTOR = 5.0
-_limited_pid = 0
-
-
-def limit_worker_threads() -> None:
-    """One thread in a worker: more would compete with its siblings, and hang after a fork."""
-    global _limited_pid
-    if multiprocessing.parent_process() is not None and _limited_pid != os.getpid():
-        _limited_pid = os.getpid()
-        torch.set_num_threads(1)
 
 
 def to_array(model: Model, tensor: torch.Tensor) -> Any:

@@ -1,6 +1,6 @@
 """The trained part of `event_duties`, which fills `doc._.duties`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy
 import torch
@@ -12,19 +12,15 @@ from ..annotations.duties import TRIGGERS, Duty, set_duties
 from ..annotations.events import EVENTS
 from ..errors import LegalCoreError
 from ..models.architectures import VECTORS, get_module
-from ..models.duties import READING_SIZE, READING_WEIGHTS, TRIGGER_WEIGHT, DutyReader
-from ..models.duty_decoding import Range, Reading, decode_readings
+from ..models.duties import READING_SIZE, READING_WEIGHTS, TRIGGER_WEIGHT
+from ..models.duty_decoding import Range, Reading
+from ..models.duty_prediction import predict_duties
 from ..models.duty_targets import DutyTargets, align_duties
-from ..models.duty_views import find_views, needed_slots
-from ..models.shims import limit_worker_threads, to_tensor
-from ..models.words import Ints, Words, shared_words
+from ..models.duty_views import find_views
+from ..models.shims import to_tensor
+from ..models.words import Words, shared_words
 from .head import HeadPipe
 from .mention_duties import annotate_mentions
-
-# Batches this small stay in the processor's cache, whatever the document's length.
-_MAX_BATCH_WORDS = 512
-_MAX_BATCH_DUTIES = 32
-_MAX_DECODED_DUTIES = 256
 
 
 class TrainedDuties(HeadPipe):
@@ -73,34 +69,12 @@ class TrainedDuties(HeadPipe):
             for score, reading in sorted(by_action.values(), key=lambda own: own[1].trigger)
         ]
 
-    @torch.no_grad()
-    def _readings(self, doc: Doc, words: Words) -> Iterator[tuple[float, Reading]]:
-        from ..models.cpu import fast_gru
-
-        limit_worker_threads()
+    def _readings(self, doc: Doc, words: Words) -> list[tuple[float, Reading]]:
         if (module := get_module(self.model)) is None:
             raise LegalCoreError(f"{self.name} has no weights: initialize it, or load a pipeline.")
         device = next(module.eval().parameters()).device
-
-        def tensor(array: NDArray) -> torch.Tensor:
-            return torch.from_numpy(array).to(device)
-
         by_token = to_tensor(self.model.get_ref("tok2vec").predict([doc])[0], device)
-        scores, described = _find_triggers(module, by_token, words)
-        triggers = numpy.flatnonzero(scores >= self.threshold)
-        gru = fast_gru(module.reader) if device.type == "cpu" and len(triggers) else None
-        views = find_views(words, triggers)
-        reaches, kinds = numpy.unique(needed_slots(words, views), axis=0, return_inverse=True)
-        readings = numpy.empty((len(triggers), READING_SIZE), dtype=numpy.float32)
-        for kind, reach in enumerate(reaches.tolist()):
-            for rows in _batches(numpy.flatnonzero(kinds == kind), _MAX_BATCH_DUTIES):
-                vectors = by_token[tensor(words.tokens[triggers[rows]])]
-                slots, relations = map(tensor, views.take(rows))
-                read = module.read(vectors, described, slots, relations, reach, gru)
-                readings[rows] = read.cpu().numpy()
-        for rows in _batches(numpy.arange(len(triggers)), _MAX_DECODED_DUTIES):
-            decoded = decode_readings(readings[rows], views.take(rows))
-            yield from zip(scores[triggers[rows]].tolist(), decoded, strict=True)
+        return predict_duties(module, by_token, words, self.threshold)
 
     def read_example(self, example: Example, words: Words) -> tuple[tuple, NDArray, int]:
         """A reference without `doc.spans["duties"]` is unannotated, and teaches nothing."""
@@ -116,20 +90,3 @@ class TrainedDuties(HeadPipe):
 
     def loss(self, scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
         return -(scores * targets).sum()
-
-
-def _batches(items: Ints, size: int) -> list[Ints]:
-    return [items[start : start + size] for start in range(0, len(items), size)]
-
-
-def _find_triggers(
-    module: DutyReader, by_token: torch.Tensor, words: Words
-) -> tuple[NDArray, torch.Tensor]:
-    """`module.find`, with each word's probability of being a trigger."""
-    tokens, traits = (
-        torch.from_numpy(own).to(by_token.device).split(_MAX_BATCH_WORDS)
-        for own in (words.tokens, words.traits)
-    )
-    vectors = (by_token.index_select(0, own) for own in tokens)
-    found, described = map(torch.cat, zip(*map(module.find, vectors, traits), strict=True))
-    return found[:, 1].exp().cpu().numpy(), described

@@ -13,7 +13,7 @@ from spacy_transformers import Transformer
 from thinc.api import Model, Optimizer
 
 from ..models.architectures import VECTORS, EncoderListener, begin_encoding, get_module
-from ..models.shims import limit_worker_threads
+from ..models.threads import limit_worker_threads
 from ..models.words import forget_words
 from .head import DOUBTFUL, one_at_a_time
 from .memory import release_freed_memory

@@ -20,6 +20,7 @@ from ..errors import LegalCoreError
 from ..models.fingerprints import fingerprint
 from ..models.gold import WORDS_PER_LOSS, Gold, align_gold
 from ..models.shims import to_array
+from ..models.threads import one_thread_each
 from ..models.words import Words
 
 logger = logging.getLogger("spacy")
@@ -71,7 +72,8 @@ class HeadPipe(TrainablePipe):
 
     def probabilities(self, doc: Doc, words: Words, features: tuple) -> NDArray:
         scores = self.model.ops.to_numpy(self.model.predict(([doc], [words], [features]))[0])
-        return torch.from_numpy(scores).softmax(dim=1).numpy()
+        with one_thread_each():
+            return torch.from_numpy(scores).softmax(dim=1).numpy()
 
     def read_example(self, example: Example, words: Words) -> tuple[tuple, NDArray, int]:
         gold = align_gold(example.reference, example.predicted, words)
