@@ -23,6 +23,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    # With a test process on each core, more threads only wait for each other.
+    if config.getoption("numprocesses"):
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
 def pytest_collection_modifyitems(items):
     # The longest module goes first. At the end, it would leave the other workers idle.
     items.sort(key=lambda item: item.path != ROOT / "tests/test_workflow.py")
