@@ -21,6 +21,8 @@ _FITTED_FROM = 0.15
 _THRESHOLDS = [round(0.05 * step, 2) for step in range(4, 20)]
 # Links must be right more often than wrong.
 _LEAST_PRECISION = 0.55
+# A smaller difference in MUC is noise, and is better spent on precision.
+_MUC_NOISE = 0.01
 _STRICT_PRECISION = 0.75
 
 
@@ -41,8 +43,8 @@ class _Case(NamedTuple):
 def calibrate(nlp: Language, docs: Sequence[Doc]) -> dict[str, Any]:
     """The `calibration` and `threshold` of event_coref, from documents that it never saw.
 
-    The threshold has the best MUC of those at which most end-to-end links are right. From
-    `strict_threshold`, three in four are.
+    Of the thresholds at which most end-to-end links are right, it takes the highest whose MUC is
+    within a point of the best. From `strict_threshold`, three in four are right.
     """
     gold = [doc for doc in docs if get_convention(doc) == Convention.FULL]
     labelled = [doc for doc in docs if get_convention(doc) == Convention.MODEL_LABELLED]
@@ -55,14 +57,17 @@ def calibrate(nlp: Language, docs: Sequence[Doc]) -> dict[str, Any]:
 
     def merit(threshold: float) -> tuple[bool, float]:
         end_to_end, with_mentions = (_muc(cases, threshold, weights) for cases in (found, given))
-        return end_to_end[0] >= _LEAST_PRECISION, end_to_end[2] + with_mentions[2]
+        return end_to_end[0] >= _LEAST_PRECISION, (end_to_end[2] + with_mentions[2]) / 2
 
     def is_strict(threshold: float) -> bool:
         return float(numpy.mean(_judge(found, threshold, weights)[1] or 0)) >= _STRICT_PRECISION
 
+    merits = {threshold: merit(threshold) for threshold in _THRESHOLDS}
+    is_precise, best = max(merits.values())
+    good = (own for own in _THRESHOLDS if merits[own] >= (is_precise, best - _MUC_NOISE))
     return {
         "calibration": weights,
-        "threshold": max(_THRESHOLDS, key=merit),
+        "threshold": max(good),
         "strict_threshold": next(filter(is_strict, _THRESHOLDS), None),
     }
 

@@ -43,4 +43,4 @@ def test_overconfident_odds_become_the_share_of_right_links():
             odds(claimed), CANDIDATES, numpy.ones(2), 0.1, settings["calibration"]
         )
         assert link.score == pytest.approx(share, abs=0.03)
-    assert 0.25 < settings["threshold"] == settings["strict_threshold"] < 0.8
+    assert (settings["strict_threshold"], settings["threshold"]) == (0.3, 0.75)
