@@ -17,6 +17,9 @@ from .predictions import unannotated_copy
 
 # The odds as they are, times the mentions' scores. Few links leave the fit close to this.
 _PRIOR = numpy.array([0.0, 1.0, 1.0, 0.0])
+# The weight of the mentions' scores stays 1. Most doubtful mentions are repeats of a few terms,
+# so a fit would rest on one or two of those.
+_BOUNDS = [(None, None), (None, None), (1.0, 1.0), (None, None)]
 _FITTED_FROM = 0.15
 _THRESHOLDS = [round(0.05 * step, 2) for step in range(4, 20)]
 # Links must be right more often than wrong.
@@ -108,7 +111,7 @@ def _fit(cases: Sequence[_Case], weights: list[float]) -> list[float]:
     def loss(own: numpy.ndarray) -> float:
         return numpy.logaddexp(0, -signed @ own).sum() + ((own - _PRIOR) ** 2).sum()
 
-    return minimize(loss, _PRIOR).x.round(3).tolist()
+    return minimize(loss, _PRIOR, bounds=_BOUNDS).x.round(3).tolist()
 
 
 def _muc(cases: Sequence[_Case], threshold: float, weights: list[float]) -> numpy.ndarray:

@@ -44,3 +44,17 @@ def test_overconfident_odds_become_the_share_of_right_links():
         )
         assert link.score == pytest.approx(share, abs=0.03)
     assert (settings["strict_threshold"], settings["threshold"]) == (0.3, 0.75)
+
+
+def test_the_weight_of_the_mentions_scores_is_not_fitted():
+    class Doubtful(Boastful):
+        def weigh_antecedents(self, doc):
+            return super().weigh_antecedents(doc)._replace(scores=numpy.full(2, float(doc[3].text)))
+
+    Language.component("doubtful", func=Doubtful())
+    nlp = blank_pipeline()
+    nlp.add_pipe("doubtful", name="event_coref")
+    sure, doubted = (nlp.make_doc(f"pay payment 0.9 {score}") for score in (1, 0.6))
+    set_clusters(sure, [[sure[0:1], sure[1:2]]])
+    set_clusters(doubted, [[doubted[0:1]], [doubted[1:2]]])
+    assert calibrate(nlp, [sure, doubted] * 20)["calibration"][2] == 1
