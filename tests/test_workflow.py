@@ -116,6 +116,9 @@ def test_reproduce_goes_from_the_sources_to_a_shipped_pipeline(trained, root, sa
     assert tables["passages"]["shipped"].keys() == {"links", "duties"}
     nlp = spacy.load(trained / "en_legalcore/pipeline")
     fitted = json.loads((trained / "training/shipped/fold-0/calibration.json").read_bytes())
+    assert (trained / "training/joint/fold-0/excerpts.npz").exists()
+    (layer,) = get_module(nlp.get_pipe("event_encoder").model).transformer.encoder.layer
+    assert layer.output.dense.in_features < 64
     assert nlp.get_pipe("event_coref").calibration == fitted["calibration"]
     assert {"events", "event_links", "duties"} <= nlp(sample_text).spans.keys()
 
