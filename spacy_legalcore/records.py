@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 
 from .annotations import mention_readings
 from .annotations.duties import TRIGGERS, get_duties
-from .annotations.duty_quantities import parse_duty_amount, parse_duty_time
+from .annotations.duty_quantities import due_dates, parse_duty_amount, parse_duty_time
 from .annotations.events import EVENTS, EventIndex, get_event_score
 from .annotations.fact_rows import (
     DefinitionRow,
@@ -70,6 +70,7 @@ class TimeRow(QuoteRow):
     starting_point: str | None
     before: bool
     date: str | None
+    due: str | None
 
 
 class AmountRow(QuoteRow):
@@ -177,8 +178,8 @@ def duty_rows(doc: Doc) -> list[DutyRow]:
         trigger, action, party = duty.trigger, duty.action, duty.party
         clause_start, clause_end, cut = clauses.around(trigger)
         mention = index.touching(trigger)
-        times = [_time_row(text, span) for span in duty.times]
-        dates = (time["date"] for time in times if time["kind"] in ("deadline", "notice"))
+        dates = [day and day.isoformat() for day in due_dates(duty.modality, duty.times)]
+        times = [_time_row(text, *own) for own in zip(duty.times, dates, strict=True)]
         rows.append(
             {
                 **_place_fields(text, trigger),  # type: ignore[typeddict-item]
@@ -267,7 +268,7 @@ def _quote_row(text: str, span: Span) -> QuoteRow:
     return {"text": quote(text, span) or "", "start": span.start_char, "end": span.end_char}
 
 
-def _time_row(text: str, span: Span) -> TimeRow:
+def _time_row(text: str, span: Span, due: str | None) -> TimeRow:
     time = parse_duty_time(span)
     return {
         **_quote_row(text, span),
@@ -278,6 +279,7 @@ def _time_row(text: str, span: Span) -> TimeRow:
         "starting_point": quote(text, time.starting_point),
         "before": time.before,
         "date": None if time.date is None else time.date.isoformat(),
+        "due": due,
     }
 
 

@@ -2,12 +2,14 @@
 
 import re
 from datetime import date
+from functools import partial
 
 from spacy.tokens import Doc, Span
 
-from ..quantities.calendars import Calendar, shift_date
-from ..quantities.dates import find_dates
-from ..quantities.periods import ORDINAL_WORDS, Period, parse_number
+from ..errors import LegalCoreError
+from ..quantities.calendars import Calendar, business_day_test
+from ..quantities.days import count_from, read_day
+from ..quantities.periods import Period
 from .contracts import CONTRACTS, by_contract, chosen_calendar, contract_at, day_first
 from .definitions import DEFINITIONS
 from .span_rows import cached_index
@@ -29,7 +31,6 @@ _EXPIRES = re.compile(
     rf"(?:expiration|expiry) date{_OF_THIS}?|(?:date of )?(?:the )?(?:expiration|expiry|end) of "
     rf"(?:{_THIS}|the (?:(?P<first>initial|original|(?:then[- ])?current) )?term{_OF_THIS}?)"
 )
-_ANNIVERSARY = re.compile(rf"({ORDINAL_WORDS}|\d\d?\w\w)(?: \(\w+\))? anniversary of (?:the )?(.*)")
 
 
 def due_date(
@@ -52,23 +53,26 @@ def due_date(
     if start is None:
         return None
     period = Period(amount, unit, business_days)
-    return shift_date(
-        start, period, before=before, calendar=calendar or chosen_calendar(start_span)
-    )
+    calendar = calendar or _calendar(start_span)
+    return count_from(start_span.text, start, period, before=before, calendar=calendar)
 
 
 def date_named(span: Span) -> date | None:
     """The day that words such as "the Effective Date" or "1 May 2027" stand for, as a whole."""
-    words = plain_text(span).lower().strip(" .,;").removeprefix("the ")
-    if anniversary := _ANNIVERSARY.fullmatch(words):
-        start = _date_named(span, anniversary[2])
-        return start and shift_date(start, Period(parse_number(anniversary[1]), "year"))
-    return _date_named(span, words)
+    resolve = partial(_date_named, span)
+    return read_day(span.text, resolve, day_first=day_first(span), calendar=_calendar(span))
+
+
+def _calendar(span: Span) -> str | None:
+    """A stored Doc may name a calendar that is incomplete. It then settles no business days."""
+    name = chosen_calendar(span)
+    try:
+        return name if name and business_day_test(name) is not None else None
+    except LegalCoreError:
+        return None
 
 
 def _date_named(span: Span, words: str) -> date | None:
-    for written in find_dates(words.title(), day_first=day_first(span)):
-        return written.value if written[:2] == (0, len(words)) else None
     number = contract_at(span.doc, span.start_char)
     defined = cached_index(span.doc, (*DEFINITIONS.keys, CONTRACTS.key), _defined_dates)
     if (number, words) in defined:

@@ -1,16 +1,36 @@
-"""`span._.parsed_time` and `span._.parsed_amount`, read from a Span's words on each access."""
+"""`span._.parsed_time` and `span._.parsed_amount`, and parts of duties that cut no quantity.
+
+Quantities are found in the text around a Span, which only selects among them.
+"""
 
 import datetime
+import re
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..quantities.amounts import Amount, infer_dollar, parse_amount
+from ..quantities.amounts import Amount, AmountMatch, find_amounts
+from ..quantities.currencies import infer_currencies
 from ..quantities.dates import find_dates
+from ..quantities.periods import find_nth_days, find_periods
 from ..quantities.times import Offsets, parse_time
 from .contracts import CONTRACTS, contract_at, day_first
 from .due_dates import date_named, due_date
-from .span_rows import cached_index
+from .duties import Duty
+from .span_rows import cached_index, cached_text
+
+# Further than any one quantity is long.
+_REACH = 250
+_CUE_BEFORE = re.compile(
+    r"(?i)\b(?:(?:on\s+or\s+|not\s+)?(?:before|prior\s+to|after)|by|within|until|at\s+least"
+    r"|(?:not?\s+)?(?:later|earlier|less|more)\s+than)\s+(?:the\s+)?$"
+)
+# Beside a time, these show that it is one of two, or only the start of the day's name.
+_CHOICE_BEFORE = re.compile(r"(?i)\b(?:later|latest|last)\s+(?:to\s+occur\s+)?of\b[^.;]*$")
+_CHOICE_AFTER = re.compile(r"(?i)[^.;]*?\b(?:whichever\s+(?:\w+\s+){1,2}la[ts]|if\s+later)")
+_GOES_ON = re.compile(r"\s+(?:of|in\s+which|following|after)\b|['’]s")
 
 
 class Time(NamedTuple):
@@ -20,6 +40,7 @@ class Time(NamedTuple):
     starting_point: The event or date that it counts from.
     before: Whether it lies before its starting point or its date.
     date: The day on which it falls or ends.
+    due: The last day on which a deadline or a notice can be met.
     """
 
     kind: str
@@ -29,25 +50,117 @@ class Time(NamedTuple):
     starting_point: Span | None = None
     before: bool = False
     date: datetime.date | None = None
+    due: datetime.date | None = None
 
 
 def parse_duty_time(span: Span) -> Time:
-    text = span.text
-    words = parse_time(text)
+    span = _uncut(span)
+    words = parse_time(span.text)
     amount, unit, business_days = words.period or (None, None, False)
     start = _locate(span, words.start)
-    if not words.is_settled:
+    lead, rest = _around(span)
+    is_cut = _GOES_ON.match(rest) and not span.text[-1:].isdigit()
+    if not words.is_settled or is_cut or _CHOICE_BEFORE.search(lead) or _CHOICE_AFTER.match(rest):
         date = None
     elif words.day is not None:
         date = _read_day(span, words.day)
     else:
         date = due_date(span.doc, amount, unit, business_days, start, words.before)
-    return Time(words.kind, amount, unit, business_days, start, words.before, date)
+    due = None if date is None or words.due is None else date + datetime.timedelta(words.due)
+    return Time(words.kind, amount, unit, business_days, start, words.before, date, due)
+
+
+def due_dates(modality: str, times: Iterable[Span]) -> list[datetime.date | None]:
+    """For each of a duty's times, the last day on which to act. "Shall not sell before 1 May"
+    has none."""
+    is_act = modality in ("obligation", "permission")
+    return [
+        parse_duty_time(time).due if is_act or "later" in time.text.lower() else None
+        for time in times
+    ]
 
 
 def parse_duty_amount(span: Span) -> Amount:
-    dollars = cached_index(span.doc, (CONTRACTS.key,), _dollar_by_contract)
-    return parse_amount(span.text, dollar=dollars[contract_at(span.doc, span.start_char)])
+    """Of several amounts that differ, only what they share."""
+    found = _amounts_at(span)
+    amounts = [match.amount for match in found if match.is_certain] or [m.amount for m in found]
+    fields: list = [own[0] if len({*own}) == 1 else None for own in zip(*amounts, strict=True)]
+    return Amount(*fields)
+
+
+def snap_quantities(duty: Duty) -> Duty:
+    """The duty with no quantity cut. Its amounts are the whole ones that they touch, and the
+    sums of money in its action."""
+    doc, action = duty.action.doc, _uncut(duty.action)
+    amounts = [_span(doc, *match[:2]) for match in _amounts_at(action) if _is_money(match)]
+    for span in duty.amounts:
+        found = _amounts_at(span)
+        found = [match for match in found if match.is_certain] or found
+        amounts += [_span(doc, *match[:2]) for match in found] or [_uncut(span)]
+    return replace(
+        duty,
+        action=action,
+        conditions=_merged(map(_uncut, duty.conditions)),
+        times=_merged(_with_cue(_uncut(time)) for time in duty.times),
+        amounts=_merged(amounts),
+    )
+
+
+def _is_money(match: AmountMatch) -> bool:
+    return match.is_certain and match.amount.value is not None
+
+
+def _around(span: Span) -> tuple[str, str]:
+    text, start, end = cached_text(span.doc), span.start_char, span.end_char
+    return text[max(start - _REACH, 0) : start], text[end : end + _REACH]
+
+
+def _touched(span: Span, offset: int, found: Iterable[tuple]) -> list:
+    moved = (m._replace(start=m.start + offset, end=m.end + offset) for m in found)  # type: ignore[attr-defined]
+    return [m for m in moved if m.start < span.end_char and span.start_char < m.end]
+
+
+def _context(span: Span) -> tuple[str, int]:
+    lead, rest = _around(span)
+    return lead + span.text + rest, span.start_char - len(lead)
+
+
+def _amounts_at(span: Span) -> list[AmountMatch]:
+    meanings = cached_index(span.doc, (CONTRACTS.key,), _currencies_by_contract)
+    words, offset = _context(span)
+    found = find_amounts(words, meanings[contract_at(span.doc, span.start_char)])
+    return _touched(span, offset, found)
+
+
+def _uncut(span: Span) -> Span:
+    """Widen a Span to the ends of the quantities that it touches."""
+    words, offset = _context(span)
+    times = [*find_periods(words), *find_nth_days(words), *find_dates(words)]
+    found = _touched(span, offset, times) + [m for m in _amounts_at(span) if m.is_certain]
+    start = min([span.start_char, *(match.start for match in found)])
+    return _span(span.doc, start, max([span.end_char, *(match.end for match in found)]))
+
+
+def _with_cue(time: Span) -> Span:
+    """ "1 May" is not the time of "before 1 May"."""
+    lead = _around(time)[0][-40:]
+    cue = _CUE_BEFORE.search(lead + time.text.split()[0] + " ") or _CUE_BEFORE.search(lead)
+    start = time.start_char - max(len(lead) - cue.start(), 0) if cue else time.start_char
+    return _span(time.doc, start, time.end_char)
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        if merged and span.start < merged[-1].end:
+            merged[-1] = span.doc[merged[-1].start : max(span.end, merged[-1].end)]
+        else:
+            merged.append(span)
+    return merged
+
+
+def _span(doc: Doc, start: int, end: int) -> Span:
+    return doc.char_span(start, end, alignment_mode="expand") or doc[:0]
 
 
 def _locate(span: Span, offsets: Offsets | None) -> Span | None:
@@ -66,10 +179,10 @@ def _read_day(span: Span, day: Offsets) -> datetime.date | None:
     return None if named is None else date_named(named)
 
 
-def _dollar_by_contract(doc: Doc) -> list[str | None]:
-    text = doc.text
+def _currencies_by_contract(doc: Doc) -> list[dict[str, str | None]]:
+    text = cached_text(doc)
     bounds = [contract.head[:2] for contract in CONTRACTS.read(doc)] or [(0, len(text))]
-    return [infer_dollar(text[start:end]) for start, end in bounds]
+    return [infer_currencies(text[start:end]) for start, end in bounds]
 
 
 Span.set_extension("parsed_time", getter=parse_duty_time, force=True)

@@ -76,3 +76,12 @@ def cached_index(doc: Doc, keys: Sequence[str], build: Callable[[Doc], T]) -> T:
     if build not in entries or entries[build][0][0] != state:
         entries[build] = ((state, groups), build(doc))
     return entries[build][1]
+
+
+def cached_text(doc: Doc) -> str:
+    """`doc.text` joins the tokens anew on each access."""
+    return cached_index(doc, (), _text)
+
+
+def _text(doc: Doc) -> str:
+    return doc.text

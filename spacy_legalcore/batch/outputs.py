@@ -53,7 +53,7 @@ def render(
         case OutputFormat.ICS:
             from ..report.ical import calendar_entries
 
-            piece = calendar_entries(doc, source)
+            piece = calendar_entries(doc, source, corrections)
             if not piece:
                 warnings.append("no calendar entry: no expiry or deadline with a date was found")
         case OutputFormat.HTML:

@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..annotations.duties import TRIGGERS, Duty, set_duties
+from ..annotations.duty_quantities import snap_quantities
 from ..annotations.events import EVENTS
 from ..errors import LegalCoreError
 from ..models.architectures import VECTORS, get_module
@@ -39,6 +40,7 @@ class TrainedDuties(HeadPipe):
     def set_annotations(self, docs: Iterable[Doc], predictions: list[list[Duty] | None]) -> None:
         for doc, duties in zip(docs, predictions, strict=True):
             if duties is not None:
+                duties = list(map(snap_quantities, duties))
                 set_duties(doc, duties)
             if EVENTS in doc.spans:
                 annotate_mentions(doc, duties)

@@ -1,72 +1,65 @@
-"""Sums of money and percentages, such as "US$1.2 million" and "one and a half per cent"."""
+"""Whole sums of money and percentages, such as "One Million Dollars ($1,000,000) per annum"."""
 
 import re
-from decimal import Decimal
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
-from text_to_num import text2num
+from babel.numbers import get_currency_precision
 
-from .periods import BLANK, parse_number
-
-_CODES = (
-    "AED ARS AUD BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR JPY KES KRW MXN "
-    "MYR NGN NOK NZD PHP PKR PLN QAR RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR"
+from .currencies import USUAL, WORDLIKE, choose_currency, currencies
+from .numbers import (
+    BLANK,
+    DASH,
+    NUMBER,
+    NUMBER_BEFORE,
+    NUMBER_WORDS,
+    SCALE,
+    SCALES,
+    only_value,
+    read_number,
 )
-_DOLLARS = {
-    "USD": r"(?-i:U\.?S\.?)|United\s+States|American",
-    "CAD": r"C(?=\$)|(?-i:CAN?)|CDN|Canadian",
-    "AUD": r"A(?=\$)|AU|AUS|Australian",
-    "NZD": r"NZ|New\s+Zealand",
-    "HKD": r"HK|Hong\s+Kong",
-    "SGD": r"S(?=\$)|SG|Singapore",
-    "TWD": r"NT|(?:New\s+)?Taiwan",
-}
-_NAMES = {
-    "GBP": r"£|(?:(?:British\s+)?pounds?(?:\s+sterling)?|sterling|pence)\b",
-    "EUR": r"€|euros?\b",
-    "CNY": r"(?:RMB|renminbi|yuan)(?![a-z])",
-    "JPY": r"yen\b",
-    "INR": r"₹|Indian\s+rupees?\b",
-    "CHF": r"Swiss\s+francs?\b",
-    "BRL": r"R\$",
-    "KRW": "₩",
-    "ILS": r"₪|NIS(?![a-z])",
-    "TWD": r"NTD(?![a-z])",
-}
-# A single letter names a country only where it touches the sign: not in "Exhibit C $500".
-_NAMED_DOLLAR = re.compile(
-    r"(?<![a-z.])(?:{})\s{{0,3}}(?:\$|dollars?\b)".format(
-        "|".join(f"(?P<{code}>{name})" for code, name in _DOLLARS.items())
-    ),
+
+_SCALES = SCALES | {"hundred": 100, "k": 1000, "cr": 10**7, "b": 10**9, "bn": 10**9, "bln": 10**9}
+_SCALES |= dict.fromkeys(("m", "mm", "mn", "mil", "mln", "mio", "mill"), 10**6)
+_NUMBER = re.compile(rf"(?:(?<![a-z\d])|(?<!\d)(?=\d)){NUMBER}|{BLANK}", re.IGNORECASE)
+# After a space, "B." opens the next paragraph.
+_SCALE = re.compile(
+    rf"[{DASH}\s]{{0,40}}({SCALE}|hundred\b)|\s?(mm|mn|mill?|mln|mio|bl?n|cr)\b"
+    r"|([kmb])\b| ([km])\b(?![.)/&-]\s?\w)",
     re.IGNORECASE,
 )
-_NAME = re.compile(
-    "|".join(f"(?<![a-z])(?P<{code}>{name})" for code, name in _NAMES.items()),
+_PERCENT = re.compile(
+    rf"[{DASH}\s]{{0,40}}(?:(?:of\s+)?an?\s+(?=per))?"
+    r"(?:[%％](?:\s+per\s?cent\b)?|per[-\s]{0,3}cent(?:um)?\b|percentage\s+points?\b"
+    r"|(?P<basis>basis\s+points?|bps?)\b)",
     re.IGNORECASE,
 )
-_CODE = re.compile(rf"(?<![A-Za-z])(?:{_CODES.replace(' ', '|')})(?![A-Za-z])")
-_DOLLAR = re.compile(r"\$|\bdollars?\b|(?<!per)(?<!per )\bcents?\b", re.IGNORECASE)
-_ANY_DOLLAR = re.compile(r"\$|[Dd]ollar|DOLLAR")
-_PERCENT = re.compile(r"%|\bper[-\s]?cent|(?P<basis>\bbasis\s+points?|(?<![a-z])bps\b)", re.I)
-_CENTS = re.compile(r"¢|\b(?:cents?|pence)\b|(?<=\d)p\b", re.IGNORECASE)
-_PER = re.compile(r"(?:\bper\s+(?!cent)|(?<![\d\s])/(?=[a-z])|(?<=\d)/(?=[a-z]))(.+)", re.I)
+_CENTS = re.compile(r"\s{0,40}(?:¢|(euro\s?|u\.?s\.?\s)?cents?\b|(pence|penny)\b)|(p)\b", re.I)
+_COUNTRY = re.compile(
+    r" ?(\()?(?:in )?(U\.S\.|US\b|(?i:cdn|canadian|australian)\b)(?(1)\.?(?: funds)?\)"
+    r"|(?: funds| currency|(?=\s*(?:[.,;()]|$|(?:per|to|for|and|in|on|by|within)\b))))"
+)
+_GARBLED = re.compile(r"(?!per|and|to|for|in)[^\W\d]|[.,]?[*_\[]|,\s\d{3}\b(?!%)| [.,]\d|/\d", re.I)
+_RATE = re.compile(
+    r"\s*(?:(?:per\s+|/\s?(?=[a-z]{2})|an?\s+(?=(?:hour|day|week|month|year)\b))"
+    r"(?P<per>(?:(?:square|sq\.?|rentable|cubic|metric|linear|additional|calendar|full|contract|each"
+    r"|business|fiscal|common|single|man|net|gross|such|new|half|[a-z]{3,}(?:ed|ing)|\$?\d[\d,.]*"
+    rf"|{NUMBER_WORDS}|{SCALE})\s+)*(?:(?-i:[A-Z][a-z]+(?: [A-Z][a-z]+){{1,2}})|\$\d[\d,.]*\d"
+    r"|(?!(?:the|this|section|cent|per|and|or|of|for|to|in|on|by|with|\w{3,}ed)\b)"
+    r"[a-z]+(?:-[a-z]+)?))\b|(?P<yearly>p\.a\.))",
+    re.IGNORECASE,
+)
 _RATES = {"annum": "year", "diem": "day", "mo": "month", "yr": "year", "hr": "hour"}
-
-_SCALES = {"thousand": 3, "k": 3, "million": 6, "mm": 6, "mn": 6, "m": 6, "billion": 9, "bn": 9}
-_SCALES |= {"b": 9, "trillion": 12, "lakh": 5, "crore": 7}
-_FIGURE = re.compile(
-    r"(?:(?:(?P<whole>\d{1,3})[-\s])?(?P<over>\d{1,3})[/⁄](?P<under>[1-9]\d{0,2})(?!\d)"
-    r"|(?P<digits>\d{1,3}(?:[ '’]\d{3}){1,5}(?!\d)(?:[.,]\d\d?)?"
-    r"|(?:\d|(?<![a-z])\.\d)(?:[.,]?\d)*+))"
-    rf"\)?\s?(?:(?P<scale>{'|'.join(_SCALES)})s?\b)?",
-    re.IGNORECASE,
+_LABEL = re.compile(r"(?i)\b(?:section|clause|article|year|tier|phase|item|no\.)\s+$")
+_RANGE = re.compile(rf"\s*(?:[{DASH}]|to|through)\s*", re.IGNORECASE)
+# A weight, an address, a heading.
+_OTHER_SENSE = re.compile(
+    r"[^£]*(?<![ahn]\s)\b(?i:pounds?|won)|\d+(?:p|\s+(?:Sterling|Dong|Rand))"
+    r"|\d+\.\d\s+(?:US\s)?(?:Dollars|Euros?)"
 )
-_VULGAR = str.maketrans({"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅓": " 1/3", "⅔": " 2/3"})
-_PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "eighth": 8, "tenth": 10}
-_FRACTION = re.compile(rf"(?:(.+) and )?(?:(\w+) )?({'|'.join(_PARTS)})s?")
-_OF_ONE = re.compile(r"\s(?:of\s+)(?:one|1|a)(?=\s*(?:%|per\s?cent))", re.IGNORECASE)
-_NO_CENTS = re.compile(r"\band\s+(?:no|xx|00?)/100(?:ths)?", re.IGNORECASE)
-_LONGEST = 300
+_REACH = 40
 
 
 class Amount(NamedTuple):
@@ -83,117 +76,260 @@ class Amount(NamedTuple):
     per: str | None = None
 
 
-def parse_amount(text: str, *, dollar: str | None = "USD") -> Amount:
-    """Read the words of one amount. Two numbers that disagree, as in a range, give no value.
+class AmountMatch(NamedTuple):
+    """is_certain: False for what is an amount only in some uses: "one half", "500 pounds"."""
 
-    dollar (Optional[str]): The currency of a bare "$".
+    start: int
+    end: int
+    amount: Amount
+    is_certain: bool = True
+
+
+class _Stated(NamedTuple):
+    """A number with the marks beside it, of which one may be "%".
+
+    unit: What it counts: a hundredth for cents and basis points.
     """
-    if len(text) > _LONGEST:
-        return Amount()
-    text = " ".join(text.translate(_VULGAR).split())
-    per = None
-    if rate := _PER.search(text):
-        words = rate[1].strip(" .,;)").lower()
-        per, text = _RATES.get(words, words), text[: rate.start()]
-    percent, currency = _PERCENT.search(text), _currency(text, dollar)
-    if percent and (currency or _DOLLAR.search(text)):
-        return Amount(per=per)
-    number = None if re.search(BLANK, text) else _number(_NO_CENTS.sub("", _OF_ONE.sub("", text)))
-    if number is None:
-        return Amount(currency=currency, per=per)
-    if percent:
-        return Amount(percentage=_plain(number / 100 if percent["basis"] else number), per=per)
-    if not currency and number < 1 and (_FRACTION.search(text.lower()) or "/" in text):
-        return Amount(percentage=_plain(100 * number), per=per)
-    return Amount(_plain(number), currency, per=per)
+
+    start: int
+    end: int
+    number: str
+    readings: set[Fraction]
+    marks: frozenset[str] = frozenset()
+    unit: Fraction = Fraction(1)
+    is_scaled: bool = False
+
+    @property
+    def values(self) -> set[Fraction]:
+        return {reading * self.unit for reading in self.readings}
+
+    def joined(self, other: "_Stated", values: set[Fraction]) -> "_Stated":
+        marks = self.marks | other.marks
+        return self._replace(end=other.end, readings=values, marks=marks, unit=Fraction(1))
 
 
-def infer_dollar(text: str) -> str | None:
-    """What a bare "$" is in a text: the one dollar that it names, or else the US dollar.
+def find_amounts(text: str, meanings: Mapping[str, str | None] = USUAL) -> list[AmountMatch]:
+    """Every amount in the text, whole. A range, or words and figures that disagree, has no value.
 
-    RETURNS (Optional[str]): None if it names several.
+    meanings (Mapping): The currency of a bare "$" or "rupees", from `infer_currencies`.
     """
-    named: set[str | None] = set()
-    for sign in _ANY_DOLLAR.finditer(text):
-        start, end = max(sign.start() - 20, 0), sign.end() + 1
-        named.update(match.lastgroup for match in _NAMED_DOLLAR.finditer(text, start, end))
-    named.update(re.findall(rf"\b(?:{'|'.join(_DOLLARS)})(?=\s?[$\d])", text))
-    return None if len(named) > 1 else next(iter(named), "USD")
+    found: list[_Stated] = []
+    for number in _NUMBER.finditer(text):
+        if number.start() >= (reached := found[-1].end if found else 0):
+            found.append(_with_marks(text, number, reached))
+    for join in (_join_parts, _join_restated, _join_parts, _join_range):
+        found = _joined(text, found, join)
+    matches = [match for stated in found if (match := _to_match(text, stated, meanings))]
+    # The number in "$5 per 100 units" is part of the rate.
+    before = [None, *matches]
+    return [b for a, b in zip(before, matches, strict=False) if not a or a.end <= b.start]
 
 
-def _currency(text: str, dollar: str | None) -> str | None:
-    if code := _CODE.search(text):
-        return code[0]
-    if named := _NAMED_DOLLAR.search(text) or _NAME.search(text):
-        return named.lastgroup
-    return dollar if _DOLLAR.search(text) else None
+@cache
+def _currency_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    name = currencies().pattern
+    return (
+        re.compile(rf"(?:({name})\s?)?({name})(?:[^\S\n]{{0,20}}|\s{{1,3}})\[?$", re.IGNORECASE),
+        re.compile(
+            rf"(?:/-|[.,]-{{1,2}})?\]?(?:\s{{0,40}}|-)(\()?(in\s+)?({name})"
+            r"(?(1)\)|(?!\s?\$|[-\s]dollar|-denom))",
+            re.IGNORECASE,
+        ),
+    )
 
 
-def _number(text: str) -> Decimal | None:
-    """The one number that the figures and the words before them state."""
-    figures = list(_FIGURE.finditer(text))
-    in_cents = _CENTS.search(text) and not _PERCENT.search(text)
-    values = set()
-    for figure in figures:
-        value = _read_figure(figure)
-        is_cents = in_cents and not re.search(r"[$£€]\s?$", text[: figure.start()])
-        values.add(value / 100 if value and is_cents else value)
-    # In "Ten and 50/100 Dollars ($10.50)", the fraction belongs to the words.
-    if len(figures) == 2 and figures[0]["under"] == "100":
-        return _read_figure(figures[1])
-    words = text[: figures[0].start()] if figures else text
-    if (spelled := _read_words(words)) is not None:
-        scale = figures[0]["scale"] if figures else None
-        values.add(spelled.scaleb(_SCALES[scale.lower()]) if scale and spelled < 1000 else spelled)
-    # No decimal is a third, so "33.33" confirms one.
-    if "third" in text.lower() and spelled and all(v and abs(v - spelled) < 0.01 for v in values):
-        return spelled
-    return values.pop() if len(values) == 1 else None
+def _with_marks(text: str, number: re.Match[str], reached: int) -> _Stated:
+    stated = _Stated(*number.span(), number[0], read_number(number[0]))
+    window = max(reached, stated.start - _REACH), stated.start
+    if before := _currency_patterns()[0].search(text, *window):
+        names = [name for name in before.groups() if name and _is_currency(name, stated, text)]
+        # "In dollars 30 days later" holds no sum.
+        is_noun = before[2].islower() and len(before[2]) > 3 and not re.search("[.,]", number[0])
+        if before[2] in names and not is_noun:
+            start = before.start(1 if before[1] in names else 2)
+            stated = stated._replace(start=start, marks=frozenset(map(currencies().mark, names)))
+    stated = _with_ending(text, stated)
+    lead = text[max(stated.start - _REACH, 0) : stated.start]
+    is_cut_before = stated.start == number.start() and _is_tail(lead, number[0])
+    if is_cut_before or stated.end == number.end() and _GARBLED.match(text, stated.end):
+        return stated._replace(readings=set())
+    return stated._replace(readings=_likely(stated))
 
 
-def _read_figure(figure: re.Match[str]) -> Decimal | None:
-    if figure["over"]:
-        value = int(figure["whole"] or 0) + Decimal(figure["over"]) / int(figure["under"])
-    else:
-        digits = re.sub("[ '’]", "", figure["digits"])
-        # The same figures are a thousand and a half in Berlin.
-        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits) and re.search("€|EUR", figure.string):
-            return None
-        if re.fullmatch(r"\d{1,3}(?:\.\d{3}){2,}|(?:\d{1,3}(?:\.\d{3})+|\d+),\d\d?", digits):
-            digits = digits.replace(".", "").replace(",", ".")
-        if not re.fullmatch(r"(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d+)?", digits):
-            return None
-        value = Decimal(digits.replace(",", ""))
-    return value.scaleb(_SCALES[figure["scale"].lower()]) if figure["scale"] else value
+def _is_tail(lead: str, number: str) -> bool:
+    """Whether a number is only the end of something longer."""
+    if number[0].isalpha():
+        before = NUMBER_BEFORE.search(lead)
+        return bool(before) and "and" not in lead.lower().split()[-1:]
+    is_labelled = re.match(r"\d+ \d{3}", number) and _LABEL.search(lead)
+    return bool(is_labelled or re.search(r"\d[.,/]\Z", lead) or re.match(r"0\d", number))
 
 
-def _read_words(text: str) -> Decimal | None:
-    text = _PERCENT.split(text)[0]
-    whole, *rest = re.split(r"(?i)\b(?:dollars?|euros?|pounds?)\b", text, maxsplit=1)
-    if not rest and _CENTS.search(whole):
-        whole, rest = "zero", [whole]
-    value = _spelled(whole)
-    if value is None or not (rest and _CENTS.search(rest[0])):
-        return value
-    cents = _spelled(_CENTS.split(rest[0])[0].strip().removeprefix("and "))
-    return value + (cents or Decimal()) / 100
+def _with_ending(text: str, stated: _Stated) -> _Stated:
+    """Take in the scale and the unit that follow."""
+    while scale := _SCALE.match(text, stated.end):
+        factor = _SCALES[scale[scale.lastindex or 0].lower().removesuffix("s")]
+        readings = {reading * factor for reading in stated.readings}
+        stated = stated._replace(end=scale.end(), readings=readings, is_scaled=True)
+    marks, hundredth = stated.marks, Fraction(1, 100)
+    if percent := _PERCENT.match(text, stated.end):
+        unit = hundredth if percent["basis"] else stated.unit
+        return stated._replace(end=percent.end(), marks=marks | {"%"}, unit=unit)
+    if cents := _CENTS.match(text, stated.end):
+        mark = "GBP" if cents[2] or cents[3] else "cent"
+        mark = {"e": "EUR", "u": "USD"}[cents[1][0].lower()] if cents[1] else mark
+        # "$.50 cents" is half a dollar, but "$50 cents" is anyone's guess.
+        readings = {value for value in stated.readings if value < 1 or not marks - {"cent"}}
+        unit = stated.unit if marks else hundredth
+        return stated._replace(end=cents.end(), marks=marks | {mark}, unit=unit, readings=readings)
+    for _ in range(2):
+        after = _currency_patterns()[1].match(text, stated.end)
+        if not after or not _is_currency(after[3], stated, text):
+            break
+        # A sign between two figures belongs to the second.
+        is_next = _NUMBER.match(text[after.end() : after.end() + _REACH].lstrip())
+        is_sign = after[3].isupper() or not after[3][-1].isalpha()
+        is_next = is_next or stated.marks and after[3][-1] in "$£€"
+        is_far = "\n" in after[0] and len(after[3]) < 4
+        if is_sign and is_next and not after[1] or is_far or after[2] and not stated.marks:
+            break
+        marks = stated.marks | {currencies().mark(after[3])}
+        stated = stated._replace(end=after.end(), marks=marks)
+    if "dollar" in stated.marks and (country := _COUNTRY.match(text, stated.end)):
+        marks = stated.marks | {currencies().mark(f"{country[2]} dollars")}
+        stated = stated._replace(end=country.end(), marks=marks)
+    return stated
 
 
-def _spelled(text: str) -> Decimal | None:
-    for pattern in (_CODE, _NAME, re.compile(rf"(?i)\b(?:{'|'.join(_DOLLARS.values())})\s*$")):
-        text = pattern.sub(" ", text)
-    words = " ".join(re.findall(r"[a-z]+", text.lower()))
-    if fraction := _FRACTION.fullmatch(words):
-        whole = parse_number(fraction[1] or "zero")
-        over = 1 if fraction[2] in (None, "a") else parse_number(fraction[2])
-        if whole is None or over is None:
-            return None
-        return Decimal(whole) + Decimal(over) / _PARTS[fraction[3]]
-    try:
-        return Decimal(text2num(re.sub(r"^a ", "one ", words), "en"))
-    except ValueError:
+def _is_currency(name: str, stated: _Stated, text: str) -> bool:
+    """ "ALL 500 SHARES" are no Albanian lekë."""
+    if name.rstrip(".") not in WORDLIKE:
+        return True
+    in_capitals = re.match(rf"\s+(?!{name})[A-Z]{{2}}", text[stated.end : stated.end + 9])
+    is_large = len(re.findall(r"\d", stated.number)) > 2 or _SCALE.match(text, stated.end)
+    return bool(is_large) and not in_capitals
+
+
+def _likely(stated: _Stated) -> set[Fraction]:
+    """Whether a point, a comma or a space groups digits depends on what is counted."""
+    number, readings, marks = stated.number, stated.readings, stated.marks
+    codes = [mark for mark in marks if mark.isupper()]
+    uses_point = bool(marks) and marks <= {"dollar", "pound", "USD", "GBP", "cent"}
+    if "%" in marks and re.fullmatch(r"[1-9]\d?,\d{3}", number):
+        return readings | {reading / 1000 for reading in readings}
+    if uses_point and re.fullmatch(r"\d+,\d\d?|\d+(?: [1-9]\d\d)+(?:\.\d+)?", number):
+        return set()
+    if len(readings) < 2:
+        return readings
+    places = get_currency_precision(codes[0]) if codes else 2
+    if stated.is_scaled or marks & {"%", "cent"} or places == 3 or uses_point and number[-1] != "0":
+        return {min(readings)}
+    is_grouped = places == 0 or codes and not uses_point and number.endswith("000")
+    return {max(readings)} if is_grouped else readings
+
+
+def _joined(
+    text: str, found: list[_Stated], join: Callable[[str, _Stated, _Stated], _Stated | None]
+) -> list[_Stated]:
+    whole: list[_Stated] = []
+    for stated in found:
+        is_near = whole and stated.start - whole[-1].end <= 2 * _REACH
+        if is_near and (both := join(text, whole[-1], stated)):
+            whole[-1] = both
+        else:
+            whole.append(stated)
+    return whole
+
+
+def _join_parts(text: str, first: _Stated, second: _Stated) -> _Stated | None:
+    """ "One quarter of one percent", and "two dollars and ten cents"."""
+    gap = text[first.end : second.start].strip(f"{DASH}, \xa0\t\r\n").lower()
+    pairs = [(a, b) for a in first.values for b in second.values]
+    if gap == "of" and "%" in second.marks and first.marks <= {"%"}:
+        share = Fraction(1, 100) if first.marks else 1
+        is_part = not first.marks and all(a < 1 for a, _ in pairs)
+        if is_part or second.values == {1} and (first.marks or any(a % 1 for a, _ in pairs)):
+            return first.joined(second, {a * b * share for a, b in pairs})
+    is_cents = second.unit < 1 and "%" not in second.marks or "/100" in second.number
+    is_words = first.number[0].isalpha() or text[first.end - 1].isalpha()
+    if gap in ("and", "&", "") and is_cents and is_words and first.marks - {"%", "cent"}:
+        cents = second.readings if "/100" in second.number else second.values
+        return first.joined(second, {a + b for a in first.values for b in cents if b < 1})
+    return None
+
+
+def _join_restated(text: str, first: _Stated, second: _Stated) -> _Stated | None:
+    """ "Ten percent (10%)", "$5 (five dollars)" and "five (5) million euros"."""
+    closed = re.compile(r"(?:\s+only)?\.?\s*[)\]]").match(text, second.end)
+    gap = text[first.end : second.start]
+    if not re.fullmatch(r"(?i)(?:\s+only)?[\s,.]*[(\[]\s*(?:say\s+|in words:?\s+)?", gap):
         return None
+    marks = first.marks | second.marks
+    in_figures = [bool(re.match(r"\.?\d", stated.number)) for stated in (first, second)]
+    if "%" in marks and len(marks) > 1 or sum(map(str.isupper, marks)) > 1:
+        return None
+    unit = second.unit if second.marks else first.unit
+    values = {reading * unit for reading in second.readings}
+    # "Two-thirds (66.67%)"
+    is_share = not first.marks and "%" in marks and not first.values & values and not in_figures[0]
+    own = {100 * a if is_share and a < 1 else a for a in first.values}
+    # No decimal is a third, so "33.33" confirms one.
+    agreed = {
+        a
+        for a in own
+        for b in values
+        if a == b or a.denominator % 3 == 0 and abs(a - b) < Fraction(1, 100)
+    }
+    if all(in_figures) and not (agreed and first.marks and second.marks):
+        return None
+    both = first.joined(second, agreed)
+    if not closed:
+        return both if first.marks and second.marks and not in_figures[0] else None
+    both = both._replace(end=closed.end())
+    ended = _with_ending(text, both)
+    if not first.marks:
+        # "Ten ($.10) cents" counts cents outside the brackets only.
+        outside = _with_ending(text, first._replace(end=closed.end()))
+        return ended._replace(readings=outside.values & values or ended.values, unit=Fraction(1))
+    return ended if ended.values == both.values else both
 
 
-def _plain(number: Decimal) -> int | float:
-    return int(number) if number == int(number) and number < 2**53 else round(float(number), 8)
+def _join_range(text: str, first: _Stated, second: _Stated) -> _Stated | None:
+    """ "$5-10 million" and "between 2 and 3 percent" hold no one sum."""
+    gap = text[first.end : second.start]
+    lead = text[max(first.start - 10, 0) : first.start]
+    is_between = gap.strip() == "and" and lead.lower().rstrip().endswith("between")
+    if not (is_between or _RANGE.fullmatch(gap)) or "\n" in gap:
+        return None
+    marks = first.marks | second.marks
+    if not marks or "%" in marks and len(marks) > 1:
+        return None
+    if first.marks and not second.marks and not (second.is_scaled or len(gap) == 1):
+        return None
+    # "Year 1 - 5%" and "2027 to $500" are a label and an amount.
+    if not first.marks and (second.start != text.find(second.number, first.end) or gap == " - "):
+        return None
+    return first.joined(second, set())
+
+
+def _to_match(text: str, stated: _Stated, meanings: Mapping[str, str | None]) -> AmountMatch | None:
+    start, end, marks, values = stated.start, stated.end, stated.marks, stated.values
+    rates = []
+    while rate := _RATE.match(text, end):
+        words = " ".join((rate["per"] or "year").lower().split())
+        rates.append(_RATES.get(words, words))
+        end = rate.end()
+    per = " per ".join(rates) or None
+    if "%" in marks:
+        value = only_value(values) if len(marks) == 1 else None
+        return AmountMatch(start, end, Amount(percentage=value, per=per))
+    if marks:
+        amount = Amount(only_value(values), choose_currency(marks, meanings), per=per)
+        return AmountMatch(start, end, amount, not _OTHER_SENSE.fullmatch(text[start : stated.end]))
+    if values and max(values) < 1 and not re.fullmatch(r"[\d.,]+|zero", stated.number):
+        share = only_value({100 * value for value in values})
+        return AmountMatch(start, end, Amount(percentage=share, per=per), False)
+    # A figure that stands alone, as in a table whose heading names the currency.
+    if re.search(r"\d[.,]\d", stated.number) and not re.match(r" ?[\w(]", text[end : end + 2]):
+        return AmountMatch(start, end, Amount(only_value(values), per=per), False)
+    return None

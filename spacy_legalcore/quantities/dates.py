@@ -5,7 +5,7 @@ from calendar import monthrange
 from datetime import date
 from typing import NamedTuple
 
-from .periods import BLANK, NUMBER_WORDS, ORDINAL_WORDS, parse_number
+from .numbers import BLANK, NUMBER_WORDS, ORDINAL_WORDS, parse_number
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
@@ -23,6 +23,8 @@ _BEFORE_YEAR = rf"\.?{_GAP}(?:,{_GAP})?(?:(?:of|in\s+the\s+year(?:\s+of)?|A\.D\.
 _FORMS = [
     re.compile(rf"(?<![^\W_])(?:{form})", re.IGNORECASE)
     for form in (
+        rf"(?P<day>end)\s+of\s+(?:the\s+month\s+of\s+)?(?P<month>{_MONTH})"
+        rf"{_BEFORE_YEAR}(?P<year>{_YEAR})",
         rf"(?:(?P<day>{_DAY}|last)(?:\s\(\d\d?\w\w\))?|{BLANK}(?:th)?)?{_GAP}day\s{{1,4}}of{_GAP}"
         rf"(?:(?P<month>{_MONTH})|{BLANK})(?:{_BEFORE_YEAR}(?:(?P<year>{_YEAR})|{_OPEN_YEAR}))?",
         rf"(?P<day>{_DAY})\.?{_GAP}(?:of\s{{1,4}})?(?P<month>{_MONTH})"
@@ -114,7 +116,7 @@ def _read_written(match: re.Match[str]) -> date | None:
     if not (day and month and year and (year_number := parse_number(year)) is not None):
         return None
     full_year, month_number = _full_year(int(year_number)), _MONTHS.index(month[:3].lower()) + 1
-    if day.lower() == "last":
+    if day.lower() in ("last", "end"):
         return _date(full_year, month_number, monthrange(full_year, month_number)[1])
     figures = re.match(r"\d+", day)
     return _date(full_year, month_number, int(figures[0] if figures else parse_number(day) or 0))

@@ -1,58 +1,74 @@
-"""Numbers in words or figures, and periods such as "thirty (30) business days"."""
+"""Whole periods, such as "thirty (30) business days" and "two years and six months"."""
 
 import re
+from fractions import Fraction
 from typing import NamedTuple
 
-from text_to_num import alpha2digit
-
-from ..numerals import TENS, UNDER_TWENTY, ordinal
-
-# A space to fill in, or words that were struck out: "____", "[***]", "[●]".
-BLANK = (
-    r"(?:\[[^\[\]\w]{0,40}+\]|\[(?:_{1,40}+|(?i:x+|redacted))\]|\{\*+\}|_{2,80}+|\*{2,80}+|[●•])"
+from .numbers import (
+    BLANK,
+    DASH,
+    NUMBER,
+    NUMBER_BEFORE,
+    NUMBER_WORDS,
+    ORDINAL_WORDS,
+    only_value,
+    parse_number,
+    read_number,
 )
 
-_TENS = "|".join(TENS)
-_CARDINAL = rf"(?:{_TENS}|{'|'.join(UNDER_TWENTY)}|zero|hundred|thousand)\b"
-_ORDINAL = "|".join(map(ordinal, [*range(1, 20), *range(20, 100, 10)]))
-ORDINAL_WORDS = rf"(?:(?:{_TENS})[-‐‑–\s]{{1,3}})?(?:{_ORDINAL})\b"
-NUMBER_WORDS = (
-    rf"(?:a\s+(?=hundred))?{_CARDINAL}"
-    rf"(?:(?:[-‐‑–\s]{{1,4}}|(?<=dred|sand)\s+and\s+){_CARDINAL}){{0,6}}"
-)
-_HALF = r"[-‐‑–\s]+and[-‐‑–\s]+(?:a|one)[-‐‑–\s]+half"
-_ONE_HALF = (
-    r"(?:(?:an?|one)[-‐‑–\s]{1,4})?half[-‐‑–\s]{1,4}(?:of\s{1,4})?an?\b"
-    r"|(?:an?|one)[-‐‑–\s]{1,4}half"
-)
-_FIGURE = r"(?:\d{1,3}(?:,\d{3})+|\d{1,5})(?:\.\d{1,3})?"
-_AMOUNT = rf"(?:(?:{NUMBER_WORDS}|{_FIGURE})(?:{_HALF})?|{BLANK})"
+__all__ = ["BLANK", "NUMBER_WORDS", "ORDINAL_WORDS", "parse_number"]
+
+MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+DAYS_IN = {"day": 1, "week": 7}
+_MINUTES_IN = {"minute": 1, "hour": 60}
+
+_GAP = rf"[{DASH}\s]{{0,40}}"
+_AMOUNT = rf"(?:{NUMBER}|{BLANK})"
 _UNITS = "minute|hour|day|week|fortnight|month|quarter|year"
 _KINDS = (
     "business|working|work|banking|trading|calendar|consecutive|successive|additional|further|full"
-    "|clear|contract|fiscal|complete|continuous|more|whole|renewal|lease"
+    "|clear|contract|fiscal|complete|continuous|more|whole|renewal|lease|straight|cumulative|natural"
     # Whose business days: "Domestic Business Days", "New York Banking Days".
-    r"|(?:domestic|euro-?(?:dollar|currency)|libor|target|local|london|new\s{1,4}york|u\.?s\.?)"
+    r"|(?:(?-i:[A-Z])[\w.-]+(?:\s+York|\s+Kong)?|euro-?dollar|domestic|local)"
     r"(?=\s{1,4}(?:business|banking|working))"
 )
 _PERIOD = re.compile(
-    rf"""(?<![\w.,$/])(?:
-        (?P<first>{_AMOUNT})(?:\s{{0,4}}[(\[]\s{{0,2}}(?:(?P<second>{_AMOUNT})|[Il])\s{{0,2}}[)\]])?
-        |\(\s?(?P<bracketed>{_AMOUNT})\s?\)
-        |(?P<article>{_ONE_HALF}|an?(?=\s))
+    rf"""(?<![\w$/])(?<!\d[.,:])(?:
+        (?P<half>(?:(?:an?|one){_GAP})?half{_GAP}(?:of\s+)?an?\b)
+        |(?P<first>{_AMOUNT})(?:{_GAP}[(\[]\s{{0,2}}(?:(?P<second>{_AMOUNT})|[Il])\s{{0,2}}[)\]]?)?
+        |[(\[]\s?(?P<bracketed>{_AMOUNT})\s?[)\]]
+        |(?P<article>an?(?=\s))
     )
-    (?P<kinds>(?:[-‐‑–\s]{{0,4}}(?:{_KINDS})\b,?){{0,3}})[-‐‑–\s]{{0,4}}
-    (?P<unit>(?a:{_UNITS}))(?:s|\(s\))?(?![^\W\d])""",
+    (?P<kinds>(?:{_GAP}(?:{_KINDS})(?![a-z]),?){{0,3}}){_GAP}
+    (?P<unit>(?a:{_UNITS}))(?P<plural>s|\(s\))?(?![^\W\d])""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NTH_DAY = re.compile(
+    rf"(?P<first>{ORDINAL_WORDS}|\d{{1,3}}(?:st|nd|rd|th))(?:\s*\((?P<second>\w+)\))?"
+    rf"(?P<kinds>(?:{_GAP}(?:{_KINDS})\b){{0,2}})\s+day\b",
+    re.IGNORECASE,
+)
 _UNIT = re.compile(_UNITS, re.IGNORECASE)
-# After "a day" or "a month", these show that nothing is counted.
-_NO_COUNT = re.compile(r"s|[-\s]to[-\s](?:day|month|year)", re.IGNORECASE)
+# "Within a month" counts one, but "$5 a month" and "the end of a month" do not.
+_COUNTS = re.compile(
+    r"(?:\b(?:within|(?<!other\s)than|least|for|(?:period|term)\s+of|up\s+to|by))\s*$", re.I
+)
+_COUNTED = re.compile(
+    r"['’]s\s+(?:\w+\s+){0,2}notice|\s+(?:and\s+(?:a|\w+\s+month)|in\s+adv)", re.I
+)
+_NO_COUNT = re.compile(r"[-\s]to[-\s](?:day|month|year)|\s+(?:in\s+which|that|which)\b", re.I)
+_FRACTION = re.compile(r"\s*(?:of\b|per\s?cent|\([\d.]*[\d/¼¾]+%?\))", re.IGNORECASE)
+_NAMES_IT = re.compile(
+    r"(?i)(?:\b(?:section|article|clause|december|june|march|september)\s+|[$£€]\s?)$"
+)
 # "A year and a half", but not "a year and a half share".
 _AND_A_HALF = re.compile(
     r"\s+and\s+a\s+half(?=\s*(?:[.,;:)]|$|(?:after|before|from|following|prior|later)\b))", re.I
 )
-_REACH = 120
+_ORDINAL_LAST = re.compile(rf"{ORDINAL_WORDS}\s*$", re.IGNORECASE)
+_RESTATED = re.compile(r"\s?\((\d+)\)")
+_PLUS = re.compile(r",?\s+(?:(?:and|plus|&)\s+)?|,?\s+(?P<less>less|minus)\s+", re.IGNORECASE)
+_REACH = 160
 _BUSINESS = re.compile("business|work|banking|trading", re.IGNORECASE)
 _ISO_UNITS = {"day": "D", "week": "W", "month": "M", "year": "Y"}
 _ISO_TIME_UNITS = {"minute": "M", "hour": "H"}
@@ -83,31 +99,33 @@ class PeriodMatch(NamedTuple):
     period: Period
 
 
-def parse_number(text: str) -> int | float | None:
-    """The value of "1,000", "2.5", "forty-five", "two and a half", "3rd" or "third"."""
-    text = " ".join(re.sub("[‐‑–]", "-", text).lower().split())
-    text, halves = re.subn(rf"{_HALF}$", "", text)
-    figure = re.fullmatch(rf"(?:a )?({_FIGURE})(?:st|nd|rd|th)?", alpha2digit(text, "en", 0))
-    if figure is None:
-        return None
-    value = float(figure[1].replace(",", "")) + halves / 2
-    return int(value) if value.is_integer() else value
-
-
 def find_periods(text: str) -> list[PeriodMatch]:
-    """Every period in the text, with its character offsets."""
+    """Every period in the text, whole, with its character offsets."""
     found: list[PeriodMatch] = []
     searched = 0
     # Units are far quicker to find than the numbers before them.
     for unit in _UNIT.finditer(text):
         match = _PERIOD.search(text, max(searched, unit.start() - _REACH), unit.end() + 4)
-        searched = unit.end()
-        if match and not (match["article"] and _NO_COUNT.match(text, match.end("unit"))):
-            period, end = _read_period(match), match.end()
-            if period.amount and (half := _AND_A_HALF.match(text, end)):
-                more = 1 if match["unit"].lower() == "fortnight" else 0.5
-                period, end = period._replace(amount=period.amount + more), half.end()
-            found.append(PeriodMatch(match.start(), end, period))
+        if match and match.start("unit") == unit.start() and _is_period(text, match):
+            searched = unit.end()
+            own = _read_period(text, match)
+            if found and (both := _added(text, found[-1], own)):
+                found[-1] = both
+            else:
+                found.append(own)
+    return found
+
+
+def find_nth_days(text: str) -> list[PeriodMatch]:
+    """ "The tenth business day", as the period that leads up to it."""
+    found = []
+    for match in _NTH_DAY.finditer(text):
+        amounts = set(map(parse_number, filter(None, match.group("first", "second"))))
+        amount = amounts.pop() if len(amounts) == 1 else None
+        if NUMBER_BEFORE.search(text, max(match.start() - _REACH, 0), match.start()):
+            amount = None
+        period = Period(amount, "day", bool(_BUSINESS.search(match["kinds"])))
+        found.append(PeriodMatch(*match.span(), period))
     return found
 
 
@@ -117,12 +135,79 @@ def parse_period(text: str) -> Period | None:
     return found[0].period if found else None
 
 
-def _read_period(match: re.Match[str]) -> Period:
-    stated = filter(None, match.group("first", "second", "bracketed"))
-    article = (match["article"] or "").lower()
-    amounts = {0.5 if "half" in article else 1} if article else set(map(parse_number, stated))
-    amount = amounts.pop() if len(amounts) == 1 else None
-    unit = match["unit"].lower()
+def _is_period(text: str, match: re.Match[str]) -> bool:
+    lead, kinds = text[max(match.start() - 20, 0) : match.start()], match["kinds"].lower().split()
+    if match["unit"].lower() == "quarter" and not kinds and _FRACTION.match(text, match.end()):
+        return False
+    if match["article"]:
+        if match["plural"] or _NO_COUNT.match(text, match.end()):
+            return False
+        is_more = {"further", "additional"} & {*kinds} or _COUNTED.match(text, match.end())
+        is_part = re.search(r"(?i)(?:years?|months?)\s+(?:and|plus|less)\s+$", lead)
+        is_plain = not {"calendar", "fiscal", "contract", "lease"} & {*kinds}
+        is_plain &= match["unit"].lower() != "quarter"
+        return bool(is_more or is_part or is_plain and (not match.start() or _COUNTS.search(lead)))
+    # "The thirty-sixth month" and "the tenth (10) day" count nothing.
+    if _ORDINAL_LAST.search(match["first"] or match["bracketed"] and lead or ""):
+        return False
+    if match["second"] or match["half"]:
+        return True
+    # "The 2027 calendar year", and the number of a heading: "1.4 Business Day".
+    words = match[0][len(match["first"] or match["bracketed"]) :].strip("()[] \xa0\t\r\n")
+    is_heading = words.istitle() and re.match(r"\d+\.\d|\(\d+\)|.*\n\s*\n", match[0], re.DOTALL)
+    is_year = (
+        re.fullmatch(r"(?:19|20)\d\d", match["first"] or "") and match["unit"].lower() != "hour"
+    )
+    is_heading = is_heading and not (match["plural"] and "." not in match[0])
+    return not (is_year or is_heading or _NAMES_IT.search(lead))
+
+
+def _read_period(text: str, match: re.Match[str]) -> PeriodMatch:
+    unit, end = match["unit"].lower(), match.end()
+    stated = list(filter(None, match.group("first", "second", "bracketed")))
+    if len(stated) == 1 and stated[0][0].isalpha() and (figure := _RESTATED.match(text, end)):
+        stated, end = [*stated, figure[1]], figure.end()
+    if stated:
+        amounts = set.intersection(*map(read_number, stated))
+    else:
+        amounts = {Fraction(1, 2 if match["half"] else 1)}
+    # "Two five-year terms" are counted, but "one eighty days" are garbled.
+    lead = text[max(match.start() - _REACH, 0) : match.start()]
+    after_number = NUMBER_BEFORE.search(lead) or re.search(r"[a-z] \(\d+\)\s+$", lead)
+    if (
+        len(stated) == 1
+        and match["plural"]
+        and after_number
+        and "and" not in after_number[0].split()
+    ):
+        amounts = set()
+    if half := _AND_A_HALF.match(text, end):
+        amounts, end = {amount + Fraction(1, 2) for amount in amounts}, half.end()
     if unit == "fortnight":
-        return Period(amount and 2 * amount, "week")
-    return Period(amount, unit, unit == "day" and _BUSINESS.search(match["kinds"]) is not None)
+        amounts, unit = {2 * amount for amount in amounts}, "week"
+    period = Period(only_value(amounts), unit, bool(_BUSINESS.search(match["kinds"])))
+    return PeriodMatch(match.start(), end, period)
+
+
+def _added(text: str, first: PeriodMatch, second: PeriodMatch) -> PeriodMatch | None:
+    """Larger and smaller units as one period. Months and days add up to no one amount."""
+    link = _PLUS.fullmatch(text, first.end, second.start)
+    large, small = first.period, second.period
+    units = _UNITS.split("|")
+    if not link or units.index(large.unit) <= units.index(small.unit):
+        return None
+    # "Seven days, 24 hours a day" and "after one year, 30 days' notice" are two periods.
+    is_other = re.match(
+        r"(?i)['’]|s?\s+(?:a|per|each|prior|written|notice)\b", text[second.end :][:12]
+    )
+    is_bare = not link[0].strip(", \xa0\t\r\n")
+    if is_bare and (is_other or (large.unit, small.unit) != ("year", "month")):
+        return None
+    amount = None
+    for sizes in (MONTHS_IN, DAYS_IN, _MINUTES_IN):
+        if {large.unit, small.unit} <= sizes.keys() and large.amount and small.amount:
+            more = -small.amount if link["less"] else small.amount
+            amount = large.amount * (sizes[large.unit] // sizes[small.unit]) + more
+    if large.business_days or small.business_days:
+        amount = None
+    return PeriodMatch(first.start, second.end, small._replace(amount=amount))

@@ -5,15 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .dates import find_dates
-from .periods import (
-    BLANK,
-    NUMBER_WORDS,
-    ORDINAL_WORDS,
-    Period,
-    PeriodMatch,
-    find_periods,
-    parse_number,
-)
+from .numbers import BLANK, NUMBER_WORDS, parse_number
+from .periods import Period, PeriodMatch, find_nth_days, find_periods
 
 Offsets = tuple[int, int]
 
@@ -34,28 +27,22 @@ _OPENING_WORDS = _pattern(
     r"|with|after|following|before|prior|net|no|not|date|day|which|is|period|term|equal|next|new"
     r"|first|last|final|initial|further|additional|minimum|maximum|passage|expiry|expiration|end"
     r"|ending|due|payable|only|between|about|throughout|least"
-    r"|applicable|subsequent|and|half)\b)*+"
+    r"|applicable|subsequent|and|half)\b)*"
 )
 _AFTER_LIMIT = _pattern(
     rf"\b(?:{_LIMIT}|during)"
-    r"(?:\W|\b(?:a|an|the|such|half|period|of|next|following|first)\b)*+$"
+    r"(?:\W|\b(?:a|an|the|such|half|period|of|next|following|first)\b)*$"
 )
 _NUMBER = rf"(?P<number>{NUMBER_WORDS}|\b\d{{1,4}})(?:\s*\(\d+\))?"
 _TO = r",? (?:nor|and|but|or|to) (?:not? )?(?:(?:more|less|fewer|later|earlier) than )?"
 _RANGE_BEFORE = _pattern(rf"{_NUMBER}(?:{_TO}|\s*[-–]\s*)$")
 _RANGE_BETWEEN = _pattern(r"['’]?,? (?:nor|and|but|or) (?:not? )?(?:more|less|fewer) than ")
-_NTH_DAY = _pattern(
-    rf"\b(?P<number>{ORDINAL_WORDS}|\d{{1,3}}(?:st|nd|rd|th))(?:\s*\(\w+\))? "
-    r"(?:(?P<business>business|working|banking) |calendar )?day"
-    r"(?= (?:after|following|before|prior))"
-)
-# Loan agreements define kinds of day: "two Domestic Business Days".
-_DEFINED_DAYS = _pattern(rf"{_NUMBER} (?-i:[A-Z])[\w-]+ (?P<business>business|banking) days?")
+_COUNTS_FROM = _pattern(r" (?:after|following|before|prior)")
 _STRUCK_OUT = _pattern(rf"(?:{_NUMBER} )?{BLANK}(?:\s*\(\s*{BLANK}\s*\))?")
 _NET = _pattern(r"\bnet[-\s](\d{1,3})\b")
 
 _NOTICE_AFTER = _pattern(
-    r"(?:[\s'’,]|\b(?:s|prior|advanced?|written|previous|of|period|irrevocable|formal)\b)*+"
+    r"(?:[\s'’,]|\b(?:s|prior|advanced?|written|previous|of|period|irrevocable|formal)\b)*"
     r"noti(?:ce|fication)"
 )
 _NOTICE_BEFORE = _pattern(
@@ -67,7 +54,7 @@ _ORIGIN = (
     r"|(?:commencing|beginning|starting)(?: (?:on|with|from|upon))?|as of{}) "
 )
 _ORIGIN_NEXT = _pattern(
-    r"(?:[\s'’,)]|\(\d+\)|\b(?:s|period|term|time|immediately|next|counted|calculated|cure|grace)\b)*+"
+    r"(?:[\s'’,)]|\(\d+\)|\b(?:s|period|term|time|immediately|next|counted|calculated|cure|grace)\b)*"
     + _ORIGIN.format("|of")
 )
 _ORIGIN_ANYWHERE = _pattern(r"\b" + _ORIGIN.format(""))
@@ -97,7 +84,26 @@ _VAGUE = _pattern(
     r"|at once|practica|regular|periodic|business hours|such (?:other )?times?\b|no time|basis)"
 )
 _CHOICE = _pattern(r"\b(?:earlier|later|earliest|latest|sooner|longer|shorter) (?:of|to occur)\b")
-_UNSURE = _pattern(r"\bwhichever\b|\bon or (?:about|around)\b|\bapproximately\b")
+# Clear days and full months are counted in more than one way.
+_UNSURE = _pattern(
+    r"\b(?:whichever|if (?:later|earlier|sooner)|on or (?:about|around)|approximately|clear"
+    r"|(?:full|complete|whole) (?:calendar )?(?:month|quarter|year)s?"
+    r"|(?:fiscal|contract|lease|calendar) (?:quarter|year)s (?:after|following|from|before))\b"
+)
+# Before a period, these make its day the first on which to act, if it is counted forwards...
+_NOT_SOONER = _pattern(
+    r"(?:^\W*(?:only |on or |at any time )?(?:after|following)|at least|minimum of"
+    r"|(?:not?|event|case) (?:\w+ )?(?:less|fewer|earlier|sooner) than|^\W*(?:more|later) than"
+    r"|not (?:before|until|prior to))\b"
+)
+# ...and these, if it is counted backwards.
+_NOT_LONGER = _pattern(
+    r"\b(?:within|during|up to|(?:not?|event|case) (?:\w+ )?(?:more|earlier|sooner) than"
+    r"|^(?:less|fewer) than)\b"
+)
+_SHORT_OF = _pattern(r"^\W*(?:(?:at any time )?(?:before|prior to)|(?:less|fewer|more) than)\b")
+# What comes before the end of a day, or before an hour of it, can be done on that day.
+_WITHIN_DAY = _pattern(r"\b(?:end|close|expir\w+|midnight|noon|o'clock|[ap]\.?m)\b|\d:\d|\d[ap]m")
 
 _EVERY = _pattern(
     r"\b(?:each|every|per|(?:once|twice|times) (?:in )?(?:a|any))\s"
@@ -123,6 +129,8 @@ class TimeWords(NamedTuple):
     before: Whether it lies before that, rather than after.
     day: The words that name the day on which it falls or ends, if it is not counted.
     is_settled: Whether it is a single day. "The earlier of" two is not.
+    due: How many days after that day is the last on which to act: -1 for "before 1 May". None if
+        the words set no last day.
     """
 
     kind: str
@@ -131,6 +139,7 @@ class TimeWords(NamedTuple):
     before: bool = False
     day: Offsets | None = None
     is_settled: bool = True
+    due: int | None = 0
 
 
 def parse_time(text: str) -> TimeWords:
@@ -143,16 +152,15 @@ def parse_time(text: str) -> TimeWords:
         period = repeats.period if is_single else repeats.period._replace(amount=None)
         return TimeWords("frequency", period)
     time = _uncounted(text) if own is None else _counted(text, own)
+    if time.kind not in ("deadline", "notice"):
+        time = time._replace(due=None)
     return time._replace(is_settled=False) if _UNSURE.search(text) else time
 
 
 def _own_periods(text: str) -> Iterator[PeriodMatch]:
     """A period whose unit is struck out has the unit ""."""
     found = find_periods(text)
-    for day in (*_NTH_DAY.finditer(text), *_DEFINED_DAYS.finditer(text)):
-        amounts = set(map(parse_number, [day["number"], *re.findall(r"\((\d+)", day[0])]))
-        period = Period(amounts.pop() if len(amounts) == 1 else None, "day", bool(day["business"]))
-        found.append(PeriodMatch(*day.span(), period))
+    found += [day for day in find_nth_days(text) if _COUNTS_FROM.match(text, day.end)]
     found += [PeriodMatch(*net.span(), Period(int(net[1]), "day")) for net in _NET.finditer(text)]
     taken = [match[:2] for match in found] + [date[:2] for date in find_dates(text)]
     for blank in _STRUCK_OUT.finditer(text):
@@ -181,8 +189,8 @@ def _counted(text: str, own: PeriodMatch) -> TimeWords:
         between = text[end : following.start]
         if _RANGE_BETWEEN.fullmatch(between) and following.period[1:] == period[1:]:
             amounts, end = [*amounts, following.period.amount], following.end
-        elif _RANGE_BETWEEN.fullmatch(between) or between.strip() in ("and", "plus", "or"):
-            amounts, end = [None], following.end  # "six months and one day" has no one unit.
+        elif _RANGE_BETWEEN.fullmatch(between) or between.strip() in ("and", "plus", "or", "to"):
+            amounts, end = [None], following.end
     notice = _NOTICE_AFTER.match(text, end)
     origin = _ORIGIN_NEXT.match(text, end)
     if notice:
@@ -199,10 +207,11 @@ def _counted(text: str, own: PeriodMatch) -> TimeWords:
     stated = [amount for amount in amounts if amount is not None]
     last = min if before or kind == "notice" else max
     amount = last(stated) if stated == amounts else None
-    if amount and lead.lower().rstrip().endswith("half"):  # "half an hour"
-        amount /= 2
     counted = period._replace(amount=amount) if period.unit else None
-    return TimeWords(kind, counted, _rest(text, origin), before)
+    due: int | None = -1 if _SHORT_OF.match(lead) and not _WITHIN_DAY.search(lead) else 0
+    if len(amounts) == 1 and (_NOT_LONGER if before else _NOT_SOONER).search(lead):
+        due = None
+    return TimeWords(kind, counted, _rest(text, origin), before, due=due)
 
 
 def _uncounted(text: str) -> TimeWords:
@@ -225,7 +234,10 @@ def _uncounted(text: str) -> TimeWords:
         if deadline["before"]:
             is_same_day = " or " in " ".join(deadline[0].lower().split())
             named = None if dates else _rest(text, deadline)
-            return TimeWords("deadline", None, named, not is_same_day, _day(text, deadline))
+            due = 0 if is_same_day or _WITHIN_DAY.search(text) else -1
+            return TimeWords(
+                "deadline", None, named, not is_same_day, _day(text, deadline), due=due
+            )
         return TimeWords("deadline", day=_day(text, deadline))
     if duration := _DURATION.match(text):
         end = _END.search(text)
@@ -241,6 +253,15 @@ def _uncounted(text: str) -> TimeWords:
     if dates and not origin:
         kind = "vague" if "earlier than" in text.lower() else "deadline"
         return TimeWords(kind, day=dates[0][:2] if len(dates) == 1 else None)
+    # "Promptly, and in any case before 1 May"
+    if (
+        dates
+        and origin
+        and before
+        and re.search(r"(?i)(?:event|case|but|and),?\s+$", text[: origin.start()])
+    ):
+        due = 0 if _WITHIN_DAY.search(text) else -1
+        return TimeWords("deadline", before=True, day=_day(text, origin), due=due)
     return TimeWords("vague", None, start, before)
 
 
@@ -250,7 +271,10 @@ def _day(text: str, cue: re.Match[str]) -> Offsets | None:
     dates = find_dates(rest)
     if len(dates) == 1:
         lead = rest[: dates[0].start]
-        if not (_CHOICE.search(rest) or _ORIGIN_ANYWHERE.search(lead) or lead.endswith("of ")):
+        is_part = _ORIGIN_ANYWHERE.search(lead) or re.search(
+            r"(?i)\b(?:of|which|ending)\s", lead.replace("close of", "")
+        )
+        if not (_CHOICE.search(rest) or is_part):
             return cue.end() + dates[0].start, cue.end() + dates[0].end
     return _rest(text, cue)
 

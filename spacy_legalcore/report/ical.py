@@ -6,17 +6,20 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import NamedTuple
 
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, Timezone, TimezoneStandard, vText
 from spacy.tokens import Doc
 
 from ..annotations.duties_of_mentions import with_duties
-from ..corrections.file import checksum
+from ..annotations.duty_quantities import parse_duty_time
+from ..corrections.file import Range, ReviewedContract, StoredDuty, checksum
 from ..records import duty_rows
 from .inert import escape_controls, one_line
 from .key_dates import LABELS
 from .register import CAUTION, DutyLine, date_lines, duty_lines
 
 _TITLE_LIMIT = 120
+# A later file has a higher SEQUENCE: the seconds since this day.
+_EPOCH = datetime.datetime(2025, 1, 1, tzinfo=datetime.UTC)
 
 
 class Entry(NamedTuple):
@@ -24,12 +27,23 @@ class Entry(NamedTuple):
     date: datetime.date
     title: str
     description: str
+    is_cancelled: bool = False
 
 
-def calendar_entries(doc: Doc, source: str) -> list[Entry]:
+class _Text(vText):
+    """`vText` takes the "\\N" of a Windows path for a line break."""
+
+    def to_ical(self) -> bytes:
+        return b"\\\\".join(vText(piece).to_ical() for piece in self.split("\\"))
+
+
+def calendar_entries(
+    doc: Doc, source: str, corrections: ReviewedContract | None = None
+) -> list[Entry]:
     """The expiry, the last day for notice, and each deadline of a duty that has a date.
 
-    An id comes from the text and the place in it. It stays when the file is moved or renamed.
+    An id comes from the text and the place in it. It stays when the file is moved or renamed,
+    and when a reviewer edits the duty. The dates that `corrections` took away are cancelled.
     """
     doc = with_duties(doc)
     text_id, name = checksum(doc.text)[:32], escape_controls(PurePath(source).stem)
@@ -48,19 +62,32 @@ def calendar_entries(doc: Doc, source: str) -> list[Entry]:
         if line.date and line.what in fields:
             how = "This date is computed from the contract's words." if line.computed else None
             add(fields[line.what], line.date, line.what, _cited(line.section, line.clause), how)
+    reviewed = corrections.duties if corrections else []
+    originals = {duty.trigger[0]: duty.original for duty in reviewed if duty.original}
     for row, duty in zip(duty_rows(doc), duty_lines(doc, source), strict=True):
-        for time in row["times"]:
-            if time["date"] and time["kind"] in ("deadline", "notice"):
+        starts = [time["start"] for time in row["times"]]
+        keys = _keys(row["start"], starts, originals.get(row["start"]))
+        for key, time in zip(keys, row["times"], strict=True):
+            if time["due"]:
                 add(
-                    f"duty-{row['start']}-{time['start']}",
-                    datetime.date.fromisoformat(time["date"]),
+                    key,
+                    datetime.date.fromisoformat(time["due"]),
                     _title(duty),
                     f"When: {one_line(time['text'])}",
                     *(f"Condition: {condition}" for condition in duty.conditions),
                     _cited(duty.section, duty.clause),
                     f"Review: {duty.review}",
                 )
-    return entries
+    live = len(entries)
+    for own in reviewed:
+        if own.status in ("dismissed", "edited"):
+            for version in filter(None, (own.original, own)):
+                keys = _keys(own.trigger[0], [start for start, _ in version.times], own.original)
+                for key, place in zip(keys, version.times, strict=True):
+                    if not uses[key] and (date := _date_at(doc, place)):
+                        action = one_line(doc.text[slice(*version.action)])[:_TITLE_LIMIT]
+                        add(key, date, f"Cancelled: {action}", f"Review: {own.status}")
+    return entries[:live] + [entry._replace(is_cancelled=True) for entry in entries[live:]]
 
 
 def write_calendar(entries: Iterable[Entry]) -> bytes:
@@ -75,11 +102,41 @@ def write_calendar(entries: Iterable[Entry]) -> bytes:
         event.add("dtstamp", now)
         event.add("dtstart", entry.date)
         event.add("duration", datetime.timedelta(days=1))
+        event.add("sequence", max(int((now - _EPOCH).total_seconds()), 0))
+        if entry.is_cancelled:
+            event.add("status", "CANCELLED")
         event.add("summary", _as_plain_text(entry.title))
         event.add("description", _as_plain_text(entry.description))
         event.add("transp", "TRANSPARENT")
         calendar.add_component(event)
+    if not calendar.subcomponents:
+        calendar.add_component(_utc())
     return calendar.to_ical()
+
+
+def _keys(trigger: int, starts: list[int], original: StoredDuty | None) -> list[str]:
+    """A time that a reviewer changed has the key of the one that it replaced."""
+    if original is not None:
+        trigger, old = original.trigger[0], [start for start, _ in original.times]
+        replaced = iter([start for start in old if start not in starts])
+        starts = [start if start in old else next(replaced, start) for start in starts]
+    return [f"duty-{trigger}-{start}" for start in starts]
+
+
+def _date_at(doc: Doc, place: Range) -> datetime.date | None:
+    span = doc.char_span(*place, alignment_mode="expand")
+    return parse_duty_time(span).due if span else None
+
+
+def _utc() -> Timezone:
+    """A calendar needs at least one component, and this one adds nothing to a diary."""
+    zone, rule = Timezone(), TimezoneStandard()
+    rule.add("dtstart", datetime.datetime(1970, 1, 1))
+    for name in ("tzoffsetfrom", "tzoffsetto"):
+        rule.add(name, datetime.timedelta())
+    zone.add("tzid", "UTC")
+    zone.add_component(rule)
+    return zone
 
 
 def _title(duty: DutyLine) -> str:
@@ -92,6 +149,6 @@ def _cited(section: str | None, clause: str | None) -> str | None:
     return f"{section}: {clause}" if section else clause
 
 
-def _as_plain_text(text: str) -> str:
+def _as_plain_text(text: str) -> vText:
     # Some calendars read a description as HTML.
-    return text.replace("<", "‹").replace(">", "›")
+    return _Text(text.replace("<", "‹").replace(">", "›"))

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_legalcore import LegalCoreError
-from spacy_legalcore.quantities.calendars import shift_date
+from spacy_legalcore.quantities.calendars import last_day_of_term, shift_date
 from spacy_legalcore.quantities.periods import Period, find_periods, parse_number, parse_period
 
 
@@ -29,6 +29,17 @@ from spacy_legalcore.quantities.periods import Period, find_periods, parse_numbe
         ("five Domestic Business Days", Period(5, "day", True), "P5D"),
         ("three (3) Euro-Dollar Business Days", Period(3, "day", True), "P3D"),
         ("two New York Banking Days", Period(2, "day", True), "P2D"),
+        ("two (2) years and six (6) months", Period(30, "month"), "P30M"),
+        ("3 years, 4 months", Period(40, "month"), "P40M"),
+        ("one week and two days", Period(9, "day"), "P9D"),
+        ("one year and one day", Period(None, "day"), None),
+        ("six months less one week", Period(None, "week"), None),
+        ("1.000 days", Period(None, "day"), None),
+        ("one thousand (1.000) days", Period(1000, "day"), "P1000D"),
+        ("1½ years", Period(1.5, "year"), "P1.5Y"),
+        ("two and one-half (2 1/2) months", Period(2.5, "month"), "P2.5M"),
+        ("fourty-five days", Period(45, "day"), "P45D"),
+        ("48 business hours", Period(48, "hour", True), "PT48H"),
         ("a year", Period(1, "year"), "P1Y"),
         ("a fortnight", Period(2, "week"), "P2W"),
         ("2 quarters", Period(2, "quarter"), "P6M"),
@@ -44,7 +55,20 @@ def test_spellings(words, period, iso):
     assert (text[match.start : match.end], match.period, match.period.iso) == (words, period, iso)
 
 
-@pytest.mark.parametrize("text", ["each year", "$5 daily", "3 yearly fees", "the 3rd day of May"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "each year",
+        "$5 daily",
+        "3 yearly fees",
+        "the 3rd day of May",
+        "$5 a month",
+        "the 2027 calendar year",
+        "one quarter of it",
+        "the thirty-sixth month",
+        "1.4 Business Day",
+    ],
+)
 def test_no_period(text):
     assert parse_period(text) is None
 
@@ -82,3 +106,35 @@ def test_business_days_need_a_calendar():
 @given(st.integers(0, 9999), st.sampled_from(["day", "week", "month", "year"]))
 def test_figures_are_read_back(amount, unit):
     assert parse_period(f"for {amount:,} {unit}s.") == Period(amount, unit)
+
+
+@pytest.mark.parametrize(
+    ("calendar", "start", "expected"),
+    [
+        ("HK", "2027-03-25", "2027-03-30"),
+        ("JP", "2027-12-30", "2028-01-04"),
+        ("SE", "2027-12-23", "2027-12-27"),
+        ("GB-SCT", "2027-07-30", "2027-08-03"),
+        ("XSTO", "2023-12-22", None),
+        ("US", "2150-12-23", None),
+        ("IN-MH", "2060-03-01", None),
+        ("CN", "2040-03-01", None),
+        ("IE", "2027-03-25", None),
+    ],
+)
+def test_business_days_come_from_a_complete_calendar(calendar, start, expected):
+    day = shift_date(date.fromisoformat(start), Period(1, "day", True), calendar=calendar)
+    assert (day and str(day)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "choice"), [("GB", "GB-ENG"), ("uk", "-ENG"), ("CH", "CH-ZH"), ("DE-XX", "DE-BY")]
+)
+def test_a_country_whose_regions_differ_is_refused(name, choice):
+    with pytest.raises(LegalCoreError, match=choice):
+        shift_date(date(2027, 1, 1), Period(1, "day", True), calendar=name)
+
+
+def test_a_term_counts_its_first_day():
+    assert last_day_of_term(date(2027, 3, 1), Period(30, "month")) == date(2029, 8, 31)
+    assert last_day_of_term(date(2027, 1, 31), Period(1, "month")) == date(2027, 2, 28)

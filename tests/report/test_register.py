@@ -9,6 +9,7 @@ import pytest
 from icalendar import Calendar
 
 from spacy_legalcore import Duty, LegalCoreError
+from spacy_legalcore.corrections.file import ReviewedContract, checksum
 from spacy_legalcore.report import workbook
 from spacy_legalcore.report.ical import calendar_entries, write_calendar
 from spacy_legalcore.report.register import build_register, duty_lines, positive_party
@@ -123,3 +124,46 @@ def test_calendar_ids_depend_on_the_text_and_not_on_the_file(supply, make_supply
     other = reader(supply.text.replace("white", "brown"))
     other._.duties = []
     assert len({*ids, *(event.uid for event in events((other, "a.txt")))}) == 5
+
+
+def test_a_corrected_date_replaces_the_old_one_and_a_dismissed_one_is_cancelled(reader, find):
+    doc = reader("Buyer shall pay before 1 May 2030, or with leave by 9 May 2030.")
+    pay, first, second = (find(doc, w) for w in ("pay", "before 1 May 2030", "by 9 May 2030"))
+
+    def stored(time):
+        verb, times = (pay.start_char, pay.end_char), [(time.start_char, time.end_char)]
+        return {
+            "modality": "obligation",
+            "topic": "other",
+            "trigger": verb,
+            "action": verb,
+            "times": times,
+        }
+
+    def written(live, **review):
+        doc._.duties = [Duty("obligation", "other", pay, pay, times=[time]) for time in live]
+        contract = ReviewedContract(
+            title="a",
+            sha256=checksum(doc.text),
+            text=doc.text,
+            duties=[review] if review else [],
+            events=[],
+            links=[],
+        )
+        (event,) = Calendar.from_ical(write_calendar(calendar_entries(doc, "a", contract))).events
+        return event
+
+    old = written([first])
+    edited = written([second], **stored(second), status="edited", original=stored(first))
+    dismissed = written([], **stored(first), status="dismissed")
+    assert (str(old.start), str(edited.start)) == ("2030-04-30", "2030-05-09")
+    assert old.uid == edited.uid == dismissed.uid
+    assert 0 < old["sequence"] <= edited["sequence"] < 2**31
+    assert [event.get("status") for event in (old, edited, dismissed)] == [None, None, "CANCELLED"]
+
+
+def test_a_calendar_is_valid_with_no_entry_and_keeps_a_windows_path(supply):
+    empty = Calendar.from_ical(write_calendar([]))
+    assert (len(empty.subcomponents), empty.events) == (1, [])
+    written = write_calendar(calendar_entries(supply, r"C:\New\a.txt")).replace(b"\r\n ", b"")
+    assert rb"C:\\New\\a.txt" in written

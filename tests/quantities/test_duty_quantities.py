@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_legalcore.quantities.amounts import infer_dollar, parse_amount
+from spacy_legalcore import Duty, duty_rows
+from spacy_legalcore.annotations.duty_quantities import snap_quantities
+from spacy_legalcore.quantities.days import read_day
 from spacy_legalcore.tokenizer import blank_pipeline
 
 NLP = blank_pipeline()
@@ -31,7 +33,7 @@ def read(words):
         ("by the tenth (10th) day following the audit", "deadline", 10, "day", "the audit"),
         ("within half an hour", "deadline", 0.5, "hour", None),
         ("net 45", "deadline", 45, "day", None),
-        ("six months and one day after closing", "deadline", None, "month", "closing"),
+        ("six months and one day after closing", "deadline", None, "day", "closing"),
         ("not less than 60 nor more than 90 days before expiry", "deadline", 60, "day", "expiry"),
         (
             "not more than 90 days nor less than 60 days before expiry",
@@ -138,14 +140,83 @@ def test_amounts(words, expected):
 
 def test_a_bare_dollar_is_the_one_that_the_contract_names():
     assert NLP("$5 is due. Sums are in Canadian dollars.")[:2]._.parsed_amount.currency == "CAD"
-    assert infer_dollar("Pay in U.S. dollars or Hong Kong dollars.") is None
-    assert infer_dollar("See Exhibit C $5, or a dollar. Pay us $5.") == "USD"
-    assert infer_dollar("Pay us $5 in Canadian dollars.") == "CAD"
 
 
-@given(st.integers(0, 10**12), st.sampled_from(["${:,}", "{} USD", "US$ {:,}.00"]))
-def test_any_sum_is_read_back(value, form):
-    assert parse_amount(form.format(value))[:2] == (value, "USD")
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("before 1 May 2030", "2030-04-30"),
+        ("prior to May 1, 2030", "2030-04-30"),
+        ("promptly, and in any case before 1 May 2030", "2030-04-30"),
+        ("on or before 1 May 2030", "2030-05-01"),
+        ("before 5 p.m. on 1 May 2030", "2030-05-01"),
+        ("by close of business on 1 May 2030", "2030-05-01"),
+        ("before the tenth day after 1 May 2030", "2030-05-10"),
+        ("by the end of September 2028", "2028-09-30"),
+        ("before the end of February 2028", "2028-02-29"),
+        ("by the end of 2028", "2028-12-31"),
+        ("within 15 days after the end of June 2027", "2027-07-15"),
+        ("within three months of the end of September 2028", "2028-12-31"),
+        ("within two years and six months of 1 May 2030", "2032-11-01"),
+        ("by the end of the month in which 3 May 2030 falls", "2030-05-31"),
+        ("by the 15th day of the month following 3 May 2030", "2030-06-15"),
+        ("at least ten days before 11 May 2030", "2030-05-01"),
+        ("more than ten days before 12 May 2030", "2030-05-01"),
+        ("within ten days before 11 May 2030", None),
+        ("no earlier than ten days after 1 May 2030", None),
+        ("at least ten days after 1 May 2030", None),
+        ("not before 1 May 2030", None),
+        ("on or after 1 May 2030", None),
+        ("within 48 business hours of 1 May 2030", None),
+        ("by the end of the fiscal year in which 1 May 2030 falls", None),
+        ("until 1 May 2030", None),
+    ],
+)
+def test_due_is_the_last_day_on_which_to_act(words, expected):
+    due = read(words).due
+    assert (due and str(due)) == expected
+
+
+def test_a_prohibition_is_never_due():
+    doc = NLP("sell before 1 May 2030")
+    doc._.duties = [
+        Duty(m, "other", doc[:1], doc[:1], times=[doc[1:]]) for m in ("obligation", "prohibition")
+    ]
+    assert [row["due"] for row in duty_rows(doc)] == ["2030-04-30", None]
+
+
+def test_one_of_two_days_is_not_settled_by_a_span_that_leaves_the_other_out():
+    doc = NLP("by 1 May 2030 or on delivery, whichever is later")
+    assert doc[:4]._.parsed_time.date is None
+
+
+def test_days_that_count_from_a_name():
+    names = {"start date": date(2027, 3, 10)}.get
+    words = "30 days after the end of the month in which the Start Date falls"
+    assert read_day(words, names) == date(2027, 4, 30)
+    assert read_day("the day before the third anniversary of the Start Date", names) == date(
+        2030, 3, 9
+    )
+    assert read_day("the six-month anniversary of the Start Date", names) == date(2027, 9, 10)
+    assert read_day("the Start Date of the lease", names) is None
+
+
+def test_a_span_only_selects_whole_quantities():
+    doc = NLP("pay GBP 24,500 and Nine Hundred Thousand Dollars ($900,000) before 1 May 2030")
+    assert doc[4:5]._.parsed_amount.value == 900_000
+    cut = Duty(
+        "obligation",
+        "payment",
+        doc[:1],
+        doc[:6],
+        times=[doc[-3:-1]],
+        amounts=[doc[4:5], doc[10:11]],
+    )
+    duty = snap_quantities(cut)
+    whole = "Nine Hundred Thousand Dollars ($900,000)"
+    assert [span.text for span in duty.amounts] == ["GBP 24,500", whole]
+    assert duty.action.text.endswith(whole)
+    assert [span.text for span in duty.times] == ["before 1 May 2030"]
 
 
 WORDS = (
