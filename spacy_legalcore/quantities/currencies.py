@@ -92,7 +92,7 @@ class Currencies:
         spaced = r"u\.?\s?s\.?(?:a\.?|d\.?)?|(?:cdn|cnd|can|aus|mex|hk|nz|nt)\.?|canadian"
         return (
             rf"(?:(?:(?<![a-z.])(?:(?-i:(?=[A-Z]))(?:{spaced})\s{{0,3}}|(?-i:[A-Z][A-Za-z]{{0,2}})))?"
-            rf"\$|{_any_of(_SIGNS)}|(?<![a-z])(?:(?-i:Rs|RS|Rp|SFr|Dhs|Ksh|kr)\.$"
+            rf"\$|{_any_of(_SIGNS)}|(?<![a-z])(?:(?-i:Rs|RS|Rp|SFr|Dhs|Ksh|kr)\.(?=\s*$)"
             rf"|(?:(?-i:{_any_of(self.codes)})|usd|u\.s\.d\.?|eur|gbp"
             rf"|(?:(?:{_any_of(self.countries)}|u\.?\s?s\.?|u\.k\.|[a-z]+(?:ian|ese|ish))\s+)?"
             rf"(?:{_any_of(self.nouns)}))(?![a-z])))"
@@ -177,7 +177,9 @@ def choose_currency(marks: Collection[str], meanings: Mapping[str, str | None]) 
 
 def _is_said_of_all(text: str, code: str | None) -> bool:
     """ "Fees are in Canadian dollars" speaks of the bare sums. One sum of "C$5" does not."""
-    general = re.findall(r"(?i)\b(?:in|are|means?)\s+(?=(\D{5,50}))", text)
-    cued = (words for words in general if re.search("(?i)dollar|peso|currency|funds|money", words))
-    by_code = re.search(rf"\b(?:in|are)\s+{code}\b", text)
-    return bool(by_code) or any(code in currencies().named_in(words) for words in cued)
+    general = re.findall(
+        r"(?i)\b(?:amounts?|sums|pay\w*|paid|fees|prices|references?|figures)\b[^.;]{0,80}?"
+        r"\s(?:in|are|means?)\s+(?=(\D{3,50}))",
+        text,
+    )
+    return any(code in currencies().named_in(words) for words in general)

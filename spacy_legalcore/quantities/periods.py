@@ -27,7 +27,8 @@ _AMOUNT = rf"(?:{NUMBER}|{BLANK})"
 _UNITS = "minute|hour|day|week|fortnight|month|quarter|year"
 _KINDS = (
     "business|working|work|banking|trading|calendar|consecutive|successive|additional|further|full"
-    "|clear|contract|fiscal|complete|continuous|more|whole|renewal|lease|straight|cumulative|natural"
+    "|clear|contract|fiscal|complete|continuous|more|whole|renewal|lease|straight|cumulative"
+    "|natural|uninterrupted|plan|previous|vacation"
     # Whose business days: "Domestic Business Days", "New York Banking Days".
     r"|(?:(?-i:[A-Z])[\w.-]+(?:\s+York|\s+Kong)?|euro-?dollar|domestic|local)"
     r"(?=\s{1,4}(?:business|banking|working))"
@@ -106,8 +107,8 @@ def find_periods(text: str) -> list[PeriodMatch]:
     # Units are far quicker to find than the numbers before them.
     for unit in _UNIT.finditer(text):
         match = _PERIOD.search(text, max(searched, unit.start() - _REACH), unit.end() + 4)
-        if match and match.start("unit") == unit.start() and _is_period(text, match):
-            searched = unit.end()
+        searched = unit.end()
+        if match and _is_period(text, match):
             own = _read_period(text, match)
             if found and (both := _added(text, found[-1], own)):
                 found[-1] = both
@@ -144,7 +145,7 @@ def _is_period(text: str, match: re.Match[str]) -> bool:
             return False
         is_more = {"further", "additional"} & {*kinds} or _COUNTED.match(text, match.end())
         is_part = re.search(r"(?i)(?:years?|months?)\s+(?:and|plus|less)\s+$", lead)
-        is_plain = not {"calendar", "fiscal", "contract", "lease"} & {*kinds}
+        is_plain = not {"calendar", "fiscal", "contract", "lease", "plan"} & {*kinds}
         is_plain &= match["unit"].lower() != "quarter"
         return bool(is_more or is_part or is_plain and (not match.start() or _COUNTS.search(lead)))
     # "The thirty-sixth month" and "the tenth (10) day" count nothing.
