@@ -5,8 +5,10 @@ Quantities are found in the text around a Span, which only selects among them.
 
 import datetime
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
@@ -16,12 +18,11 @@ from ..quantities.currencies import infer_currencies
 from ..quantities.dates import find_dates
 from ..quantities.periods import find_nth_days, find_periods
 from ..quantities.times import Offsets, parse_time
-from .contracts import CONTRACTS, contract_at, day_first
+from .contracts import CONTRACTS, day_first
 from .due_dates import date_named, due_date
 from .duties import Duty
 from .span_rows import cached_index, cached_text
 
-# Further than any one quantity is long.
 _REACH = 250
 _CUE_BEFORE = re.compile(
     r"(?i)\b(?:(?:on\s+or\s+|not\s+)?(?:before|prior\s+to|after)|by|within|until|at\s+least"
@@ -54,7 +55,7 @@ class Time(NamedTuple):
 
 
 def parse_duty_time(span: Span) -> Time:
-    span = _uncut(span)
+    span = _widened(span, _times_at(span))
     words = parse_time(span.text)
     amount, unit, business_days = words.period or (None, None, False)
     start = _locate(span, words.start)
@@ -74,10 +75,7 @@ def due_dates(modality: str, times: Iterable[Span]) -> list[datetime.date | None
     """For each of a duty's times, the last day on which to act. "Shall not sell before 1 May"
     has none."""
     is_act = modality in ("obligation", "permission")
-    return [
-        parse_duty_time(time).due if is_act or "later" in time.text.lower() else None
-        for time in times
-    ]
+    return [parse_duty_time(time).due if is_act else None for time in times]
 
 
 def parse_duty_amount(span: Span) -> Amount:
@@ -101,7 +99,7 @@ def snap_quantities(duty: Duty) -> Duty:
         duty,
         action=action,
         conditions=_merged(map(_uncut, duty.conditions)),
-        times=_merged(_with_cue(_uncut(time)) for time in duty.times),
+        times=_merged(map(_whole_time, duty.times)),
         amounts=_merged(amounts),
     )
 
@@ -115,36 +113,49 @@ def _around(span: Span) -> tuple[str, str]:
     return text[max(start - _REACH, 0) : start], text[end : end + _REACH]
 
 
-def _touched(span: Span, offset: int, found: Iterable[tuple]) -> list:
-    moved = (m._replace(start=m.start + offset, end=m.end + offset) for m in found)  # type: ignore[attr-defined]
-    return [m for m in moved if m.start < span.end_char and span.start_char < m.end]
+class _Quantities:
+    """The whole amounts, periods and dates of a Doc, each kind in order."""
+
+    def __init__(self, doc: Doc) -> None:
+        text = cached_text(doc)
+        self.times = [find_periods(text), find_nth_days(text), find_dates(text)]
+        self.amounts: list[AmountMatch] = []
+        starts = [0, *(contract.head.start for contract in CONTRACTS.read(doc)[1:])]
+        for start, end in pairwise([*starts, len(text)]):
+            found = find_amounts(text[start:end], infer_currencies(text[start:end]))
+            self.amounts += [m._replace(start=start + m.start, end=start + m.end) for m in found]
 
 
-def _context(span: Span) -> tuple[str, int]:
-    lead, rest = _around(span)
-    return lead + span.text + rest, span.start_char - len(lead)
+def _touched(span: Span, found: list) -> list:
+    first = bisect_right(found, span.start_char, key=lambda match: match.end)
+    return found[first : bisect_left(found, span.end_char, key=lambda match: match.start)]
 
 
 def _amounts_at(span: Span) -> list[AmountMatch]:
-    meanings = cached_index(span.doc, (CONTRACTS.key,), _currencies_by_contract)
-    words, offset = _context(span)
-    found = find_amounts(words, meanings[contract_at(span.doc, span.start_char)])
-    return _touched(span, offset, found)
+    return _touched(span, cached_index(span.doc, (CONTRACTS.key,), _Quantities).amounts)
 
 
-def _uncut(span: Span) -> Span:
-    """Widen a Span to the ends of the quantities that it touches."""
-    words, offset = _context(span)
-    times = [*find_periods(words), *find_nth_days(words), *find_dates(words)]
-    found = _touched(span, offset, times) + [m for m in _amounts_at(span) if m.is_certain]
+def _times_at(span: Span) -> list:
+    kinds = cached_index(span.doc, (CONTRACTS.key,), _Quantities).times
+    return [match for found in kinds for match in _touched(span, found)]
+
+
+def _widened(span: Span, found: list) -> Span:
     start = min([span.start_char, *(match.start for match in found)])
     return _span(span.doc, start, max([span.end_char, *(match.end for match in found)]))
 
 
-def _with_cue(time: Span) -> Span:
-    """ "1 May" is not the time of "before 1 May"."""
+def _uncut(span: Span) -> Span:
+    return _widened(span, _times_at(span) + [m for m in _amounts_at(span) if m.is_certain])
+
+
+def _whole_time(time: Span) -> Span:
+    """With its opening words: "1 May" is not the time of "before 1 May"."""
+    if not (found := _times_at(time)):
+        return time
+    time = _widened(time, found)
     lead = _around(time)[0][-40:]
-    cue = _CUE_BEFORE.search(lead + time.text.split()[0] + " ") or _CUE_BEFORE.search(lead)
+    cue = _CUE_BEFORE.search(f"{lead}{time[0].text} ") or _CUE_BEFORE.search(lead)
     start = time.start_char - max(len(lead) - cue.start(), 0) if cue else time.start_char
     return _span(time.doc, start, time.end_char)
 
@@ -177,12 +188,6 @@ def _read_day(span: Span, day: Offsets) -> datetime.date | None:
             return written.value
     named = _locate(span, day)
     return None if named is None else date_named(named)
-
-
-def _currencies_by_contract(doc: Doc) -> list[dict[str, str | None]]:
-    text = cached_text(doc)
-    bounds = [contract.head[:2] for contract in CONTRACTS.read(doc)] or [(0, len(text))]
-    return [infer_currencies(text[start:end]) for start, end in bounds]
 
 
 Span.set_extension("parsed_time", getter=parse_duty_time, force=True)

@@ -15,6 +15,7 @@ from .numbers import (
     NUMBER,
     NUMBER_BEFORE,
     NUMBER_WORDS,
+    OPENING_WORD,
     SCALE,
     SCALES,
     only_value,
@@ -23,7 +24,9 @@ from .numbers import (
 
 _SCALES = SCALES | {"hundred": 100, "k": 1000, "cr": 10**7, "b": 10**9, "bn": 10**9, "bln": 10**9}
 _SCALES |= dict.fromkeys(("m", "mm", "mn", "mil", "mln", "mio", "mill"), 10**6)
-_NUMBER = re.compile(rf"(?:(?<![a-z\d])|(?<!\d)(?=\d)){NUMBER}|{BLANK}", re.IGNORECASE)
+_NUMBER = re.compile(rf"{NUMBER}|{BLANK}", re.IGNORECASE)
+# Trying the whole grammar at every word would take most of the time.
+_MAY_OPEN = re.compile(rf"[\d.\[{{_*●•¼-¾⅓-⅞]|\b(?:{OPENING_WORD})", re.IGNORECASE)
 # After a space, "B." opens the next paragraph.
 _SCALE = re.compile(
     rf"[{DASH}\s]{{0,40}}({SCALE}|hundred\b)|\s?(mm|mn|mill?|mln|mio|bl?n|cr)\b"
@@ -114,9 +117,11 @@ def find_amounts(text: str, meanings: Mapping[str, str | None] = USUAL) -> list[
     meanings (Mapping): The currency of a bare "$" or "rupees", from `infer_currencies`.
     """
     found: list[_Stated] = []
-    for number in _NUMBER.finditer(text):
-        if number.start() >= (reached := found[-1].end if found else 0):
+    reached = 0
+    for opening in _MAY_OPEN.finditer(text):
+        if opening.start() >= reached and (number := _NUMBER.match(text, opening.start())):
             found.append(_with_marks(text, number, reached))
+            reached = found[-1].end
     for join in (_join_parts, _join_restated, _join_parts, _join_range):
         found = _joined(text, found, join)
     matches = [match for stated in found if (match := _to_match(text, stated, meanings))]
@@ -141,7 +146,9 @@ def _currency_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
 def _with_marks(text: str, number: re.Match[str], reached: int) -> _Stated:
     stated = _Stated(*number.span(), number[0], read_number(number[0]))
     window = max(reached, stated.start - _REACH), stated.start
-    if before := _currency_patterns()[0].search(text, *window):
+    last = text[slice(*window)].rstrip("[ \xa0\t\r\n").removesuffix(".")
+    before = currencies().may_end(last) and _currency_patterns()[0].search(text, *window)
+    if before:
         names = [name for name in before.groups() if name and _is_currency(name, stated, text)]
         # "In dollars 30 days later" holds no sum.
         is_noun = before[2].islower() and len(before[2]) > 3 and not re.search("[.,]", number[0])

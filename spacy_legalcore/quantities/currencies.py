@@ -98,6 +98,12 @@ class Currencies:
             rf"(?:{_any_of(self.nouns)}))(?![a-z])))"
         )
 
+    def may_end(self, text: str) -> bool:
+        """A quick test of whether the text can end in a currency."""
+        word = re.split(r"[\W\d_]", text[-12:])[-1]
+        is_name = word in self.codes or word.upper() in self.codes or word.lower() in self.nouns
+        return is_name or text.endswith(tuple(_SIGNS))
+
     def mark(self, words: str) -> str:
         key = _key(words).replace("u s", "us")
         if words in _SIGNS:
@@ -117,7 +123,7 @@ class Currencies:
         """The currencies that a text names beyond doubt."""
         found: set[str | None] = set()
         for cue in re.finditer(
-            r"\$|\b(?:[A-Z]{3}\b|(?i:dollar|pound|rupee|peso|franc|kron|dirham|dinar|rial|riyal"
+            r"\$|\b(?=[A-Zdprfkyse])(?:[A-Z]{3}\b|(?i:dollar|pound|rupee|peso|franc|kron|dirham|dinar|rial|riyal"
             r"|yen|yuan|renminbi|sterling|shilling|ruble|euro)[a-zA-Z]{0,2}\b)",
             text,
         ):

@@ -47,6 +47,7 @@ NUMBER = (
     rf"|{NUMBER_WORDS}(?:(?:{_AND}|{_GAP})(?:{_PART}|{_RATIO}|(?:no|xx)/100(?:ths)?)|{_AND}half\b)?"
     rf"|{FIGURE}(?:{_AND}(?:{_PART}|{_RATIO}))?|half\b)"
 )
+OPENING_WORD = rf"{_TENS}|{'|'.join(UNDER_TWENTY)}|zero|hundred|half|quarter|point|an?\b"
 # What stands before a number that is only the end of a longer, garbled one.
 NUMBER_BEFORE = re.compile(rf"\b(?:{_SMALL}|hundred|{SCALE})(?:{_AND}|{_GAP})$", re.IGNORECASE)
 

@@ -45,7 +45,7 @@ _PERIOD = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _NTH_DAY = re.compile(
-    rf"(?P<first>{ORDINAL_WORDS}|\d{{1,3}}(?:st|nd|rd|th))(?:\s*\((?P<second>\w+)\))?"
+    rf"\b(?P<first>{ORDINAL_WORDS}|\d{{1,3}}(?:st|nd|rd|th))(?:\s*\((?P<second>\w+)\))?"
     rf"(?P<kinds>(?:{_GAP}(?:{_KINDS})\b){{0,2}})\s+day\b",
     re.IGNORECASE,
 )
@@ -120,7 +120,10 @@ def find_periods(text: str) -> list[PeriodMatch]:
 def find_nth_days(text: str) -> list[PeriodMatch]:
     """ "The tenth business day", as the period that leads up to it."""
     found = []
-    for match in _NTH_DAY.finditer(text):
+    for day in re.finditer(r"day\b|Day\b|DAY\b", text):
+        start = max(day.start() - _REACH // 2, found[-1].end if found else 0)
+        if not (match := _NTH_DAY.search(text, start, day.end())):
+            continue
         amounts = set(map(parse_number, filter(None, match.group("first", "second"))))
         amount = amounts.pop() if len(amounts) == 1 else None
         if NUMBER_BEFORE.search(text, max(match.start() - _REACH, 0), match.start()):
