@@ -9,17 +9,11 @@ from spacy.attrs import IDX, IS_SPACE, LENGTH, SENT_START
 from spacy.tokens import Doc, Span
 
 from .annotations import mention_readings
+from .annotations.amendments import is_amended
 from .annotations.duties import TRIGGERS, get_duties
 from .annotations.duty_quantities import due_dates, parse_duty_amount, parse_duty_time
 from .annotations.events import EVENTS, EventIndex, get_event_score
-from .annotations.fact_rows import (
-    DefinitionRow,
-    PartyRow,
-    ReferenceRow,
-    TermRow,
-    TermSourceRow,
-    fact_fields,
-)
+from .annotations.fact_rows import FactFields, fact_fields
 from .annotations.facts import has_facts
 from .annotations.sections import get_page, get_section, get_section_title
 from .errors import AnnotationError
@@ -107,22 +101,21 @@ class DutyRow(TypedDict):
     party_start: int | None
     party_end: int | None
     clause_offset: int
+    amended: bool
 
 
-class Record(TypedDict):
-    """One contract. A field is missing if the pipeline, or the release, did not look for it."""
-
+class _RowFields(TypedDict):
     source: str
     version: int
     model: str
     duties_only: bool
     events: list[EventRow]
     duties: NotRequired[list[DutyRow]]
-    parties: NotRequired[list[PartyRow]]
-    term: NotRequired[TermRow]
-    term_sources: NotRequired[list[TermSourceRow]]
-    definitions: NotRequired[list[DefinitionRow]]
-    references: NotRequired[list[ReferenceRow]]
+
+
+class Record(_RowFields, FactFields):
+    """One contract. A field is missing if the pipeline, or the release, did not look for it."""
+
     warnings: NotRequired[list[str]]
 
 
@@ -204,6 +197,7 @@ def duty_rows(doc: Doc) -> list[DutyRow]:
                 "party_start": None if party is None else party.start_char,
                 "party_end": None if party is None else party.end_char,
                 "clause_offset": clause_start,
+                "amended": is_amended(trigger) or any(map(is_amended, duty.times)),
             }
         )
     return rows

@@ -18,6 +18,7 @@ from ..quantities.currencies import infer_currencies
 from ..quantities.dates import find_dates
 from ..quantities.periods import find_nth_days, find_periods
 from ..quantities.times import Offsets, parse_time
+from .amendments import is_amended
 from .contracts import CONTRACTS, day_first
 from .due_dates import date_named, due_date
 from .duties import Duty
@@ -61,7 +62,8 @@ def parse_duty_time(span: Span) -> Time:
     start = _locate(span, words.start)
     lead, rest = _around(span)
     is_cut = _GOES_ON.match(rest) and not span.text[-1:].isdigit()
-    if not words.is_settled or is_cut or _CHOICE_BEFORE.search(lead) or _CHOICE_AFTER.match(rest):
+    is_choice = _CHOICE_BEFORE.search(lead) or _CHOICE_AFTER.match(rest)
+    if not words.is_settled or is_cut or is_choice or is_amended(span):
         date = None
     elif words.day is not None:
         date = _read_day(span, words.day)

@@ -1,12 +1,19 @@
-"""All that `contract_facts` stores: parties, defined terms, cross-references and the term."""
+"""All that `contract_facts` reads and stores."""
 
 from spacy.tokens import Doc
 
+from .amendments import copy_amendments
 from .contracts import CONTRACTS
 from .definitions import DEFINITIONS
+from .key_clauses import KEY_CLAUSES, KEY_VALUES
 from .parties import PARTIES, copy_parties
 from .references import REFERENCES, copy_references
+from .table import Table
 from .term import TERM
+
+# What `fact_tagger` has found, with scores. assets/facts/README.md lists the labels.
+FACT_SENTENCES, FACT_SPANS = "fact_sentences", "fact_spans"
+_TAGGED = [Table(key, clipped=[key]) for key in (KEY_CLAUSES, FACT_SENTENCES, FACT_SPANS)]
 
 
 def has_facts(doc: Doc) -> bool:
@@ -16,7 +23,7 @@ def has_facts(doc: Doc) -> bool:
 
 def copy_facts(source: Doc, target: Doc, offset: int) -> None:
     """Copy the facts that lie in `target`, whose text starts at character `offset` of `source`."""
-    for table in (CONTRACTS, DEFINITIONS, TERM):
+    for table in (CONTRACTS, DEFINITIONS, TERM, KEY_VALUES, *_TAGGED):
         table.copy(source, target, offset)
-    copy_parties(source, target, offset)
-    copy_references(source, target, offset)
+    for copy in (copy_parties, copy_references, copy_amendments):
+        copy(source, target, offset)

@@ -16,6 +16,13 @@ TERM = Table("term")
 DATE_FIELDS = ("signed", "effective", "expires", "notice_by")
 PERIOD_FIELDS = ("length", "renewal", "notice")
 FLAGS = ("perpetual", "auto_renews")
+# Each kind of renewal, by the label of its source.
+RENEWAL_KINDS = {
+    "auto_renews": "automatic",
+    "renews_by_option": "option",
+    "renews_by_agreement": "agreement",
+    "never_renews": "none",
+}
 
 
 class TermValue(NamedTuple):
@@ -37,7 +44,10 @@ class TermValue(NamedTuple):
 
 
 class Term(NamedTuple):
-    """When a contract starts, ends and renews. `expires` and `length` are of its first term."""
+    """When a contract starts, ends and renews. `expires` and `length` are of its first term.
+
+    renewal_kind: "automatic", "option", "agreement" or "none". None if it is unknown.
+    """
 
     signed: TermValue = TermValue()
     effective: TermValue = TermValue()
@@ -48,6 +58,8 @@ class Term(NamedTuple):
     length: TermValue = TermValue()
     perpetual: bool = False
     auto_renews: bool = False
+    renewal_kind: str | None = None
+    renewal_source: Span | None = None
 
 
 def term_entry(source: Mark, value: date | Period | None = None, computed: bool = False) -> Entry:
@@ -71,6 +83,9 @@ def term_of_contract(doc: Doc, number: int) -> Term:
         for entry in entries
         if entry.head.label in Term._fields
     }
+    for head, *_ in entries:
+        if kind := RENEWAL_KINDS.get(head.label):
+            fields |= {"renewal_kind": kind, "renewal_source": head.to_span(doc)}
     return Term(**fields)
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
+from ..annotations.amendments import is_deleted
 from ..annotations.duties import TRIGGERS, Duty, set_duties
 from ..annotations.duty_quantities import snap_quantities
 from ..annotations.events import EVENTS
@@ -40,7 +41,7 @@ class TrainedDuties(HeadPipe):
     def set_annotations(self, docs: Iterable[Doc], predictions: list[list[Duty] | None]) -> None:
         for doc, duties in zip(docs, predictions, strict=True):
             if duties is not None:
-                duties = list(map(snap_quantities, duties))
+                duties = [snap_quantities(duty) for duty in duties if not is_deleted(duty.trigger)]
                 set_duties(doc, duties)
             if EVENTS in doc.spans:
                 annotate_mentions(doc, duties)

@@ -92,7 +92,8 @@ def test_a_record_is_the_same_in_json_and_in_arrow(read):
     pa = pytest.importorskip("pyarrow")
     from spacy_legalcore.batch.record_schema import RECORD_SCHEMA
 
-    assert pa.Table.from_pylist([record], RECORD_SCHEMA).to_pylist() == [record]
+    (stored,) = pa.Table.from_pylist([record], RECORD_SCHEMA).to_pylist()
+    assert stored == dict.fromkeys(stored) | record
 
 
 def test_the_summary_has_a_line_for_each_duty(read):

@@ -35,6 +35,7 @@ def test_the_plain_fields(read, supply_text):
         "length": "P2Y",
         "perpetual": False,
         "auto_renews": True,
+        "renewal_kind": "automatic",
     }
     computed = [row["field"] for row in fields["term_sources"] if row["computed"]]
     assert computed == ["expires", "notice_by"]
