@@ -462,6 +462,32 @@ def test_a_file_is_loaded_whole_or_refused_with_a_reason(show, supply, saved_cor
     assert texts(page, "#register .status") == CORRECTED
 
 
+def test_a_saved_file_holds_only_the_contracts_that_were_chosen(
+    show, supply, reader, find, saved_corrections
+):
+    other = reader("Miller shall grind the corn.")
+    grind = find(other, "grind")
+    other._.duties = [Duty("obligation", "other", grind, grind)]
+    page = show(render_html([other, supply], titles=["corn.txt", "supply.txt"]))
+    file = json.loads(saved_corrections.read_bytes())
+    file["contracts"].append({**file["contracts"][0], "title": "foreign", "sha256": "0" * 64})
+    content = json.dumps(file).encode()
+    page.set_input_files("#file", {"name": "a.json", "mimeType": "text/plain", "buffer": content})
+    page.locator("#message", has_text="1 contract that this page lacks").wait_for()
+    press(page, "j", "c")
+
+    def saved(button):
+        return [contract.title for contract in read_corrections(downloaded(page, button)).values()]
+
+    assert saved("Save") == ["corn.txt"]
+    assert "whole text of corn.txt. Your work on 1 other" in page.text_content("#message")
+    click(page, "Choose contracts to save")
+    assert [box.is_checked() for box in page.locator("#choices input").all()] == [True, False]
+    page.get_by_label("supply.txt").check()
+    assert saved("Save these") == ["corn.txt", "supply.txt"]
+    assert "whole text of corn.txt, supply.txt." in page.text_content("#message")
+
+
 def test_a_page_made_with_corrections_carries_them_on(show, supply, saved_corrections):
     corrections = read_corrections(saved_corrections)
     apply_corrections(supply, corrections)

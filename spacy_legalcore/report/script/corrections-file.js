@@ -73,7 +73,7 @@ export function readDecisions(contract, { duties, links }) {
   };
 }
 
-export function correctionsJson(reviews, foreign) {
+export function correctionsJson(reviews) {
   const contracts = reviews.map(({ contract, duties }) => ({
     title: contract.title,
     sha256: contract.sha256,
@@ -90,11 +90,7 @@ export function correctionsJson(reviews, foreign) {
         .map(({ antecedent, at, linkedTo }) => ({ antecedent, mention: at, removed: !linkedTo })),
     }),
   }));
-  return JSON.stringify({
-    format: FILE_FORMAT,
-    version: FILE_VERSION,
-    contracts: [...contracts, ...foreign],
-  });
+  return JSON.stringify({ format: FILE_FORMAT, version: FILE_VERSION, contracts });
 }
 
 export function parseCorrections(json) {

@@ -31,8 +31,8 @@ export function count(number, one, many = `${one}s`) {
 
 export const countDuties = (number) => count(number, "duty", "duties");
 
-export function announce(message) {
-  byId("message").textContent = message;
+export function announce(message, ...more) {
+  fill(byId("message"), [message, ...more]);
   byId("notice").hidden = !message;
 }
 

@@ -53,6 +53,7 @@ const SHORTCUTS = new Map([
 
 function shortcut(press) {
   const { key, target } = press;
+  if (target.closest("dialog")) return;
   if (key === "Escape") {
     if (!target.matches("#search") && !showOutline(false) && !closeEditor()) closeDetail();
     return;

@@ -7,7 +7,7 @@ import {
   readDecisions,
   writeDecisions,
 } from "./corrections-file.js";
-import { announce, byId, count, download } from "./dom.js";
+import { announce, button, byId, count, download, element, fill, note } from "./dom.js";
 import { Review } from "./review.js";
 import { signal, state } from "./state.js";
 
@@ -17,9 +17,8 @@ export const storedContracts = JSON.parse(byId("data").textContent);
 const firstWith = (sha256) => storedContracts.findIndex((stored) => stored.sha256 === sha256);
 const storageKey = ({ sha256 }) => `legalcore-review:${sha256}`;
 const openReviews = new Map();
-// What a loaded file holds of other contracts is saved again with the rest.
-const foreignContracts = new Map();
-let hasUnkeptWork = false;
+// The reviews with changes that neither the browser nor a saved file holds.
+const unkept = new Set();
 
 export function reviewOf(index) {
   const { sha256 } = storedContracts[index];
@@ -53,7 +52,8 @@ function recall(review) {
   review.undone = [];
 }
 
-export function remember({ contract, decisions }) {
+export function remember(review) {
+  const { contract, decisions } = review;
   const kept = {
     basis: JSON.stringify(contract.corrections),
     ...writeDecisions(contract, decisions),
@@ -61,9 +61,9 @@ export function remember({ contract, decisions }) {
   try {
     localStorage.setItem(storageKey(contract), JSON.stringify(kept));
   } catch {
-    if (!hasUnkeptWork)
+    if (!unkept.has(review))
       announce('This browser cannot keep your work here. Use "Save" before you leave.');
-    hasUnkeptWork = true;
+    unkept.add(review);
   }
 }
 
@@ -71,22 +71,67 @@ export function fileStem(title) {
   return title.replace(/^.*[\\/]/, "").replace(/\.\w{1,4}$/, "") || "contract";
 }
 
-function saveCorrections() {
+function correctedReviews() {
   const mayHaveWork = (stored) =>
     openReviews.has(stored.sha256) ||
     remembered(stored) ||
     Object.values(stored.corrections).flat().length;
-  const reviews = new Set(
-    storedContracts.flatMap((stored, i) => (mayHaveWork(stored) ? [reviewOf(i)] : [])),
+  const reviews = storedContracts.flatMap((stored, i) => (mayHaveWork(stored) ? reviewOf(i) : []));
+  return [...new Set(reviews)].filter((review) => review.size);
+}
+
+// A file holds each contract's whole text, so it takes only those that were asked for.
+function save(reviews) {
+  const titles = reviews.map(({ contract }) => contract.title);
+  const stem = titles.length > 1 ? `${titles.length}-contracts` : fileStem(titles[0]);
+  const name = `${stem}.corrections.json`;
+  download(name, "application/json", correctionsJson(reviews));
+  for (const review of reviews) unkept.delete(review);
+  const size = count(
+    reviews.reduce((sum, review) => sum + review.size, 0),
+    "decision",
   );
-  const corrected = [...reviews].filter((review) => review.size);
-  if (!corrected.length)
-    return announce("There is nothing to save yet. Confirm, dismiss, edit or add a duty first.");
-  const name = `${storedContracts.length > 1 ? "contracts" : fileStem(state.contract.title)}.corrections.json`;
-  download(name, "application/json", correctionsJson(corrected, [...foreignContracts.values()]));
-  hasUnkeptWork = false;
-  const size = corrected.reduce((sum, review) => sum + review.size, 0);
-  announce(`Saving ${count(size, "decision")} as ${name}. The file holds the contract's text.`);
+  announce(
+    `Saving ${size} as ${name}. The file holds the whole text of ${titles.join(", ")}.`,
+    offerOthers(reviews),
+  );
+}
+
+function offerOthers(saved) {
+  const others = correctedReviews().filter((review) => !saved.includes(review)).length;
+  return (
+    others > 0 && [
+      ` Your work on ${count(others, "other contract")} is not saved. `,
+      button("Choose contracts to save", chooseContracts, "link"),
+    ]
+  );
+}
+
+function saveOpenContract() {
+  if (state.review.size) return save([state.review]);
+  announce("There is nothing to save for this contract yet.", offerOthers([]));
+}
+
+function chooseContracts() {
+  const boxes = correctedReviews().map((review) =>
+    Object.assign(element("input"), { type: "checkbox", checked: review === state.review, review }),
+  );
+  const chosen = () => boxes.filter(({ checked }) => checked).map(({ review }) => review);
+  const lines = boxes.map((box) => {
+    const { contract, size } = box.review;
+    return element("label", null, box, ` ${contract.title} `, note(count(size, "decision")));
+  });
+  const dialog = byId("chooser");
+  fill(byId("choices"), lines);
+  dialog.onchange = () => {
+    byId("save-chosen").disabled = !chosen().length;
+  };
+  dialog.onchange();
+  byId("save-chosen").onclick = () => {
+    dialog.close();
+    save(chosen());
+  };
+  dialog.showModal();
 }
 
 async function loadCorrections(file) {
@@ -99,14 +144,13 @@ async function loadCorrections(file) {
       const review = reviewOf(firstWith(entry.sha256));
       return [review, readDecisions(review.contract, entry)];
     });
-    const others = contracts.filter((entry) => !own.includes(entry));
-    for (const entry of others) foreignContracts.set(entry.sha256, entry);
+    const others = contracts.length - own.length;
     const size = loaded.reduce(
       (sum, [, { duties, links }]) => sum + duties.length + links.length,
       0,
     );
-    const rest = others.length
-      ? ` It also holds ${count(others.length, "contract")} that this page lacks.`
+    const rest = others
+      ? ` Keep the file: it also holds ${count(others, "contract")} that this page lacks and will not save.`
       : "";
     announce(`Loaded ${count(size, "decision")} from ${file.name}.${rest}`);
     for (const [review, decisions] of loaded) {
@@ -120,7 +164,8 @@ async function loadCorrections(file) {
 }
 
 export function setUpStorage() {
-  byId("save").addEventListener("click", saveCorrections);
+  byId("save").addEventListener("click", saveOpenContract);
+  byId("close-chooser").addEventListener("click", () => byId("chooser").close());
   byId("load").addEventListener("click", () => byId("file").click());
   byId("file").addEventListener("change", async ({ target }) => {
     if (target.files.length) await loadCorrections(target.files[0]);
@@ -134,6 +179,6 @@ export function setUpStorage() {
     signal("review", { isKept: true });
   });
   addEventListener("beforeunload", (leaving) => {
-    if (hasUnkeptWork) leaving.preventDefault();
+    if (unkept.size) leaving.preventDefault();
   });
 }
