@@ -11,7 +11,7 @@ _TAG = (
 )
 _MARKUP = re.compile(
     rf"{_TAG}|<!--(?:(?!<!--).)*?-->|&nbsp;|^ {{0,3}}(?:> ?)*#{{1,6}}(?= )|^ {{0,3}}(?:> ?)+"
-    r"|\\(?=[.()\[\]$#&*_-])",
+    r"|\\(?=[.()\[\]$#&*_|-])",
     re.DOTALL | re.MULTILINE,
 )
 _DATA = r"data:[\w.+-]+/[\w.+-]+[;,]"
@@ -32,9 +32,16 @@ _EMPHASIS = [
 ]
 _BEFORE_CLOSING = re.compile(rf"""(?<=[^\s{_BLANK}])({_BLANK}++)((?:['’]s\b|[.,;:)\]"”’])+)""")
 _AFTER_OPENING = re.compile(rf"""(?<![^\s{_BLANK}])([(\["“]++)({_BLANK}+)""")
+_PIPE_TABLE = re.compile(
+    r"^(?P<head>[^\r\n|]*+\|[^\r\n]*+\r?\n)(?P<rule>(?=[^\r\n]*\|)[ \t>|:]*+-[ \t|:-]*+(?![^\r\n]))"
+    r"(?P<body>(?:\r?\n[^\r\n|]*+\|[^\r\n]*+)*)",
+    re.MULTILINE,
+)
+_HTML_ROW = re.compile(r"(<tr\b[^<>]*>\s*<t[dh]\b)((?:(?!</?tr\b).)*)", re.DOTALL)
 
 
 def blank_markup(text: str) -> str:
+    text = _HTML_ROW.sub(_html_row, _PIPE_TABLE.sub(_pipe_table, text))
     for pattern in (_PICTURE, _STRUCK, _MARKUP):
         text = pattern.sub(_blank_all, text)
     for pattern in (_LINK, *_EMPHASIS):
@@ -42,6 +49,25 @@ def blank_markup(text: str) -> str:
     # Punctuation moves up to its word, so that a defined term is still tight in its quotes.
     text = _AFTER_OPENING.sub(r"\2\1", _BEFORE_CLOSING.sub(r"\2\1", text))
     return text.replace(_BLANK, " ")
+
+
+def _pipe_table(table: re.Match[str]) -> str:
+    """Put a tab for each bar between two cells."""
+
+    def row(line: re.Match[str]) -> str:
+        inner = re.sub(r"^[ >]*\||(?<!\\)\| *$", _blank_all, line[0].replace("\t", " "))
+        return re.sub(r"(?<!\\)\|", "\t", inner)
+
+    rows = table["head"] + " " * len(table["rule"]) + table["body"]
+    return re.sub(r"[^\r\n]+", row, rows)
+
+
+def _html_row(row: re.Match[str]) -> str:
+    """Put the row on one line, with a tab for each further cell's tag."""
+    cells = re.sub(r"\s", " ", row[2])
+    cells = re.sub(r"<t[dh]\b[^<>]*>", lambda tag: "\t".ljust(len(tag[0]), _BLANK), cells)
+    opening = re.sub(r"<tr[^<>]*>", lambda tag: "\n".ljust(len(tag[0]), _BLANK), row[1])
+    return re.sub(r"\t", " ", opening) + cells
 
 
 def _blank_all(match: re.Match[str]) -> str:

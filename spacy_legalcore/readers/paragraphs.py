@@ -1,7 +1,7 @@
 """How the pieces of a laid-out contract become paragraphs."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 BULLET = "•"
 
@@ -81,15 +81,3 @@ def attach_labels(paragraphs: Iterable[str]) -> list[str]:
         else:
             groups.append([paragraph])
     return [" ".join(group) for group in groups]
-
-
-def join_row(cells: Iterable[Sequence[str]]) -> list[str]:
-    """The paragraphs of a table row: one, with tabs between the cells, if each cell has one."""
-    filled = [cell for cell in cells if cell]
-    paragraphs = [paragraph for cell in filled for paragraph in cell]
-    if len(filled) > 1 and len(filled[0]) == 1 and filled[0][0].isdecimal():
-        paragraphs[:2] = ["\t".join(paragraphs[:2])]
-    paragraphs = attach_labels(paragraphs)
-    if filled and all(len(cell) == 1 for cell in filled):
-        return ["\t".join(paragraphs)]
-    return paragraphs

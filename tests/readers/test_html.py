@@ -131,7 +131,7 @@ def test_tables(read):
         "2. (a) Buyer pays.",
         "Seller ships.",
         "Item\tPrice",
-        "Bolts\tEach\t$5",
+        "Bolts\tEach $5",
         "After",
     ]
 

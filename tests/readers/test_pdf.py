@@ -163,7 +163,7 @@ def test_refusals(data, cause):
 
 @pytest.mark.parametrize("limit", ["MAX_PAGES", "MAX_PDF_CHARACTERS"])
 def test_limits(monkeypatch, limit):
-    monkeypatch.setattr(f"spacy_legalcore.readers.pdf.{limit}", 1)
+    monkeypatch.setattr(f"spacy_legalcore.readers.pdf.reader.{limit}", 1)
     with pytest.raises(FormatError, match="too large"):
         read_pdf(pdf(TEXT, TEXT))
 
@@ -175,7 +175,7 @@ def test_zipped_data_is_checked(monkeypatch):
     middle = data.rindex(b"endstream") - 60
     with pytest.raises(FormatError, match="damaged PDF"):
         read_pdf(data[:middle] + bytes(8) + data[middle + 8 :])
-    monkeypatch.setattr("spacy_legalcore.readers.pdf_streams.MAX_UNZIPPED_BYTES", 400)
+    monkeypatch.setattr("spacy_legalcore.readers.pdf.streams.MAX_UNZIPPED_BYTES", 400)
     with pytest.raises(FormatError, match="too large once unzipped"):
         read_pdf(data)
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from pypdfium2 import PdfMatrix, PdfPage, PdfTextPage, raw
 
-from .paragraphs import BULLET
-from .pdf_annotations import Annotations, Box
-from .pdf_rules import find_struck, read_rules
+from ..paragraphs import BULLET
+from .annotations import Annotations, Box
 from .printed import Page, Run, Word, usual_size
+from .rules import find_struck, read_rules
 
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd\ufdd0-\ufdef]")
 # PDFium puts one of the first two in place of a hyphen at the end of a line.

@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from ..errors import FormatError
-from .limits import MAX_MARKUP_BYTES, MAX_UNZIPPED_BYTES, MEGABYTE
+from ...errors import FormatError
+from ..limits import MAX_MARKUP_BYTES, MAX_UNZIPPED_BYTES, MEGABYTE
 
 Element: TypeAlias = etree._Element
 

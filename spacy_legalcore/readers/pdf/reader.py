@@ -9,15 +9,15 @@ from dataclasses import replace
 import pypdfium2
 from pypdfium2 import raw
 
-from ..errors import FormatError
-from .contract import Contract
-from .limits import MAX_PAGES, MAX_PDF_CHARACTERS
-from .pdf_annotations import flatten
-from .pdf_streams import check_streams
-from .pdf_words import read_words
+from ...errors import FormatError
+from ..contract import Contract
+from ..limits import MAX_PAGES, MAX_PDF_CHARACTERS
+from .annotations import flatten
 from .printed import Page
 from .reflow import reflow
+from .streams import check_streams
 from .text_layer import find_garbled, mend_ligatures
+from .words import read_words
 
 # It logs that it cannot load the XFA half of a form, which is not needed.
 logging.getLogger("pypdfium2").addHandler(logging.NullHandler())

@@ -1,6 +1,6 @@
 """The properties that a Word paragraph or run inherits."""
 
-from .word_package import Element, W, find, switch, value
+from .package import Element, W, find, switch, value
 
 # Word itself follows no longer chain of styles.
 _LONGEST_CHAIN = 20

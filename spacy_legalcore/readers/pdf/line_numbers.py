@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from .paragraphs import runs_on, starts_with_label
+from ..paragraphs import runs_on, starts_with_label
 from .printed import Page, Run, Word, rows
 
 _RULED_PAPER = 20

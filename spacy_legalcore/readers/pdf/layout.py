@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from .paragraphs import is_label, runs_on
+from ..paragraphs import is_label, runs_on
 from .printed import Run, Word, rows
 
 # Distances are in font sizes.

@@ -9,8 +9,8 @@ from io import BytesIO
 from pypdf import PdfReader
 from pypdf.generic import ArrayObject, IndirectObject, NameObject, StreamObject
 
-from ..errors import FormatError
-from .limits import MAX_UNZIPPED_BYTES, MEGABYTE
+from ...errors import FormatError
+from ..limits import MAX_UNZIPPED_BYTES, MEGABYTE
 
 # Without a handler, Python prints each flaw that pypdf repairs.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())

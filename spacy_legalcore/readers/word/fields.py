@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from .paragraphs import BULLET
-from .word_package import Element, children, local_name
+from ..paragraphs import BULLET
+from .package import Element, children, local_name
 
 _ARGUMENTS = re.compile(r"((?:\\[A-Za-z]+(?:\\.|-?\d+)? *)+)\(([^()]*)\)")
 _ESCAPED = {"\\(": "\ufdd2", "\\)": "\ufdd3", "\\,": "\ufdd4", "\\;": "\ufdd5"}

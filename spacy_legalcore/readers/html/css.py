@@ -8,8 +8,8 @@ import cssselect2
 import tinycss2
 from lxml import etree
 
-from .numerals import format_number
-from .paragraphs import BULLET
+from ..numerals import format_number
+from ..paragraphs import BULLET
 
 Style: TypeAlias = dict[str, Any]
 """Each property's value, as tinycss2's tokens without the white space."""

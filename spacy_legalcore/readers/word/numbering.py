@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from ..errors import FormatError
-from .numerals import format_number
-from .paragraphs import BULLET
-from .word_package import Element, W, find, switch, value
-from .word_styles import Styles
+from ...errors import FormatError
+from ..numerals import format_number
+from ..paragraphs import BULLET
+from .package import Element, W, find, switch, value
+from .styles import Styles
 
 _DEPTHS = range(9)
 _LONGEST_TEMPLATE = 255

@@ -5,9 +5,9 @@ from collections.abc import Container, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from .paragraphs import ends_clause
+from ..paragraphs import ends_clause
+from ..raised import is_note_mark, lower_raised, raised
 from .printed import Page, Run, Word, usual_size
-from .raised import is_note_mark, lower_raised, raised
 
 _SMALLER = 0.93
 _OPENING_MARK = re.compile(r"(\d{1,3})\.? (?=\S)|(\d{1,3})(?=[A-Z])|([*†‡]{1,3}|\[\d{1,3}\]) ?")

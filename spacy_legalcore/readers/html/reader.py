@@ -5,15 +5,16 @@ import re
 from lxml import etree
 from w3lib.encoding import html_body_declared_encoding, resolve_encoding
 
-from ..errors import FormatError
-from .contract import Contract
+from ...errors import FormatError
+from ..contract import Contract
+from ..furniture import find_furniture
+from ..grid import Cell, table_paragraphs
+from ..limits import MAX_MARKUP_BYTES, MEGABYTE
+from ..numerals import format_number
+from ..paragraphs import BULLET, attach_labels, continues_on_next_page, tidy
+from ..plain import decode
+from ..raised import lower_raised, raised
 from .css import LIST_FORMATS, Counters, Style, Styles, is_positive, keywords, named_numbers
-from .furniture import find_furniture
-from .limits import MAX_MARKUP_BYTES, MEGABYTE
-from .numerals import format_number
-from .paragraphs import BULLET, attach_labels, continues_on_next_page, join_row, tidy
-from .plain import decode
-from .raised import lower_raised, raised
 
 # Stands in a list of paragraphs, none of which is blank.
 _PAGE_BREAK = "\f"
@@ -119,7 +120,7 @@ class _Reader:
         self.preformatted = self.struck = self.raised = 0
         # The paragraphs of the page, and of each row and cell that is open.
         self.outputs: list[list[str]] = [[]]
-        self.rows: list[list[list[str]]] = []
+        self.rows: list[list[list[Cell]]] = []
         self.lists: list[tuple[str, int]] = []
         """Each open list's format and step."""
 
@@ -190,9 +191,10 @@ class _Reader:
             self.pieces.append("\n")
         elif tag in ("input", "select"):
             self._write_field(_input_text(element) if tag == "input" else _chosen(element))
-        elif tag == "tr":
-            self.rows.append([])
-            self.outputs.append([])
+        elif tag == "table":
+            self.rows.append([[]])
+        elif tag == "tr" and self.rows:
+            self.rows[-1].append([])
         elif tag in ("td", "th"):
             self.outputs.append([])
         elif tag in ("ol", "ul"):
@@ -252,9 +254,9 @@ class _Reader:
         self.counters.leave()
         self._set_apart(tag, style)
         self._count_effects(tag, style, -1)
-        if tag in ("td", "th", "tr"):
+        if tag in ("td", "th", "table"):
             self._end_paragraph()
-            self._close_table_part(tag, self.outputs.pop())
+            self._close_table_part(element)
         elif tag in ("ol", "ul"):
             self.lists.pop()
         elif tag == "li":
@@ -267,16 +269,19 @@ class _Reader:
         if _breaks_page(style, "break-after"):
             self._break_page()
 
-    def _close_table_part(self, tag: str, paragraphs: list[str]) -> None:
-        if tag == "tr":
-            cells = [paragraphs, *self.rows.pop()]
-            if any(_PAGE_BREAK in cell for cell in cells):
-                self.outputs[-1] += [paragraph for cell in cells for paragraph in cell]
-            else:
-                self.outputs[-1] += join_row(cells)
-        elif self.rows:
-            self.rows[-1].append(paragraphs)
+    def _close_table_part(self, element: etree._Element) -> None:
+        if element.tag == "table":
+            rows = self.rows.pop()
+            self.outputs[-1] += table_paragraphs(rows)
+            return
+        paragraphs = self.outputs.pop()
+        if self.rows and _PAGE_BREAK not in paragraphs:
+            spans = (max(_number(element, name, 1), 1) for name in ("colspan", "rowspan"))
+            self.rows[-1][-1].append(Cell(paragraphs, *spans))
         else:
+            if self.rows:
+                self.outputs[-1] += table_paragraphs(self.rows[-1])
+                self.rows[-1] = [[]]
             self.outputs[-1] += paragraphs
 
 

@@ -3,14 +3,15 @@
 import re
 from dataclasses import dataclass
 
-from ..errors import FormatError
-from .contract import Contract
-from .paragraphs import join_row, tidy
-from .raised import lower_raised, raised
-from .word_fields import equation, instruction_text, part_numbers, symbol
-from .word_numbering import Numbering
-from .word_package import Element, W, children, descend, find, local_name, read_parts, switch, value
-from .word_styles import Styles
+from ...errors import FormatError
+from ..contract import Contract
+from ..grid import Cell, table_paragraphs
+from ..paragraphs import tidy
+from ..raised import lower_raised, raised
+from .fields import equation, instruction_text, part_numbers, symbol
+from .numbering import Numbering
+from .package import Element, W, children, descend, find, local_name, read_parts, switch, value
+from .styles import Styles
 
 _INLINE = ("r", "fldSimple", "oMath")
 _DEEPEST_FIELD = 100
@@ -77,11 +78,23 @@ class _Reader:
         return paragraphs
 
     def _table(self, table: Element) -> list[str]:
-        paragraphs = []
+        rows: list[list[Cell]] = []
+        merged: dict[int, tuple[list[Cell], int]] = {}
         for row in descend(table, "tr"):
-            if find(row, "trPr/del") is None:
-                paragraphs += join_row(self.blocks(c) for c in descend(row, "tc") if _is_shown(c))
-        return paragraphs
+            if find(row, "trPr/del") is not None:
+                continue
+            column = _count(row, "trPr/gridBefore", 0)
+            rows.append(cells := [Cell([], column)] if column else [])
+            for cell in descend(row, "tc"):
+                across = _count(cell, "tcPr/gridSpan", 1) or 1
+                if _is_stub(cell, "tcPr/vMerge") and column in merged:
+                    above, i = merged[column]
+                    above[i] = above[i]._replace(down=above[i].down + 1)
+                else:
+                    merged[column] = cells, len(cells)
+                    cells.append(Cell(self.blocks(cell) if _is_shown(cell) else [], across))
+                column += across
+        return table_paragraphs(rows)
 
     def _mark_is_hidden(self, paragraph: Element) -> bool:
         styles = self.styles.of_paragraph(paragraph)
@@ -214,15 +227,20 @@ def _is_blanked(paragraph: Element) -> bool:
     return find(paragraph, "pPr/sectPr") is not None or bool(switch(paragraph, "pPr/rPr/strike"))
 
 
+def _count(element: Element, path: str, default: int) -> int:
+    text = value(element, path) or ""
+    return int(text) if re.fullmatch("[0-9]{1,3}", text) else default
+
+
 def _is_shown(cell: Element) -> bool:
-    if find(cell, "tcPr/cellDel") is not None:
-        return False
-    # The rest of a merged cell is a stub, whose empty paragraph may still carry numbering.
-    merged = any(
-        find(cell, path) is not None and value(cell, path) != "restart"
-        for path in ("tcPr/vMerge", "tcPr/hMerge")
-    )
-    return not merged or next(descend(cell, "t"), None) is not None
+    is_stub = _is_stub(cell, "tcPr/vMerge") or _is_stub(cell, "tcPr/hMerge")
+    return not is_stub and find(cell, "tcPr/cellDel") is None
+
+
+def _is_stub(cell: Element, merge: str) -> bool:
+    """Whether it is the rest of a merged cell, whose empty paragraph may still carry numbering."""
+    is_merged = find(cell, merge) is not None and value(cell, merge) != "restart"
+    return is_merged and next(descend(cell, "t"), None) is None
 
 
 def _symbol(element: Element) -> str:

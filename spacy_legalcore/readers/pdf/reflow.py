@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from .contract import Contract
+from ..contract import Contract
+from ..furniture import find_furniture
+from ..paragraphs import continues_on_next_page, ends_clause, is_label, runs_on, starts_with_label
 from .footnotes import find_body_size, line_text, split_notes
-from .furniture import find_furniture
 from .layout import read_lines
 from .line_numbers import remove_line_numbers
-from .paragraphs import continues_on_next_page, ends_clause, is_label, runs_on, starts_with_label
 from .printed import Page, Run
 
 _PROSE_LENGTH = 30

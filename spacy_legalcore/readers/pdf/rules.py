@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from pypdfium2 import PdfMatrix, PdfObject, PdfPage, raw
 
-from .pdf_annotations import Box
+from .annotations import Box
 from .printed import Rule, Word, usual_size
 
 _THICKEST_RULE = 2.5

@@ -1,0 +1,5 @@
+"""HTML files."""
+
+from .reader import read_html
+
+__all__ = ["read_html"]
