@@ -20,7 +20,7 @@ _CACHE_SIZE = 200_000
 
 _LETTER = r"[^\W\d_]"
 # Combining accents and soft hyphens belong to their word.
-_LETTERS = rf"{_LETTER}++(?:[\u0300-\u036f\u00ad]++{_LETTER}*+)*+"
+_LETTERS = rf"{_LETTER}++(?>(?:[\u0300-\u036f\u00ad]++{_LETTER}*+)*)"
 _CLITIC = rf"['’](?i:s|d|m|ll|re|ve)(?!{_LETTER})"
 _ABBREVIATIONS = "|".join(
     sorted(text[:-1] for text in TOKENIZER_EXCEPTIONS if re.fullmatch(r"[A-Za-z]{2,}\.", text))
@@ -28,15 +28,15 @@ _ABBREVIATIONS = "|".join(
 _TOKEN = "|".join(
     [
         r"""(?:https?://|www\.)[^\s<>()\[\]"“”'‘’]*[\w/]""",
-        r"[^\W_][\w.+-]{0,63}+@[\w-]++(?:\.[\w-]++)++",
+        r"[^\W_][\w.+-]{0,63}+@[\w-]++(?>(?:\.[\w-]++)+)",
         r"[^\W_]{1,63}+\.(?:com|org|net|gov|edu)\b",
-        rf"(?:[A-Za-z]\.){{2,}}+(?:[A-Z]\b)?|(?:[A-Z]\.)+[A-Z]\b|Ph\.D\.|(?:{_ABBREVIATIONS})\.",
-        r"[A-Z](?:\.\d++)++|[A-Za-z]\.(?!\.)",
+        rf"(?>(?:[A-Za-z]\.){{2,}})(?:[A-Z]\b)?|(?:[A-Z]\.)+[A-Z]\b|Ph\.D\.|(?:{_ABBREVIATIONS})\.",
+        r"[A-Z](?>(?:\.\d++)+)|[A-Za-z]\.(?!\.)",
         # "1,000.50", "3.2", "1st" and "10b5" are whole; "30days" and "3.2Notice" are not.
-        rf"\d++(?:[.,:/]\d++)*+(?:{_LETTER}{{1,2}}(?!{_LETTER})\d*+)*+",
+        rf"\d++(?>(?:[.,:/]\d++)*)(?>(?:{_LETTER}{{1,2}}(?!{_LETTER})\d*+)*)",
         r"(?i:can(?=not\b)|[a-z]{2,6}(?=n['’]t\b)|n['’]t\b)",
         r"[A-Z]{1,3}&[A-Z]{1,3}\b|(?:US|[AC])\$",
-        rf"{_LETTER}{{1,3}}\d++(?:{_LETTER}{{1,2}}(?!{_LETTER})\d*+)*+",
+        rf"{_LETTER}{{1,3}}\d++(?>(?:{_LETTER}{{1,2}}(?!{_LETTER})\d*+)*)",
         rf"(?:[ODLodl](?!{_CLITIC})['’](?={_LETTER}))?{_LETTERS}",
         rf"(?<=[\w.)]){_CLITIC}",
         r"_++|\.++|-++|\*++|=++|#++|\S",

@@ -16,7 +16,7 @@ _KEYWORD = r"(?i:sections?|articles?|clauses?|paragraphs?)"
 _NUMBER = r"\d{1,2}(?:\.\d{1,3}){0,4}|[IVX]{1,6}"
 # A citation follows a lower-case word, and is not "of" a statute or another agreement.
 _CITATION = re.compile(
-    rf"\b[a-z]+,?\s+{_KEYWORD}\s+(?P<number>{_NUMBER})(?!\w|[.-]\d)(?P<item>\([a-z]\))?+"
+    rf"\b[a-z]+,?\s+{_KEYWORD}\s+(?P<number>{_NUMBER})(?!\w|[.-]\d)(?>(?P<item>\([a-z]\))?)"
     r"(?!(?:\(\w+\))*\s+of\s+(?!this\b))"
 )
 # A heading's number follows a blank line or the end of a sentence, and precedes a capital.

@@ -6,7 +6,7 @@ from itertools import groupby
 from .markers import Kind, Marker, Place
 
 _PAGE_REFERENCE = re.compile(
-    r"(?:[^\n.]|\.(?![ .])){2,120}?(?: ?(?:\. ?){3,}+|[-_]{4,}+)[ \n]?(?:\d{1,3}|[ivx]{1,4})\b"
+    r"(?:[^\n.]|\.(?![ .])){2,120}?(?: ?(?>(?:\. ?){3,})|[-_]{4,}+)[ \n]?(?:\d{1,3}|[ivx]{1,4})\b"
 )
 _TITLE_AND_PAGE = re.compile(r"[A-Z][^\s.:]*+(?: [^\s.:]++){0,11}?\.?[ \n]\d{1,3}(?:\n|\s?\Z)")
 _VERB = re.compile(r"\b(?:shall|will|may|must|means?|is|are|has|have|agrees?)\b")

@@ -56,10 +56,10 @@ def _keywords(words: str) -> str:
 _ATTACHMENTS = _keywords("exhibit schedule annex annexure appendix attachment addendum")
 _DIVISIONS = _keywords("article section clause part chapter")
 _LEADS = ' \n:;.["'
-_DIGITS = r"\d{1,3}+(?:\.\d{1,3}+){0,5}+"
+_DIGITS = r"\d{1,3}+(?>(?:\.\d{1,3}+){0,5})"
 # 2.B, II.1 and A.3.01. What follows tells "2.A Notices" from "2.A notice is due".
 _MIXED = (
-    r"(?:\d{1,2}\.[A-Za-z]|(?:[IVX]{1,6}|[A-Z])\.\d{1,3}+)(?:\.\d{1,3}+){0,3}+"
+    r"(?:\d{1,2}\.[A-Za-z]|(?:[IVX]{1,6}|[A-Z])\.\d{1,3}+)(?>(?:\.\d{1,3}+){0,3})"
     r"""(?=[.:]?[ \n](?:- )?[A-Z"(\[])"""
 )
 _MARKER = re.compile(

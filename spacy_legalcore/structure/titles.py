@@ -8,7 +8,7 @@ _SMALL = (
     r"(?:of|and|or|the|to|for|in|on|by|with|an?|at|as|from|upon|under|not|no|etc|after|between"
     r"|against|without|during|regarding|than|this|its|per|into|which|that|other|&|/|-)"
 )
-_WORD = r"(?:[(\"]|non-)?[A-Z][^\s.:]*+(?:(?:\.[A-Z])++\.)?"
+_WORD = r"(?:[(\"]|non-)?[A-Z][^\s.:]*+(?:(?>(?:\.[A-Z])+)\.)?"
 _NOUN = (
     r"(?:[a-z-]*(?:tions?|sions?|ments?|it(?:y|ies)|[ae]nces?|ures?|ties)|law|rights?|terms?|fees?"
     r"|party|period|notices?|dates?|property|use|costs?|conditions|provisions)\b"

@@ -8,8 +8,8 @@ from typing import NamedTuple
 _WORD = re.compile(r"[^\W\d_]+|\d+|\S")
 _MARK = re.compile(r"(</?e>)")
 _NUMBER = r'\s*+"?[0-9]{1,9}+"?\s*+'
-_GROUP = re.compile(rf"\[{_NUMBER}(?:,{_NUMBER})*+\]")
-_GROUPS = re.compile(rf"\[\s*+(?:{_GROUP.pattern}\s*+,?\s*+)*+\]")
+_GROUP = re.compile(rf"\[{_NUMBER}(?>(?:,{_NUMBER})*)\]")
+_GROUPS = re.compile(rf"\[\s*+(?>(?:{_GROUP.pattern}\s*+,?\s*+)*)\]")
 
 
 class Mentions(NamedTuple):
