@@ -168,11 +168,11 @@ commands:
   - name: benchmark
     help: "Measure speed and memory on real contracts, beside the other contenders"
     script:
-      - 'python -m spacy_legalcore workflow benchmark "${vars.contracts}" ${vars.options}'
+      - 'python -m scripts benchmark "${vars.contracts}" ${vars.options}'
 
   - name: benchmark-llm
     help: "Run the paper's LLM benchmark. The corpus is sent to the address that you give"
     script:
       - >-
-        python -m spacy_legalcore workflow benchmark-llm corpus --output metrics/llm
+        python -m scripts benchmark-llm corpus --output metrics/llm
         --url "${vars.llm_url}" --model "${vars.llm_model}" ${vars.options}

@@ -133,7 +133,7 @@ def test_a_text_past_the_limit_is_refused_with_the_way_to_raise_it(nlp):
 def test_60000_words_are_read_to_the_last_section_in_linear_memory(python):
     script = """
 import json, sys, spacy
-from spacy_legalcore.research.speed.probes import peak_megabytes
+from scripts.speed.probes import peak_megabytes
 nlp, rows = spacy.load("en_legalcore"), []
 for count in (1, 9, 108):
     doc = nlp("\\n".join(f"{n}. Fees. {sys.argv[1] * 40}" for n in range(1, count + 1)))

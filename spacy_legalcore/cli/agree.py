@@ -14,7 +14,6 @@ from .annotated import (
     print_table,
     read_with_sections,
 )
-from .app import app
 
 _STAGES = {
     "mentions": "Mentions",
@@ -23,7 +22,6 @@ _STAGES = {
 }
 
 
-@app.command()
 def agree(
     a: Annotated[Path, typer.Argument(help="An annotated file or folder.")],
     b: Annotated[Path, typer.Argument(help="Another annotation of the same text.")],

@@ -7,10 +7,8 @@ import typer
 
 from ..format_names import Format
 from .annotated import FromOption, RepairOption, add_sections, print_ledger
-from .app import app
 
 
-@app.command()
 def convert(
     source: Annotated[Path, typer.Argument(help="A file or a folder.")],
     target: Annotated[Path, typer.Argument(help="A folder for inline and brat, or else a file.")],

@@ -9,7 +9,6 @@ from ..batch.settings import DEFAULT_MODEL, OutputFormat, Settings
 from ..errors import FormatError, LegalCoreError
 from ..startup import importing
 from . import batch_options as options
-from .app import app
 
 _FORMAT_BY_SUFFIX = {
     f".{format}": format for format in OutputFormat if format != OutputFormat.DUTY_CSV
@@ -20,7 +19,6 @@ _FORMAT_BY_SUFFIX = {
 }
 
 
-@app.command()
 def extract(
     paths: options.Paths,
     format: Annotated[

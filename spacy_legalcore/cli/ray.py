@@ -10,7 +10,6 @@ from ..batch.settings import DEFAULT_MODEL, Settings
 from ..errors import FormatError
 from ..startup import importing
 from . import batch_options as options
-from .app import app
 
 
 class PartFormat(StrEnum):
@@ -18,7 +17,6 @@ class PartFormat(StrEnum):
     JSONL = "jsonl"
 
 
-@app.command("ray")
 def extract_on_ray(
     paths: options.Paths,
     output: Annotated[

@@ -5,10 +5,7 @@ from pathlib import Path
 
 import typer
 
-from .app import app
 
-
-@app.command()
 def score(
     key: Path = typer.Argument(help="The gold CoNLL-2012 file."),
     response: Path = typer.Argument(help="The system's CoNLL-2012 file."),

@@ -4,7 +4,7 @@ import pytest
 import spacy
 from typer.testing import CliRunner
 
-from spacy_legalcore.cli import app
+from scripts.__main__ import app
 from spacy_legalcore.tokenizer import blank_pipeline
 
 CLAUSES = ["Buyer may audit the books.", "Audits are free.", "Buyer must not assign this deal."]
@@ -30,7 +30,7 @@ def measure(tmp_path, monkeypatch, with_duties):
     for row in rows:
         (tmp_path / row["contract"]).write_text(TEXT)
     monkeypatch.setattr(spacy, "load", {"en_legalcore": Pipeline(), "blank": blank_pipeline()}.get)
-    command = ["workflow", "duty-clauses", str(tmp_path / "facts.jsonl"), str(tmp_path)]
+    command = ["duty-clauses", str(tmp_path / "facts.jsonl"), str(tmp_path)]
     return lambda *options: CliRunner().invoke(app, [*command, *options])
 
 

@@ -1,8 +1,8 @@
 from typer.testing import CliRunner
 
-from spacy_legalcore.cli import app
+from scripts.__main__ import app
+from scripts.section_recall import check_citations, pool_recall
 from spacy_legalcore.errors import LegalCoreError
-from spacy_legalcore.scoring.section_recall import check_citations, pool_recall
 from spacy_legalcore.structure import find_structure
 
 TEXT = (
@@ -19,13 +19,13 @@ def test_counts_only_what_is_cited_and_contained():
 
 def test_command(tmp_path):
     (tmp_path / "well.TXT").write_text(TEXT, encoding="utf-8-sig")
-    result = CliRunner().invoke(app, ["workflow", "section-recall", str(tmp_path)])
+    result = CliRunner().invoke(app, ["section-recall", str(tmp_path)])
     assert "Numbered sections: 1 of 1 found, 100.0%" in result.output
     assert "Lettered items: 1 of 1 found" in result.output
 
 
 def test_command_refuses_a_folder_with_nothing_to_measure(tmp_path):
-    result = CliRunner().invoke(app, ["workflow", "section-recall", str(tmp_path)])
+    result = CliRunner().invoke(app, ["section-recall", str(tmp_path)])
     assert isinstance(result.exception, LegalCoreError)
 
 

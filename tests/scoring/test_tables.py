@@ -4,21 +4,21 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
+from scripts.__main__ import app
 from spacy_legalcore.annotations.events import get_clusters, get_mentions
-from spacy_legalcore.cli import app
 from spacy_legalcore.errors import LegalCoreError
 from spacy_legalcore.research.baselines import link_stems
 from spacy_legalcore.research.paper import quote_paper
 from spacy_legalcore.scoring.folders import END_TO_END, read_folds, read_predictions, save_docs
 
 
-def workflow(*arguments):
-    return CliRunner().invoke(app, ["workflow", *map(str, arguments)], catch_exceptions=False)
+def script(*arguments):
+    return CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False)
 
 
 @pytest.fixture
 def rules(corpus, tmp_path):
-    assert workflow("baselines", corpus, "--output", tmp_path / "rules").exit_code == 0
+    assert script("baselines", corpus, "--output", tmp_path / "rules").exit_code == 0
     return tmp_path / "rules"
 
 
@@ -43,7 +43,7 @@ def test_stems_are_linked_only_nearby(make_doc):
 
 
 def test_systems_with_different_folds_and_settings(corpus, rules, oracle, tmp_path):
-    workflow("tables", corpus, f"rules={rules}", f"best|ever={oracle}", "--output", tmp_path)
+    script("tables", corpus, f"rules={rules}", f"best|ever={oracle}", "--output", tmp_path)
     tables = json.loads((tmp_path / "tables.json").read_text())
     measured = tables["systems"]["rules"]["end-to-end"]
     assert [measured[subset]["documents"] for subset in ("full", "all")] == [2, 4]
@@ -65,7 +65,7 @@ def test_one_fold_with_link_scores(corpus, make_doc, tmp_path):
     docs = [make_doc(f"{text} and signs"), make_doc(text)]
     save_docs(tmp_path / "fold-0.gold-mentions.spacy", docs)
     (tmp_path / "fold-1.gold-mentions.spacy").write_text("never read")
-    workflow("tables", corpus, f"x={tmp_path}", "--fold", 0, "--output", tmp_path)
+    script("tables", corpus, f"x={tmp_path}", "--fold", 0, "--output", tmp_path)
     page = (tmp_path / "tables.md").read_text(encoding="utf-8")
     assert "| x | 0.70 | 1 | 100.0 | 50.0 |\n| x | 0.50 | 2 | 50.0 | 50.0 |\n\n" in page
     assert "x has other mentions in its gold-mention files" in page
@@ -87,7 +87,7 @@ def test_bad_predictions_name_their_file(corpus, oracle, make_doc, name, content
     else:
         save_docs(oracle / name, map(make_doc, content))
     with pytest.raises(LegalCoreError, match=message):
-        workflow("tables", corpus, f"x={oracle}", "--output", oracle)
+        script("tables", corpus, f"x={oracle}", "--output", oracle)
 
 
 def test_bad_arguments(corpus, oracle):
@@ -98,9 +98,9 @@ def test_bad_arguments(corpus, oracle):
         ([corpus, f"x={oracle}", "--compare", "x=y"], "Cannot compare 'y'"),
     ]:
         with pytest.raises(LegalCoreError, match=message):
-            workflow("tables", *arguments, "--output", oracle)
+            script("tables", *arguments, "--output", oracle)
     for systems in [oracle], [f"x={oracle}"] * 2:
-        assert workflow("tables", corpus, *systems, "--output", oracle).exit_code == 2
+        assert script("tables", corpus, *systems, "--output", oracle).exit_code == 2
 
 
 def test_quoted_f1_follows_from_precision_and_recall():

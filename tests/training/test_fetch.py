@@ -97,14 +97,3 @@ def test_contracts_are_found_by_their_content_and_never_replaced(labelled_source
 def test_the_manifest_of_contracts_matches_the_real_ones(root, shared_data, tmp_path):
     sources = {name: str(shared_data / name) for name in ("cuad", "lexpredict")}
     assert fetch_contracts(root / "assets/contracts.json", tmp_path, sources) > 560
-
-
-def test_quotes_that_weasel_leaves_on_windows_are_removed(monkeypatch, tmp_path):
-    from spacy_legalcore.cli import main
-
-    options = {"--source": FIXTURES, "--manifest": FIXTURES / "manifest.json", "--output": tmp_path}
-    arguments = [part for name, path in options.items() for part in (name, f'"{path}"')]
-    monkeypatch.setattr("sys.argv", ["legalcore", "workflow", "fetch", *arguments])
-    with pytest.raises(SystemExit, match="0"):
-        main()
-    assert MANIFEST.check(tmp_path) is None

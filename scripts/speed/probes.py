@@ -15,7 +15,8 @@ from typing import Any
 import spacy
 import torch
 
-from ...readers import read_contract
+from spacy_legalcore.readers import read_contract
+
 from .contenders import LOADERS, Runner, load_pipeline
 
 _WARM_UP = "Buyer shall pay the price on delivery. " * 40

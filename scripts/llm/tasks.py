@@ -8,8 +8,9 @@ from itertools import pairwise
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from ...annotations.conventions import is_verbs_only
-from ...annotations.events import Link, get_mentions, set_events, set_links
+from spacy_legalcore.annotations.conventions import is_verbs_only
+from spacy_legalcore.annotations.events import Link, get_mentions, set_events, set_links
+
 from .client import Client
 from .examples import Examples, sentences
 from .parse import parse_clusters, parse_mentions

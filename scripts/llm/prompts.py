@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ...annotations.events import EventIndex
+from spacy_legalcore.annotations.events import EventIndex
 
 _EVENT = (
     "An event is an action, process, change or state that could be placed on a timeline, "

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ...annotations.conventions import is_verbs_only
-from ...annotations.copying import slice_doc
-from ...annotations.events import LINKS, get_mentions
-from ...errors import AnnotationError, LegalCoreError
+from spacy_legalcore.annotations.conventions import is_verbs_only
+from spacy_legalcore.annotations.copying import slice_doc
+from spacy_legalcore.annotations.events import LINKS, get_mentions
+from spacy_legalcore.errors import AnnotationError, LegalCoreError
+
 from .prompts import Demonstration, demonstrate_coreference, demonstrate_detection
 
 _SENTENCE_TOKENS = range(15, 51)

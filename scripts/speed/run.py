@@ -16,8 +16,8 @@ from typing import Any
 
 from cpuinfo import get_cpu_info
 
-from ...batch.sources import find_contracts
-from ...errors import LegalCoreError
+from spacy_legalcore.batch.sources import find_contracts
+from spacy_legalcore.errors import LegalCoreError
 
 _PACKAGES = ("spacy", "spacy-transformers", "transformers", "torch", "onnxruntime")
 # With the default length of the long text, this gives spaCy's limit of a million characters.

@@ -1,4 +1,4 @@
-"""legalcore workflow benchmark-llm"""
+"""The arguments of benchmark-llm."""
 
 from contextlib import closing
 from enum import StrEnum
@@ -6,15 +6,12 @@ from pathlib import Path
 
 import typer
 
-from ..app import workflow
-
 
 class Setting(StrEnum):
     GOLD_MENTIONS = "gold-mentions"
     END_TO_END = "end-to-end"
 
 
-@workflow.command("benchmark-llm")
 def benchmark_llm(
     corpus: Path = typer.Argument(help="The folder of fold-K.spacy files."),
     url: str = typer.Option(help="An OpenAI-compatible endpoint. The contracts are sent to it."),
@@ -35,9 +32,9 @@ def benchmark_llm(
     retries: int = typer.Option(6, min=0, help="After a rate limit, time-out or server error."),
 ) -> None:
     """Run the paper's LLM benchmark. A key, if one is needed, is read from LEGALCORE_LLM_KEY."""
-    from ...research.llm.benchmark import Protocol, run_benchmark
-    from ...research.llm.client import Client, Endpoint
-    from ...research.llm.usage import render_usage
+    from .benchmark import Protocol, run_benchmark
+    from .client import Client, Endpoint
+    from .usage import render_usage
 
     endpoint = Endpoint(url, model, max_reply_tokens, context_tokens, timeout, retries, jobs)
     settings = [choice.value for choice in Setting if choice in setting or not setting]

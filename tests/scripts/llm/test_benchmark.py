@@ -4,9 +4,9 @@ import re
 import pytest
 from typer.testing import CliRunner
 
+from scripts.__main__ import app
 from spacy_legalcore.annotations.events import set_clusters
 from spacy_legalcore.annotations.sections import SECTIONS
-from spacy_legalcore.cli import app
 from spacy_legalcore.errors import LegalCoreError
 from spacy_legalcore.scoring.folders import save_docs
 from spacy_legalcore.tokenizer import blank_pipeline
@@ -36,7 +36,7 @@ def corpus(tmp_path_factory):
 def benchmark(server, corpus, tmp_path):
     def benchmark(options="", corpus=corpus):
         arguments = [corpus, "--url", server.url, "--model", "mock", "--output", tmp_path]
-        command = ["workflow", "benchmark-llm", *map(str, arguments), *options.split()]
+        command = ["benchmark-llm", *map(str, arguments), *options.split()]
         result = CliRunner().invoke(app, command, catch_exceptions=False)
         assert "| Malformed |" in result.stdout
         return json.loads((tmp_path / "tables.json").read_text())

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..markdown import render_table
+from spacy_legalcore.research.markdown import render_table
+
 from .client import Reply
 
 _HEADINGS = {

@@ -15,8 +15,9 @@ from unittest import mock
 
 from tqdm import tqdm
 
-from ...errors import FormatError, LegalCoreError
-from ...safe_write import safe_write
+from spacy_legalcore.errors import FormatError, LegalCoreError
+from spacy_legalcore.safe_write import safe_write
+
 from .prompts import Prompt
 
 # Not OPENAI_API_KEY, which would hand one provider's key to whichever endpoint is named.

@@ -2,8 +2,8 @@
 
 import pytest
 
+from scripts.speed import probes, run
 from spacy_legalcore import LegalCoreError
-from spacy_legalcore.research.speed import probes, run
 
 
 @pytest.fixture

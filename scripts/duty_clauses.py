@@ -1,16 +1,23 @@
 """How many of the clauses that CUAD's lawyers marked hold a duty of the right topic and sense."""
 
+import random
 from collections.abc import Callable, Iterable, Iterator
+from enum import StrEnum
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
+import spacy
 import srsly
+import typer
 from spacy.tokens import Doc
+from tqdm import tqdm
 
-from ..annotations.duties import TRIGGERS, get_duties
-from ..errors import FormatError, LegalCoreError
-from .duty_tables import percent, pool_fraction
+from spacy_legalcore.annotations.duties import TRIGGERS, get_duties
+from spacy_legalcore.errors import FormatError, LegalCoreError
+from spacy_legalcore.readers import read_contract
+from spacy_legalcore.scoring.duty_tables import percent, pool_fraction
+from spacy_legalcore.training.contracts import split_of
 
 # CUAD's name for a kind of clause, with the topic and the modalities that are right for it.
 # A right to audit is often worded as the other side's obligation to allow it.
@@ -81,3 +88,41 @@ def render_clause_table(contracts: Iterable[Hits]) -> str:
         for fractions in table.swapaxes(0, 1):
             rows[-1] += [f"{fractions[:, 1].sum():,.0f}", percent(pool_fraction(fractions))]
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+class Split(StrEnum):
+    TRAIN = "train"
+    DEV = "dev"
+    TEST = "test"
+
+
+def duty_clauses(
+    answers: Annotated[Path, typer.Argument(help="JSONL of the lawyers' clauses, as offsets.")],
+    folder: Annotated[Path, typer.Argument(help="A folder that holds CUAD's text files.")],
+    model: Annotated[str, typer.Option(help="A pipeline's name or folder.")] = "en_legalcore",
+    splits: Annotated[
+        list[Split] | None,
+        typer.Option("--split", help="Only the contracts of this split. Repeatable."),
+    ] = None,
+    sample: Annotated[
+        int | None, typer.Option(min=1, help="Only this many contracts, drawn with a fixed seed.")
+    ] = None,
+) -> None:
+    """Count the clauses marked by CUAD's lawyers that hold a duty of the right topic and sense."""
+
+    def is_wanted(name: str) -> bool:
+
+        return split_of(name) in (splits or ())
+
+    contracts = list(read_marked(answers, folder, is_wanted if splits else lambda name: True))
+    if not contracts:
+        raise LegalCoreError(f"{answers}: none of the chosen contracts has such a clause.")
+    if sample is not None and sample < len(contracts):
+        contracts = random.Random(0).sample(contracts, sample)
+    nlp = spacy.load(model)
+    hits = [
+        find_hits(nlp(read_contract(marked.path).to_doc(nlp)), marked)
+        for marked in tqdm(contracts, "Reading contracts", mininterval=2, disable=None)
+    ]
+    typer.echo(f"{len(contracts)} contracts, with 95% intervals\n")
+    typer.echo(render_clause_table(hits), nl=False)

@@ -8,8 +8,9 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ...annotations.conventions import is_verbs_only
-from ...scoring.folders import (
+from spacy_legalcore.annotations.conventions import is_verbs_only
+from spacy_legalcore.research.tables import build_tables, write_tables
+from spacy_legalcore.scoring.folders import (
     END_TO_END,
     SETTINGS,
     Folds,
@@ -20,7 +21,7 @@ from ...scoring.folders import (
     select_folds,
     write_notes,
 )
-from ..tables import build_tables, write_tables
+
 from .client import Client
 from .examples import choose_examples, opening
 from .tasks import Annotator

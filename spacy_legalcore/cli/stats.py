@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..annotated import (
+from .annotated import (
     FromOption,
     JsonOption,
     RepairOption,
@@ -14,10 +14,8 @@ from ..annotated import (
     print_table,
     read_with_sections,
 )
-from ..app import app
 
 
-@app.command()
 def stats(
     sources: Annotated[list[Path], typer.Argument(help="Annotated files or folders.")],
     from_: FromOption = None,
@@ -28,8 +26,8 @@ def stats(
     as_json: JsonOption = False,
 ) -> None:
     """Describe an annotated corpus: its size, clusters and link distances."""
-    from ...research.corpus_plots import plot_histograms
-    from ...research.corpus_stats import describe_corpus
+    from ..research.corpus_plots import plot_histograms
+    from ..research.corpus_stats import describe_corpus
 
     figures = describe_corpus(
         doc for source in sources for doc in read_with_sections(source, from_, repair)
@@ -43,7 +41,7 @@ def stats(
 
 
 def _print_tables(figures: dict[str, Any]) -> None:
-    from ...research.corpus_plots import HISTOGRAMS
+    from ..research.corpus_plots import HISTOGRAMS
 
     size = [
         ["Documents", figures["documents"], None],

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
+from scripts.llm.client import KEY_VARIABLE, Client, Endpoint
+from scripts.llm.prompts import Message
 from spacy_legalcore.errors import LegalCoreError
-from spacy_legalcore.research.llm.client import KEY_VARIABLE, Client, Endpoint
-from spacy_legalcore.research.llm.prompts import Message
 
 KEY = "made-up-key-0123"
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scripts.llm.parse import parse_clusters, parse_mentions
+from scripts.llm.prompts import coreference_prompt, demonstrate_detection
 from spacy_legalcore.annotations.events import set_events
-from spacy_legalcore.research.llm.parse import parse_clusters, parse_mentions
-from spacy_legalcore.research.llm.prompts import coreference_prompt, demonstrate_detection
 from spacy_legalcore.tokenizer import blank_pipeline
 
 SENTENCE = "A&B shall pay  what it\nagreed to pay, and set off “fees”."

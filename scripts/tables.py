@@ -1,13 +1,10 @@
-"""legalcore workflow tables"""
+"""The paper's tables for folders of predictions, and the rule baselines' predictions."""
 
 from pathlib import Path
 
 import typer
 
-from ..app import workflow
 
-
-@workflow.command()
 def tables(
     corpus: Path = typer.Argument(help="The folder of fold-K.spacy files."),
     systems: list[str] = typer.Argument(metavar="NAME=FOLDER...", help="Prediction folders."),
@@ -20,8 +17,8 @@ def tables(
     fold: list[int] = typer.Option([], help="Score only this fold. Repeatable."),
 ) -> None:
     """Write the paper's tables for systems' predictions, as JSON and Markdown."""
-    from ...research.tables import build_tables, write_tables
-    from ...scoring.folders import read_folds, select_folds
+    from spacy_legalcore.research.tables import build_tables, write_tables
+    from spacy_legalcore.scoring.folders import read_folds, select_folds
 
     folders = {name: Path(folder) for name, folder in map(_split, systems)}
     if len(folders) < len(systems):
@@ -38,3 +35,15 @@ def _split(argument: str) -> tuple[str, str]:
     if not (name and value):
         raise typer.BadParameter(f"Expected two parts joined by '=', not {argument!r}.")
     return name, value
+
+
+def baselines(
+    corpus: Path = typer.Argument(help="The folder of fold-K.spacy files."),
+    output: Path = typer.Option(help="The prediction folder to write."),
+) -> None:
+    """Predict every fold with the rule baselines: a word list, and the same stem nearby."""
+    from spacy_legalcore.research.baselines import write_baselines
+    from spacy_legalcore.scoring.folders import read_folds
+
+    write_baselines(read_folds(corpus), output)
+    typer.echo(f"Wrote {output}")

@@ -1,15 +1,15 @@
-"""legalcore workflow benchmark"""
+"""The arguments of benchmark."""
 
 import json
+from importlib.util import find_spec
 from pathlib import Path
 
 import typer
 
-from ...safe_write import safe_write
-from ..app import workflow
+from spacy_legalcore.errors import LegalCoreError
+from spacy_legalcore.safe_write import safe_write
 
 
-@workflow.command()
 def benchmark(
     contracts: Path = typer.Argument(help="A folder of real contracts."),
     model: str = typer.Option("en_legalcore", help="The pipeline to time."),
@@ -24,7 +24,9 @@ def benchmark(
     metrics: Path = typer.Option(Path("metrics"), help="The folder for benchmark.json and .md."),
 ) -> None:
     """Measure speed and memory, beside a stock encoder and the paper's pipeline."""
-    from ...research.speed.run import Plan, render_benchmark, run_benchmark
+    if not find_spec("cpuinfo"):
+        raise LegalCoreError('This needs the "benchmark" extra. Run: pip install -e ".[benchmark]"')
+    from .run import Plan, render_benchmark, run_benchmark
 
     plan = Plan(
         model=model,

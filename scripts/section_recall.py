@@ -8,9 +8,15 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from pathlib import Path
+from typing import Annotated, NamedTuple
 
 import numpy as np
+import typer
+
+from spacy_legalcore.errors import LegalCoreError
+from spacy_legalcore.readers import SUFFIXES, read_contract
+from spacy_legalcore.structure import find_structure
 
 _KEYWORD = r"(?i:sections?|articles?|clauses?|paragraphs?)"
 _NUMBER = r"\d{1,2}(?:\.\d{1,3}){0,4}|[IVX]{1,6}"
@@ -81,3 +87,32 @@ def pool_recall(contracts: Sequence[Sequence[CitedSection]]) -> Recall:
     found, cited = counts[draws].sum(axis=1).T
     low, high = np.percentile(found / cited, [2.5, 97.5])
     return Recall(int(counts[:, 0].sum()), int(counts[:, 1].sum()), float(low), float(high))
+
+
+def section_recall(
+    folder: Annotated[Path, typer.Argument(help="A folder of contracts.")],
+    misses: Annotated[bool, typer.Option(help="List the sections that were not found.")] = False,
+) -> None:
+    """Measure how many of the sections that contracts cite and contain are found."""
+
+    contracts = []
+    for path in sorted(folder.iterdir()):
+        if path.suffix.lower() not in SUFFIXES:
+            continue
+        text = read_contract(path).text
+        sections = find_structure(text).sections
+        cited = check_citations(text, [(section.label, section.start) for section in sections])
+        contracts.append(cited)
+        if misses and (missed := [section.label for section in cited if not section.found]):
+            typer.echo(f"{path.name!r}: {', '.join(missed)}")
+    if not any(contracts):
+        raise LegalCoreError(f"{folder}: no contract here cites a numbered section that it has.")
+    typer.echo(f"{len(contracts)} contracts, {sum(map(any, contracts))} with citations")
+    for name, is_item in (("Numbered sections", False), ("Lettered items", True)):
+        selected = [[s for s in cited if s.is_item == is_item] for cited in contracts]
+        if any(selected):
+            found, total, low, high = pool_recall(selected)
+            typer.echo(
+                f"{name}: {found} of {total} found, {found / total:.1%} "
+                f"(95% interval {low:.1%} to {high:.1%})"
+            )
