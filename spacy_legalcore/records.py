@@ -89,6 +89,8 @@ class DutyRow(TypedDict):
     conditions: list[QuoteRow]
     times: list[TimeRow]
     amounts: list[AmountRow]
+    qualifiers: list[QuoteRow]
+    alternatives: list[QuoteRow]
     due: str | None
     clause: str
     clause_cut: bool
@@ -160,7 +162,8 @@ def duty_rows(doc: Doc) -> list[DutyRow]:
     """One plain dict for each of `doc._.duties`, as in JSONL, ready for `pandas.DataFrame`."""
     if TRIGGERS not in doc.spans:
         raise AnnotationError(
-            'The Doc has no spans["duties"]. Run en_legalcore over it, or assign to doc._.duties.'
+            'The Doc has no spans["duties"], since its pipeline has no trained event_duties. '
+            "Run en_legalcore over it, or assign to doc._.duties."
         )
     text = doc.text
     index = EventIndex(doc)
@@ -185,6 +188,8 @@ def duty_rows(doc: Doc) -> list[DutyRow]:
                 "conditions": [_quote_row(text, span) for span in duty.conditions],
                 "times": times,
                 "amounts": [_amount_row(text, span) for span in duty.amounts],
+                "qualifiers": [_quote_row(text, span) for span in duty.qualifiers],
+                "alternatives": [_quote_row(text, span) for span in duty.alternatives],
                 "due": min(filter(None, dates), default=None),
                 "clause": text[clause_start:clause_end],
                 "clause_cut": cut,

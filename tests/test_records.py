@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 
+from spacy_legalcore import Duty
 from spacy_legalcore.annotations.events import Link, set_events, set_links
-from spacy_legalcore.annotations.mention_readings import Deadline, Reading, set_readings
 from spacy_legalcore.errors import AnnotationError
 from spacy_legalcore.records import QUOTE_LIMIT, EventRow, event_rows, json_line, to_record
 
@@ -25,8 +25,7 @@ def test_a_row_carries_links_pages_and_the_parts_of_a_deadline():
     doc = make_doc(words, [2, 5, 10], [i in (0, 4) for i in range(len(words))])
     set_links(doc, list(doc.spans["events"]), [Link(0, 1, 0.75)])
     doc.spans["pages"] = [Span(doc, 0, 4, "1"), Span(doc, 4, 11, "2")]
-    deadline = Deadline(doc[6:], 2, "day", "business", doc[10:])
-    set_readings(doc, [Reading(doc[5:6], "obligation", doc[4:5], deadline)])
+    doc._.duties = [Duty("obligation", "other", doc[5:6], doc[5:6], doc[4:5], times=[doc[6:]])]
     due, pay, notice = event_rows(doc)
     assert list(pay) == list(due) == list(EventRow.__annotations__)
     assert [row["cluster"] for row in (due, pay, notice)] == [0, 0, None]
@@ -70,11 +69,9 @@ def test_a_clause_is_a_bounded_slice_that_holds_its_mention(tokens):
 def test_the_size_of_a_row_is_bounded_in_a_sentence_of_50000_words():
     doc = make_doc(["pay"] * 50_000, range(0, 50_000, 25))
     doc.spans["sections"] = doc.spans["section_titles"] = [Span(doc, 0, len(doc), "1")]
-    set_readings(
-        doc, [Reading(span, None, doc[:], Deadline(doc[:])) for span in doc.spans["events"]]
-    )
+    doc._.duties = [Duty("obligation", "other", at, at, doc[:]) for at in doc.spans["events"]]
     record = to_record(doc, "", "")
-    assert len(json_line(record)) < len(record["events"]) * 5 * QUOTE_LIMIT
+    assert len(json_line(record)) < len(record["events"]) * 8 * QUOTE_LIMIT
     middle = record["events"][1000]
     assert middle["clause_cut"]
     assert middle["party"].endswith("…")

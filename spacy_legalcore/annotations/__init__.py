@@ -3,7 +3,7 @@
 Everything lives in span groups, so it survives a default DocBin.
 """
 
-from . import duty_agreement, duty_quantities  # noqa: F401
+from . import duty_quantities, mention_readings  # noqa: F401
 from .copying import project, realign, slice_doc
 from .duties import Duty
 from .events import EVENTS, LINKS, get_clusters, set_clusters, set_events

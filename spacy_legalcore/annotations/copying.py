@@ -9,9 +9,9 @@ from ..errors import AnnotationError
 from .duties import copy_duties
 from .events import EVENTS, LINKS, EventIndex, Link, set_events, set_links
 from .facts import copy_facts
-from .mention_readings import copy_readings
 from .sections import PAGES, SECTION_TITLES, SECTIONS
 from .span_rows import Row, read_rows
+from .stored_readings import STORED_READINGS
 
 
 class Losses(NamedTuple):
@@ -25,17 +25,24 @@ def realign(doc: Doc) -> None:
     """Repair every span group after retokenising, which leaves their token indices stale.
 
     A mention that was merged with its neighbours is widened. Two mentions merged into one token
-    raise an AnnotationError.
+    become one, which keeps the first one's score and links.
     """
-    EventIndex(doc)
+    index = EventIndex(doc)
+    if LINKS in doc.spans:
+        set_links(doc, [row.to_span(doc) for row in index.rows], index.links.values())
     for key in list(doc.spans):
         attrs = doc.spans[key].attrs
-        doc.spans[key] = [row.to_span(doc) for row in read_rows(doc, key)]
+        is_joined = key == EVENTS and len(index.rows) < len(doc.spans[key])
+        rows = index.rows if is_joined else read_rows(doc, key)
+        doc.spans[key] = [row.to_span(doc) for row in rows]
         doc.spans[key].attrs = attrs
 
 
 def slice_doc(span: Span) -> Doc:
-    """Like `Span.as_doc`, but keeps the annotations inside, and clipped sections."""
+    """Like `Span.as_doc`, but keeps the annotations inside, and clipped sections.
+
+    A duty is kept whole or, with a warning, not at all.
+    """
     doc = span.as_doc()
     doc.cats = dict(span.doc.cats)
     _copy_annotations(span.doc, doc, span.start_char)
@@ -54,7 +61,7 @@ def project(reference: Doc, predicted: Doc) -> Losses:
 
 def _copy_annotations(source: Doc, target: Doc, offset: int) -> Losses:
     losses = _copy_events_and_sections(source, target, offset)
-    for copy in (copy_facts, copy_duties, copy_readings):
+    for copy in (copy_facts, copy_duties, STORED_READINGS.copy):
         copy(source, target, offset)
     return losses
 

@@ -1,29 +1,42 @@
 """`doc._.duties`: each duty as one record, stored in span groups.
 
-`doc.spans["duties"]` holds the triggers. A trigger's label is the modality, and its `kb_id_` counts
-the duty's parties, conditions, times and amounts. Each kind of part has a group of its own, in the
-same order. An action's label is the topic, and its `kb_id_` the score. There are no identifiers, so
-joining Docs cannot mix duties up.
+`doc.spans["duties"]` holds the triggers, each labelled with its modality. An action's label is the
+topic, and its `kb_id_` the score.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from itertools import islice
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 from spacy.tokens import Doc, Span
 
 from ..errors import AnnotationError
 from .binding import bound_parties
-from .events import event_index, format_score, get_cluster, read_score
+from .events import event_index, format_score, get_cluster
 from .parties import Party
-from .span_rows import read_rows
-from .table import Mark, Window
+from .stored_readings import STORED_READINGS
+from .table import Entry, Mark, Table, Window
 
 TRIGGERS = "duties"
-ACTIONS = "duty_actions"
-PART_KEYS = ("duty_parties", "duty_conditions", "duty_times", "duty_amounts")
-GROUP_KEYS = (TRIGGERS, ACTIONS, *PART_KEYS)
-_PART_LABELS = ("PARTY", "CONDITION", "TIME", "AMOUNT")
+# The fields that are lists of Spans, in stored order. A new one goes last.
+LISTS = ("conditions", "times", "amounts", "qualifiers", "alternatives")
+NO_DUTY_HEAD = "the pipeline has no trained event_duties, so no duties were read"
+
+
+class _DutyTable(Table):
+    """Every duty has one action, which is not counted. Older Docs count fewer kinds of part."""
+
+    def pack(self, counts: Sequence[int], value: str) -> str:
+        return super().pack(counts[1:], value)
+
+    def unpack(self, kb_id: str) -> tuple[list[str], str]:
+        return ["1", *kb_id.split(), *["0"] * len(LISTS)][: len(self.part_keys)], ""
+
+
+DUTIES = _DutyTable(TRIGGERS, *(f"duty_{name}" for name in ("actions", "parties", *LISTS)))
+GROUP_KEYS = DUTIES.keys
+# A slice that lacks any of these would say something else than the contract.
+_ESSENTIAL = {*GROUP_KEYS} - {"duty_parties"}
 
 # Trained models depend on the order of these two.
 MODALITIES = ("obligation", "prohibition", "permission", "exemption")
@@ -36,7 +49,11 @@ TOPICS = (
 
 @dataclass
 class Duty:
-    """One thing that a party must, must not, may or need not do."""
+    """One thing that a party must, must not, may or need not do.
+
+    qualifiers: The stretches of its clause that limit it, and lie in no other part.
+    alternatives: The triggers of the duties that may be done in its place.
+    """
 
     modality: str
     topic: str
@@ -47,6 +64,8 @@ class Duty:
     times: list[Span] = field(default_factory=list)
     amounts: list[Span] = field(default_factory=list)
     score: float | None = None
+    qualifiers: list[Span] = field(default_factory=list)
+    alternatives: list[Span] = field(default_factory=list)
 
     @property
     def parties(self) -> list[Party]:
@@ -63,84 +82,74 @@ class Duty:
 
 
 def set_duties(doc: Doc, duties: Iterable[Duty]) -> None:
-    """Replace the duties alone. Assigning to `doc._.duties` corrects the mentions too."""
-    groups: dict[str, list[Span]] = {key: [] for key in GROUP_KEYS}
+    """Replace the duties. An alternative that is not among them is left out."""
+    ordered = sorted(duties, key=lambda duty: duty.trigger.start)
+    triggers = {(duty.trigger.start_char, duty.trigger.end_char) for duty in ordered}
 
-    def store(key: str, span: Span, label: str, kb_id: str = "") -> None:
+    def mark(span: Span, label: str, value: str = "") -> Mark:
         if span.doc is not doc:
             raise AnnotationError("A duty's span belongs to another Doc.")
-        groups[key].append(Span(doc, span.start, span.end, label, kb_id=kb_id))
+        return Mark.of(span, label, value)
 
-    for duty in sorted(duties, key=lambda duty: duty.trigger.start):
+    entries = []
+    for duty in ordered:
         for value, choices in ((duty.modality, MODALITIES), (duty.topic, TOPICS)):
             if value not in choices:
                 raise AnnotationError(f"{value!r} is not one of: {', '.join(choices)}.")
-        parties = [] if duty.party is None else [duty.party]
-        parts = (parties, duty.conditions, duty.times, duty.amounts)
-        store(TRIGGERS, duty.trigger, duty.modality, " ".join(str(len(part)) for part in parts))
-        store(ACTIONS, duty.action, duty.topic, format_score(duty.score))
-        for key, label, spans in zip(PART_KEYS, _PART_LABELS, parts, strict=True):
-            for span in spans:
-                store(key, span, label)
-    for key, spans in groups.items():
-        doc.spans[key] = spans
+        action = mark(duty.action, duty.topic, format_score(duty.score))
+        parties = [] if duty.party is None else [mark(duty.party, "PARTY")]
+        lists = {
+            name: [mark(span, name[:-1].upper()) for span in getattr(duty, name)] for name in LISTS
+        }
+        lists["alternatives"] = [own for own in lists["alternatives"] if own[:2] in triggers]
+        entries.append(
+            Entry(mark(duty.trigger, duty.modality), [[action], parties, *lists.values()])
+        )
+    DUTIES.write(doc, entries)
+    # The mentions follow the new duties.
+    for key in STORED_READINGS.keys:
+        doc.spans.pop(key, None)
 
 
 def get_duties(doc: Doc) -> list[Duty]:
     """The duties in document order."""
-    strings = doc.vocab.strings
-    triggers, actions, *parts = (read_rows(doc, key) for key in GROUP_KEYS)
-    counts = [[int(count) for count in strings[row.kb_id].split()] for row in triggers]
-    expected = [len(triggers), *(sum(own[i] for own in counts) for i in range(len(parts)))]
-    if expected != [len(rows) for rows in (actions, *parts)]:
-        raise AnnotationError(
-            "The span groups of the duties do not match each other: one was edited or removed. "
-            "Assign to doc._.duties instead, or run event_duties again."
+    return [
+        Duty(
+            trigger.label,
+            action.label,
+            trigger.to_span(doc),
+            action.to_span(doc),
+            parties[0].to_span(doc) if parties else None,
+            score=float(action.value) if action.value else None,
+            **{
+                name: [mark.to_span(doc) for mark in marks]
+                for name, marks in zip(LISTS, lists, strict=True)
+            },
         )
-    queues = [(row.to_span(doc) for row in rows) for rows in parts]
-    duties = []
-    for trigger, action, own in zip(triggers, actions, counts, strict=True):
-        parties, conditions, times, amounts = map(list, map(islice, queues, own))
-        duties.append(
-            Duty(
-                strings[trigger.label],
-                strings[action.label],
-                trigger.to_span(doc),
-                action.to_span(doc),
-                parties[0] if parties else None,
-                conditions,
-                times,
-                amounts,
-                read_score(doc, action.kb_id),
-            )
-        )
-    return duties
+        for trigger, ((action,), parties, *lists), _ in DUTIES.read(doc)
+    ]
 
 
 def copy_duties(source: Doc, target: Doc, offset: int) -> None:
-    """Copy the duties whose triggers lie in `target`, which starts at `offset` of `source`.
-
-    An action or a condition that crosses an edge is cut there. Any other part is whole or left out.
-    """
+    """Copy the duties that lie whole in `target`, which starts at `offset` of `source`."""
     if TRIGGERS not in source.spans:
         return
     window = Window(target, offset)
-
-    def move(spans: Iterable[Span | None], clip: bool = False) -> list[Span]:
-        marks = (Mark(span.start_char, span.end_char) for span in spans if span is not None)
-        return [mark.to_span(target) for mark in window.move(marks, clip=clip)]
-
-    moved = [
-        replace(
-            duty,
-            trigger=triggers[0],
-            action=next(iter(move([duty.action], clip=True)), triggers[0]),
-            party=next(iter(move([duty.party])), None),
-            conditions=move(duty.conditions, clip=True),
-            times=move(duty.times),
-            amounts=move(duty.amounts),
+    whole, cut = [], 0
+    for entry in DUTIES.read(source):
+        if moved := DUTIES.move(entry, window):
+            parts = zip(DUTIES.part_keys, entry.parts, moved.parts, strict=True)
+            if any(key in _ESSENTIAL and len(old) > len(new) for key, old, new in parts):
+                cut += 1
+            else:
+                whole.append(moved)
+    DUTIES.write(target, whole)
+    if cut:
+        message = (
+            f"The slice leaves out {cut} of its duties, since a part of each, such as a "
+            "lead-in's condition, lies outside it. Take a wider slice to keep them."
         )
-        for duty in get_duties(source)
-        if (triggers := move([duty.trigger]))
-    ]
-    set_duties(target, moved)
+        warnings.warn(message, stacklevel=4)
+
+
+Doc.set_extension("duties", getter=get_duties, setter=set_duties, force=True)

@@ -33,21 +33,20 @@ class EventIndex:
     """The mentions of a Doc in document order, with their links and clusters."""
 
     def __init__(self, doc: Doc) -> None:
-        self.rows = sorted(read_rows(doc, EVENTS))
-        _reject_overlaps(doc, self.rows)
+        stored, widened = _stored_mentions(doc)
+        self.rows, places = _join_merged(widened)
         self.by_start = {row.start_char: i for i, row in enumerate(self.rows)}
-        by_end = {row.end_char: i for i, row in enumerate(self.rows)}
+        antecedents = _stored_links(doc, stored, widened)
         self.links: dict[int, Link] = {}
-        for row in read_rows(doc, LINKS):
-            antecedent, mention = self.by_start.get(row.start_char), by_end.get(row.end_char)
-            if antecedent is None or mention is None or antecedent >= mention:
-                raise AnnotationError(
-                    f"The link over characters {row.start_char}-{row.end_char} does not join two "
-                    "mentions. Change mentions with set_events or set_clusters."
-                )
-            if mention in self.links:
-                raise AnnotationError(f"The mention ending at {row.end_char} has two antecedents.")
-            self.links[mention] = Link(antecedent, mention, read_score(doc, row.kb_id))
+        # Mentions in one token are now the first of them. Links pass over the others, since
+        # joining their clusters would make one event of two.
+        is_first = [i == 0 or place != places[i - 1] for i, place in enumerate(places)]
+        for i, link in sorted(antecedents.items()):
+            while link and not is_first[link.antecedent]:
+                earlier = antecedents.get(link.antecedent)
+                link = earlier and Link(earlier.antecedent, i)  # type: ignore[assignment]
+            if link and is_first[i]:
+                self.links[places[i]] = Link(places[link.antecedent], places[i], link.score)
         self.cluster_of: list[list[int]] = []
         for i in range(len(self.rows)):
             cluster = self.cluster_of[self.links[i].antecedent] if i in self.links else []
@@ -68,6 +67,51 @@ class EventIndex:
         """The position of the first mention that shares a token with the span."""
         i = bisect_right(self.rows, span.start_char, key=lambda row: row.end_char)
         return i if i < len(self.rows) and self.rows[i].start_char < span.end_char else None
+
+
+def mention_rows(doc: Doc) -> list[Row]:
+    """The mentions in document order. Those that were merged into one token are one."""
+    return _join_merged(_stored_mentions(doc)[1])[0]
+
+
+def _stored_mentions(doc: Doc) -> tuple[list[Row], list[Row]]:
+    """As they were stored, and widened to today's tokens."""
+    pairs = sorted(zip(read_rows(doc, EVENTS, widen=False), read_rows(doc, EVENTS), strict=True))
+    stored = [row for row, _ in pairs]
+    _reject_overlaps(doc, stored)
+    return stored, [row for _, row in pairs]
+
+
+def _join_merged(widened: list[Row]) -> tuple[list[Row], list[int]]:
+    """The mentions that share no token, and which of them each of the given ones is in."""
+    rows: list[Row] = []
+    places = []
+    for row in widened:
+        if rows and row.start_char < rows[-1].end_char:
+            rows[-1] = rows[-1]._replace(end_char=row.end_char)
+        else:
+            rows.append(row)
+        places.append(len(rows) - 1)
+    return rows, places
+
+
+def _stored_links(doc: Doc, stored: list[Row], widened: list[Row]) -> dict[int, Link]:
+    # A link may have been set before or after a merge.
+    rows = [*enumerate(widened), *enumerate(stored)]
+    by_start = {row.start_char: i for i, row in rows}
+    by_end = {row.end_char: i for i, row in rows}
+    links: dict[int, Link] = {}
+    for row in read_rows(doc, LINKS, widen=False):
+        antecedent, mention = by_start.get(row.start_char), by_end.get(row.end_char)
+        if antecedent is None or mention is None or antecedent >= mention:
+            raise AnnotationError(
+                f"The link over characters {row.start_char}-{row.end_char} does not join two "
+                "mentions. Change mentions with set_events or set_clusters."
+            )
+        if mention in links:
+            raise AnnotationError(f"The mention ending at {row.end_char} has two antecedents.")
+        links[mention] = Link(antecedent, mention, read_score(doc, row.kb_id))
+    return links
 
 
 def event_index(doc: Doc) -> EventIndex:
@@ -109,6 +153,8 @@ def set_events(doc: Doc, spans: Iterable[Span], scores: Iterable[float] | None =
 
 def set_links(doc: Doc, mentions: Sequence[Span], links: Iterable[Link]) -> None:
     """Replace the links. `mentions` are the Doc's own, in document order."""
+    if len(mentions) < len(doc.spans.get(EVENTS, ())):  # Some were merged into one token.
+        doc.spans[EVENTS] = list(mentions)
     doc.spans[LINKS] = [
         Span(
             doc,
@@ -123,7 +169,7 @@ def set_links(doc: Doc, mentions: Sequence[Span], links: Iterable[Link]) -> None
 
 def set_clusters(doc: Doc, clusters: Iterable[Iterable[Span]]) -> None:
     """Replace the links, and add any mention that the Doc lacks. Other mentions stay."""
-    spans = {(row.start_char, row.end_char): row.to_span(doc) for row in read_rows(doc, EVENTS)}
+    spans = {(row.start_char, row.end_char): row.to_span(doc) for row in mention_rows(doc)}
     chains = []
     for cluster in clusters:
         members = {(span.start_char, span.end_char): span for span in cluster}
@@ -142,9 +188,7 @@ def set_clusters(doc: Doc, clusters: Iterable[Iterable[Span]]) -> None:
 
 def get_mentions(doc: Doc) -> list[Span]:
     """The mentions in document order, whatever has happened to the tokens or the links."""
-    rows = sorted(read_rows(doc, EVENTS))
-    _reject_overlaps(doc, rows)
-    return [row.to_span(doc) for row in rows]
+    return [row.to_span(doc) for row in mention_rows(doc)]
 
 
 def format_score(score: float | None) -> str:

@@ -41,12 +41,14 @@ class Row(NamedTuple):
         return span
 
 
-def read_rows(doc: Doc, key: str) -> list[Row]:
+def read_rows(doc: Doc, key: str, *, widen: bool = True) -> list[Row]:
     """The spans of a group in stored order, widened to whole tokens. Empty if it is missing."""
     if not doc.spans.get(key):
         return []
     packed: Any = srsly.msgpack_loads(doc.spans[key].to_bytes())
     records = numpy.frombuffer(b"".join(packed["spans"]), dtype=_RECORD)
+    if not widen:
+        return [*map(Row._make, records[list(Row._fields)].tolist())]
     starts, lengths = doc.to_array([IDX, LENGTH]).astype(numpy.int64).T
     first = numpy.searchsorted(starts, records["start_char"], side="right") - 1
     last = numpy.searchsorted(starts, records["end_char"], side="left") - 1

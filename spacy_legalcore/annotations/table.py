@@ -1,4 +1,4 @@
-"""Facts as span groups: one group of heads, and one for each kind of part that a head has.
+"""Records as span groups: one group of heads, and one for each kind of part that a head has.
 
 A head's `kb_id_` starts with how many parts of each kind it has, and the parts are stored in the
 order of their heads. There are no identifiers, so joining Docs cannot mix them up.
@@ -15,13 +15,19 @@ from .span_rows import cached_index, read_rows
 
 
 class Mark(NamedTuple):
-    """A labelled range of characters, free of its Doc."""
+    """A labelled range of characters, free of its Doc. A part's `value` is its `kb_id_`."""
 
     start: int
     end: int
     label: str = ""
+    value: str = ""
+
+    @classmethod
+    def of(cls, span: Span, label: str = "", value: str = "") -> "Mark":
+        return cls(span.start_char, span.end_char, label, value)
 
     def to_span(self, doc: Doc, kb_id: str = "") -> Span:
+        kb_id = kb_id or self.value
         span = doc.char_span(self.start, self.end, self.label, kb_id, alignment_mode="expand")
         if span is None:
             raise AnnotationError(f"Characters {self.start}-{self.end} are not in the Doc.")
@@ -29,7 +35,7 @@ class Mark(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """One fact: its own words, its parts of each kind, and a value."""
+    """One record: its own words, its parts of each kind, and a value."""
 
     head: Mark
     parts: Sequence[Sequence[Mark]] = ()
@@ -50,12 +56,12 @@ class Window:
         for mark in marks:
             start, end = max(mark.start, self.start), min(mark.end, self.end)
             if start < end and (clip or (start, end) == mark[:2]):
-                moved.append(Mark(start - self.start, end - self.start, mark.label))
+                moved.append(mark._replace(start=start - self.start, end=end - self.start))
         return moved
 
 
 class Table:
-    """The span groups of one kind of fact.
+    """The span groups of one kind of record.
 
     clipped (Sequence[str]): The keys whose spans are cut at the edge of a slice, not dropped.
     """
@@ -69,7 +75,7 @@ class Table:
     def write(self, doc: Doc, entries: Iterable[Entry]) -> None:
         groups: dict[str, list[Span]] = {key: [] for key in self.keys}
         for head, parts, value in entries:
-            kb_id = " ".join([*(str(len(marks)) for marks in parts), value]).strip()
+            kb_id = self.pack([len(marks) for marks in parts], value)
             groups[self.key].append(head.to_span(doc, kb_id))
             for key, marks in zip(self.part_keys, parts, strict=True):
                 groups[key].extend(mark.to_span(doc) for mark in marks)
@@ -91,15 +97,28 @@ class Table:
             window = Window(target, offset)
             self.write(target, filter(None, (self.move(e, window) for e in self.read(source))))
 
+    def pack(self, counts: Sequence[int], value: str) -> str:
+        """A head's `kb_id_`."""
+        return " ".join([*map(str, counts), value]).strip()
+
+    def unpack(self, kb_id: str) -> tuple[list[str], str]:
+        *counts, value = f"{kb_id} ".split(" ", len(self.part_keys))
+        return counts, value
+
     def _read(self, doc: Doc) -> list[Entry]:
         strings = doc.vocab.strings
         queues = [
-            iter([Mark(*row[:2], strings[row.label]) for row in read_rows(doc, key)])
+            iter(
+                [
+                    Mark(*row[:2], strings[row.label], strings[row.kb_id])
+                    for row in read_rows(doc, key)
+                ]
+            )
             for key in self.part_keys
         ]
         entries = []
         for row in read_rows(doc, self.key):
-            *counts, value = f"{strings[row.kb_id]} ".split(" ", len(queues))
+            counts, value = self.unpack(strings[row.kb_id])
             if len(counts) < len(queues) or not all(map(str.isdecimal, counts)):
                 raise self._mismatch()
             parts = [list(islice(queue, int(n))) for queue, n in zip(queues, counts, strict=True)]
@@ -113,7 +132,7 @@ class Table:
     def _mismatch(self) -> AnnotationError:
         return AnnotationError(
             f"The span groups {', '.join(self.keys)} do not match each other: one was edited or "
-            "removed. Run contract_facts again."
+            "removed. Run the pipeline again."
         )
 
 

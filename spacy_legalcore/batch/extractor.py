@@ -1,5 +1,6 @@
 """One process's model, and the way from a contract to its record."""
 
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,9 +8,8 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.duties import TRIGGERS
+from ..annotations.duties import NO_DUTY_HEAD, TRIGGERS
 from ..annotations.events import EVENTS
-from ..annotations.mention_readings import DUTIES
 from ..errors import FormatError, LegalCoreError
 from ..readers import Contract, read_contract
 from ..records import Record, to_record
@@ -59,14 +59,19 @@ class Extractor:
                 f"{length:,} characters is over the limit of {nlp.max_length:,}; "
                 f"raise it with --max-length {length}"
             )
-        doc = nlp(contract.to_doc(nlp))
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", NO_DUTY_HEAD)  # The record says so.
+            doc = nlp(contract.to_doc(nlp))
         if EVENTS not in doc.spans:
             raise SetupError(f"the model {self.settings.model} has no event_tagger")
-        if self.settings.duties_only and DUTIES not in doc.spans and TRIGGERS not in doc.spans:
-            raise SetupError(f"the model {self.settings.model} has no event_duties for --duties")
+        if self.settings.duties_only and TRIGGERS not in doc.spans:
+            raise SetupError(
+                f"the model {self.settings.model} has no trained event_duties for --duties"
+            )
         model = "{lang}_{name}-{version}".format_map(nlp.meta)
+        notes = [*contract.warnings, *[NO_DUTY_HEAD] * (TRIGGERS not in doc.spans)]
         return doc, to_record(
-            doc, source, model, duties_only=self.settings.duties_only, warnings=contract.warnings
+            doc, source, model, duties_only=self.settings.duties_only, warnings=notes
         )
 
 

@@ -7,9 +7,7 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..annotations.duties import TRIGGERS, Duty, get_duties
-from ..annotations.duties_of_mentions import duties_of_mentions
-from ..annotations.duty_agreement import assign_duties
+from ..annotations.duties import LISTS, TRIGGERS, Duty, get_duties, set_duties
 from ..annotations.events import (
     EVENTS,
     LINKS,
@@ -75,10 +73,9 @@ def _correct_duties(doc: Doc, contract: ReviewedContract) -> None:
     claimed = numpy.zeros(len(contract.text), dtype=bool)
     for start, end in triggers:
         claimed[start:end] = True
-    found = get_duties(doc) if TRIGGERS in doc.spans else duties_of_mentions(doc)
     duties = [
         (duty, UNREVIEWED)
-        for duty in found
+        for duty in get_duties(doc)
         if not claimed[duty.trigger.start_char : duty.trigger.end_char].any()
     ]
     # An unreviewed duty that shares its trigger with a reviewed one must not go with it.
@@ -106,7 +103,7 @@ def _remove_links(doc: Doc, contract: ReviewedContract) -> None:
 
 def _store(doc: Doc, duties: Iterable[tuple[Duty, str]]) -> None:
     ordered = sorted(duties, key=lambda pair: pair[0].trigger.start)
-    assign_duties(doc, [duty for duty, _ in ordered])
+    set_duties(doc, [duty for duty, _ in ordered])
     doc.spans[REVIEWS] = [
         Span(doc, duty.trigger.start, duty.trigger.end, status) for duty, status in ordered
     ]
@@ -119,10 +116,8 @@ def _to_duty(doc: Doc, duty: StoredDuty) -> Duty:
         _to_span(doc, duty.trigger),
         _to_span(doc, duty.action),
         None if duty.party is None else _to_span(doc, duty.party),
-        [_to_span(doc, part) for part in duty.conditions],
-        [_to_span(doc, part) for part in duty.times],
-        [_to_span(doc, part) for part in duty.amounts],
-        duty.score,
+        score=duty.score,
+        **{name: [_to_span(doc, part) for part in getattr(duty, name)] for name in LISTS},
     )
 
 

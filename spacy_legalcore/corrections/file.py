@@ -12,7 +12,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
-from ..annotations.duties import MODALITIES, TOPICS
+from ..annotations.duties import LISTS, MODALITIES, TOPICS
 from ..errors import FormatError
 from ..readers.plain import decode
 
@@ -31,12 +31,15 @@ class StoredDuty(BaseModel):
     conditions: list[Range] = []
     times: list[Range] = []
     amounts: list[Range] = []
+    qualifiers: list[Range] = []
+    alternatives: list[Range] = []
     score: float | None = Field(None, ge=0, le=1)
 
     @property
     def ranges(self) -> list[Range]:
         party = [] if self.party is None else [self.party]
-        return [self.trigger, self.action, *party, *self.conditions, *self.times, *self.amounts]
+        parts = (part for name in LISTS for part in getattr(self, name))
+        return [self.trigger, self.action, *party, *parts]
 
 
 class ReviewedDuty(StoredDuty):

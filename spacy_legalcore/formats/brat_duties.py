@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..annotations.duties import MODALITIES, TOPICS
+from ..annotations.duties import LISTS, MODALITIES, TOPICS
 from ..errors import FormatError
 from .ledger import Ledger
 from .standoff import DutyOffsets, Offsets
@@ -14,7 +14,7 @@ from .standoff import DutyOffsets, Offsets
 _PREFIX = "Duty_"
 TOPIC = "Topic"
 # Each role, with how often brat lets an event have it.
-_ROLES = {"Action": "", "Party": "?", "Condition": "*", "Time": "*", "Amount": "*"}
+_ROLES = {"Action": "", "Party": "?"} | {name[:-1].title(): "*" for name in LISTS}
 PART_TYPES = tuple(_PREFIX + role.lower() for role in _ROLES)
 EVENT_TYPES = tuple(_PREFIX + modality for modality in MODALITIES)
 TYPES = (*PART_TYPES, *EVENT_TYPES)
@@ -45,7 +45,7 @@ def read(
             message = f"A duty has no role {role!r}. Choose from {', '.join(_ROLES)}."
             raise FormatError(message, path, event.line)
         parts[role].append(locate(name, event.line))
-    actions, parties, conditions, times, amounts = map(sorted, parts.values())
+    actions, parties, *lists = map(sorted, parts.values())
     if len(actions) != 1 or len(parties) > 1:
         raise FormatError("A duty needs one Action, and at most one Party.", path, event.line)
     ledger.count("duties without a topic, read as 'other'", topic is None)
@@ -55,9 +55,7 @@ def read(
         locate(event.trigger, event.line),
         actions[0],
         parties[0] if parties else None,
-        conditions,
-        times,
-        amounts,
+        **dict(zip(LISTS, lists, strict=True)),  # type: ignore[arg-type]
     )
     if fault := duty.fault():
         is_topic = topic is not None and duty.topic not in TOPICS
@@ -71,7 +69,7 @@ def render(duties: Iterable[DutyOffsets], name: Callable[[str, Offsets], str]) -
         label = _PREFIX + duty.modality
         cells = [f"{label}:{name(label, duty.trigger)}"]
         parties = [] if duty.party is None else [duty.party]
-        parts = ([duty.action], parties, duty.conditions, duty.times, duty.amounts)
+        parts = ([duty.action], parties, *(getattr(duty, own) for own in LISTS))
         for role, kind, spans in zip(_ROLES, PART_TYPES, parts, strict=True):
             for n, span in enumerate(spans, 1):
                 cells.append(f"{role}{n if n > 1 else ''}:{name(kind, span)}")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..annotations.duties import LISTS
 from ..annotations.events import EVENT_LABEL
 from ..errors import FormatError
 from .json_lines import check_encodable, get_field, read_json_lines
@@ -91,10 +92,8 @@ def _read_duty(entry: Any, text: str, ledger: Ledger) -> DutyOffsets:
         _read_span(get_field(entry, "trigger", list), text),
         _read_span(get_field(entry, "action", list), text),
         None if entry.get("party") is None else _read_span(entry["party"], text),
-        spans("conditions"),
-        spans("times"),
-        spans("amounts"),
-        score,
+        score=score,
+        **{name: spans(name) for name in LISTS},
     )
     if fault := duty.fault():
         raise FormatError(fault)

@@ -1,7 +1,7 @@
 """A text with annotations at character offsets: what each format is read into and written from."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..annotations.duties import MODALITIES, TOPICS, TRIGGERS, Duty, get_duties, set_duties
+from ..annotations.duties import LISTS, MODALITIES, TOPICS, TRIGGERS, Duty, get_duties, set_duties
 from ..annotations.events import EVENT_LABEL, EVENTS, LINKS, EventIndex, Link, set_events, set_links
 
 # An empty span group whose attrs hold the document's name, since those survive a default DocBin.
@@ -37,15 +37,17 @@ class DutyOffsets(NamedTuple):
     trigger: Offsets
     action: Offsets
     party: Offsets | None
-    conditions: list[Offsets]
-    times: list[Offsets]
-    amounts: list[Offsets]
+    conditions: Sequence[Offsets] = ()
+    times: Sequence[Offsets] = ()
+    amounts: Sequence[Offsets] = ()
     score: float | None = None
+    qualifiers: Sequence[Offsets] = ()
+    alternatives: Sequence[Offsets] = ()
 
     @property
     def spans(self) -> list[Offsets]:
         single = (self.trigger, self.action, self.party)
-        return [*filter(None, single), *self.conditions, *self.times, *self.amounts]
+        return [*filter(None, single), *(span for name in LISTS for span in getattr(self, name))]
 
     def fault(self) -> str | None:
         """Why this is no duty, if it is none."""
@@ -57,17 +59,11 @@ class DutyOffsets(NamedTuple):
         return None
 
 
-def _convert_spans(duty: Duty | DutyOffsets, convert: Callable[[Any], Any]) -> list[Any]:
-    """The fields of a duty, in their order."""
-    single = (duty.trigger, duty.action, duty.party)
-    lists = (duty.conditions, duty.times, duty.amounts)
-    return [
-        duty.modality,
-        duty.topic,
-        *(None if span is None else convert(span) for span in single),
-        *(list(map(convert, spans)) for spans in lists),
-        duty.score,
-    ]
+def _convert_spans(duty: Duty | DutyOffsets, convert: Callable[[Any], Any]) -> dict[str, Any]:
+    fields = {name: getattr(duty, name) for name in DutyOffsets._fields}
+    for name in ("trigger", "action", "party"):
+        fields[name] = None if fields[name] is None else convert(fields[name])
+    return fields | {name: list(map(convert, fields[name])) for name in LISTS}
 
 
 @dataclass
@@ -101,7 +97,7 @@ class Standoff:
         def offsets(span: Span) -> Offsets:
             return trim(text, span.start_char, span.end_char)
 
-        duties = [DutyOffsets(*_convert_spans(duty, offsets)) for duty in get_duties(doc)]
+        duties = [DutyOffsets(**_convert_spans(duty, offsets)) for duty in get_duties(doc)]
         return cls(
             name,
             text,
@@ -156,7 +152,7 @@ class Standoff:
             set_links(doc, mentions, [Link(position[a], position[b]) for a, b in pairs])
         if self.duties is not None:
             fields = (_convert_spans(d, lambda span: doc.char_span(*span)) for d in self.duties)
-            set_duties(doc, [Duty(*own) for own in fields])
+            set_duties(doc, [Duty(**own) for own in fields])
         set_name(doc, self.name)
         return doc
 

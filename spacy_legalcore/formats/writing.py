@@ -6,8 +6,8 @@ from spacy.tokens import Doc
 
 from ..annotations.duties import GROUP_KEYS, TRIGGERS
 from ..annotations.events import EVENTS, LINKS
-from ..annotations.mention_readings import DUTIES, DUTY_KEYS
 from ..annotations.sections import SECTION_TITLES, SECTIONS
+from ..annotations.stored_readings import STORED_READINGS
 from ..errors import AnnotationError, FormatError
 from ..format_names import Format
 from . import brat, conll, docbin, inline, maven, offsets
@@ -97,9 +97,9 @@ def _to_standoff(doc: Doc, name: str, ledger: Ledger) -> Standoff:
     scored = (span.kb_id != 0 for key in (EVENTS, LINKS) for span in doc.spans.get(key, ()))
     ledger.count("scores left out", sum(scored))
     for key, group in doc.spans.items():
-        if key == DUTIES:
+        if key == STORED_READINGS.key:
             ledger.count("mentions whose modality, party and deadline are left out", len(group))
-        elif key not in (*_KEPT_GROUPS, *GROUP_KEYS, *DUTY_KEYS):
+        elif key not in (*_KEPT_GROUPS, *GROUP_KEYS, *STORED_READINGS.keys):
             ledger.count(f"spans of the group {key!r} left out", len(group))
     for category, value in doc.cats.items():
         ledger.count(f"document categories {category!r} left out", bool(value))

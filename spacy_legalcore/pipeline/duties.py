@@ -1,5 +1,6 @@
 """The `event_duties` component."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -8,10 +9,8 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..annotations.events import EVENTS
-from ..errors import AnnotationError
+from ..annotations.duties import NO_DUTY_HEAD
 from .duty_reader import TrainedDuties
-from .mention_duties import annotate_mentions
 
 
 @Language.factory(
@@ -29,39 +28,33 @@ from .mention_duties import annotate_mentions
 def make_event_duties(
     nlp: Language, name: str, model: Model | None, threshold: float, scorer: Callable | None
 ) -> Pipe:
-    """model (Optional[Model]): Reads `doc._.duties`. Without one, only mentions are annotated.
+    """model (Optional[Model]): Reads `doc._.duties`. Pipelines saved by 0.1.0 have none.
 
     threshold (float): The probability from which a word triggers a duty.
     """
     if model is None:
-        return EventDuties(name)
+        return NoDutyHead(name)
     return TrainedDuties(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
 
 
-class EventDuties(Pipe):
-    """Set the modality, party and deadline of each mention in `doc.spans["events"]`."""
+class NoDutyHead(Pipe):
+    """Stands in a saved pipeline that has no duty head, and says so."""
 
     def __init__(self, name: str = "event_duties") -> None:
         self.name = name
 
     def __call__(self, doc: Doc) -> Doc:
-        if EVENTS not in doc.spans:
-            raise AnnotationError(
-                f'{self.name} needs doc.spans["{EVENTS}"]. Put it after event_tagger, or set the '
-                "mentions with set_events."
-            )
-        annotate_mentions(doc)
+        warnings.warn(f"{NO_DUTY_HEAD}. Use en_legalcore for duties.", stacklevel=1)
         return doc
 
-    # The rules have no state: everything there is to save is in the pipeline's config.
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return b""
 
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "EventDuties":
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "NoDutyHead":
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         pass
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "EventDuties":
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "NoDutyHead":
         return self

@@ -22,11 +22,10 @@ from ..models.duty_views import find_views
 from ..models.shims import to_tensor
 from ..models.words import Words, shared_words
 from .head import HeadPipe
-from .mention_duties import annotate_mentions
 
 
 class TrainedDuties(HeadPipe):
-    """Reads whole duties, and then says what they mean for each event mention."""
+    """Reads whole duties."""
 
     gold_key = TRIGGERS
     lost_gold = "parts of duties lie too far from their triggers, and cannot be learnt"
@@ -43,8 +42,6 @@ class TrainedDuties(HeadPipe):
             if duties is not None:
                 duties = [snap_quantities(duty) for duty in duties if not is_deleted(duty.trigger)]
                 set_duties(doc, duties)
-            if EVENTS in doc.spans:
-                annotate_mentions(doc, duties)
 
     def _read(self, doc: Doc) -> list[Duty]:
         words = shared_words(doc)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from icalendar import Calendar, Event, Timezone, TimezoneStandard, vText
 from spacy.tokens import Doc
 
-from ..annotations.duties_of_mentions import with_duties
 from ..annotations.duty_quantities import parse_duty_time
 from ..corrections.file import Range, ReviewedContract, StoredDuty, checksum
 from ..records import duty_rows
@@ -45,7 +44,6 @@ def calendar_entries(
     An id comes from the text and the place in it. It stays when the file is moved or renamed,
     and when a reviewer edits the duty. The dates that `corrections` took away are cancelled.
     """
-    doc = with_duties(doc)
     text_id, name = checksum(doc.text)[:32], escape_controls(PurePath(source).stem)
     entries = []
     uses: Counter[str] = Counter()

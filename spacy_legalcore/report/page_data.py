@@ -6,8 +6,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ..annotations.definitions import DEFINITIONS
-from ..annotations.duties import TRIGGERS
-from ..annotations.duties_of_mentions import with_duties
+from ..annotations.duties import LISTS, NO_DUTY_HEAD, TRIGGERS
 from ..annotations.events import EVENTS
 from ..annotations.references import REFERENCES
 from ..annotations.sections import PAGES, SECTIONS, get_section_title
@@ -41,7 +40,7 @@ def contract_json(
         "sha256": checksum(text),
         "wholeDuties": has_duties,
         "dutiesOnly": duties_only,
-        "warnings": warnings or [],
+        "warnings": warnings or [NO_DUTY_HEAD] * (not has_duties),
         "sections": _sections(doc),
         "pages": [{"label": strings[row.label], "at": row[:2]} for row in read_rows(doc, PAGES)],
         "events": [
@@ -55,7 +54,7 @@ def contract_json(
             }
             for event in events
         ],
-        "duties": [_duty(row) for row in duty_rows(with_duties(doc))],
+        "duties": [_duty(row) for row in duty_rows(doc)] if has_duties else [],
         "parties": [party._asdict() for party in named_parties(doc)],
         "dates": [
             {"label": row.label, "value": row.shown, "computed": row.computed, "at": row.at}
@@ -101,14 +100,12 @@ def _duty(row: DutyRow) -> dict[str, Any]:
         "trigger": (row["start"], row["end"]),
         "action": (row["action_start"], row["action_end"]),
         "party": None if row["party"] is None else (row["party_start"], row["party_end"]),
-        "conditions": [(part["start"], part["end"]) for part in row["conditions"]],
-        "times": [(part["start"], part["end"]) for part in row["times"]],
-        "amounts": [(part["start"], part["end"]) for part in row["amounts"]],
+        **{name: [(part["start"], part["end"]) for part in row[name]] for name in LISTS},  # type: ignore[literal-required]
         "score": row["score"],
         "clause": (row["clause_offset"], row["clause_offset"] + len(row["clause"])),
         "clauseCut": row["clause_cut"],
         "bound": row["parties"],
-        "dates": [time["date"] for time in row["times"]],
+        "dates": [time["due"] or time["date"] for time in row["times"]],
     }
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..annotations.duties_of_mentions import with_duties
 from ..annotations.parties import get_parties
 from ..annotations.sections import SECTIONS, get_page, get_section, get_section_title
 from ..annotations.span_rows import read_rows
@@ -108,7 +107,6 @@ def build_register(doc: Doc, source: str, model: str, warnings: Iterable[str] = 
 
 
 def duty_lines(doc: Doc, source: str) -> list[DutyLine]:
-    doc = with_duties(doc)
     text = doc.text
     rows = duty_rows(doc)
     for row, title in zip(rows, _nearest_titles(doc, [row["start"] for row in rows]), strict=True):

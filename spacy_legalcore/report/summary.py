@@ -118,7 +118,8 @@ def _duty_cells(duty: DutyRow) -> list[str]:
         verb += " be"
     parts = [_shorten(duty["action"])]
     for time in duty["times"]:
-        parts.append(_shorten(time["text"]) + (f" [{time['date']}]" if time["date"] else ""))
+        day = time.get("due") or time["date"]
+        parts.append(_shorten(time["text"]) + (f" [{day}]" if day else ""))
     parts += [_shorten(condition["text"]) for condition in duty["conditions"]]
     for amount in duty["amounts"]:
         if not any(one_line(amount["text"]) in part for part in parts):

@@ -3,6 +3,7 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
 
 from spacy_legalcore import (
     AnnotationError,
@@ -83,11 +84,16 @@ def test_clusters_name_the_same_characters_after_a_merge(doc):
     assert [span.text for span in copy.spans["events"]][:2] == ["pay", "deliver"]
 
 
-def test_merging_two_mentions_is_an_error(doc):
+def test_merged_mentions_become_one_and_join_no_clusters():
+    doc = Doc(Vocab(), words=list("abcdef"))
+    set_clusters(doc, [[doc[i : i + 1] for i in own] for own in ((0, 2, 4), (1, 3, 5))])
     with doc.retokenize() as retokenizer:
-        retokenizer.merge(doc[10:12])
-    with pytest.raises(AnnotationError, match="overlaps"):
-        realign(doc)
+        retokenizer.merge(doc[2:4])
+    expected = [["a", "c d", "e"], ["b", "f"]]
+    assert texts(doc._.event_clusters) == expected
+    realign(doc)
+    assert texts(doc.copy()._.event_clusters) == expected
+    assert [span.text for span in doc.spans["events"]] == ["a", "b", "c d", "e", "f"]
 
 
 def test_a_slice_keeps_the_clusters_inside(doc):

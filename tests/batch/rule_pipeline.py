@@ -11,8 +11,6 @@ from spacy.language import Language
 import spacy_legalcore.pipeline.facts  # noqa: F401
 import spacy_legalcore.pipeline.sections  # noqa: F401
 from spacy_legalcore.annotations.events import set_clusters, set_events
-from spacy_legalcore.annotations.facts import has_facts
-from spacy_legalcore.annotations.mention_readings import Deadline, Reading, set_readings
 from spacy_legalcore.tokenizer import blank_pipeline
 
 STEMS = {"pay": "pay", "payment": "pay", "deliver": "deliver", "delivery": "deliver", "ends": "end"}
@@ -29,15 +27,12 @@ def rule_events(doc):
     for mention in mentions:
         if mention.start > 1 and doc[mention.start - 1].text == "shall":
             limit = doc[mention.end : mention.end + 3]
-            deadline = Deadline(limit, 30, "day") if limit.text == "within 30 days" else None
+            times = [limit] if limit.text == "within 30 days" else []
             party = doc[mention.start - 2 : mention.start - 1]
-            duties.append(Reading(mention, "obligation", party, deadline))
-    set_readings(doc, duties)
-    if has_facts(doc):
-        doc._.duties = [
-            spacy_legalcore.Duty("obligation", "other", trigger, trigger, party)
-            for trigger, _, party, *_ in duties
-        ]
+            duties.append(
+                spacy_legalcore.Duty("obligation", "other", mention, mention, party, times=times)
+            )
+    doc._.duties = duties
     return doc
 
 

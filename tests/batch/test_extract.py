@@ -30,8 +30,8 @@ def test_the_summary_shows_events_duties_and_clusters(archive, extract):
         "2 Goods deliver, payment",
         "3 Term ends",
         "Duties",
-        "1 Buyer obligation pay within 30 days",
-        "2 Seller obligation deliver",
+        "1 other Buyer must: pay | within 30 days",
+        "2 other Seller must: deliver",
         "Clusters (mentions of one event, with the score of each link)",
         "#0 1 Buyer shall [pay] within 30 days.",
         "1 Late [payment] bears interest.",
@@ -41,6 +41,7 @@ def test_the_summary_shows_events_duties_and_clusters(archive, extract):
 
 def test_a_jsonl_record_keeps_its_stored_form(archive, extract):
     (record,) = records_of(extract(archive / "0.txt", "--format", "jsonl").out)
+    assert [duty["action"] for duty in record.pop("duties")] == ["pay", "deliver"]
     assert record | {"events": record["events"][:1]} == {
         "source": "contracts/0.txt",
         "version": 1,

@@ -13,7 +13,7 @@ from spacy_legalcore.tokenizer import blank_pipeline
 TEXT = """This Agreement is made on 15 January 2027 between Oak Mills Ltd ("Seller") and Elm
 Bakeries Inc. ("Buyer").
 
-1. Price. If the flour is sound, Buyer shall pay $900 within 30 days after the date hereof.
+1. Price. If the flour is sound, Buyer shall pay $900 within 30 days after the date hereof, in cash.
 
 2. Audit. Oak Mills Ltd may inspect the store on ten days' notice.
 """
@@ -25,6 +25,7 @@ PAY = {
     "conditions": ["If the flour is sound"],
     "times": ["within 30 days after the date hereof"],
     "amounts": ["$900"],
+    "qualifiers": ["in cash"],
     "score": 0.75,
 }
 INSPECT = {
@@ -77,7 +78,7 @@ def content(doc):
 @pytest.fixture(scope="module")
 def rules():
     nlp = blank_pipeline()
-    for name in ("contract_sections", "contract_facts", "event_duties"):
+    for name in ("contract_sections", "contract_facts"):
         nlp.add_pipe(name)
     return nlp
 
@@ -125,20 +126,9 @@ def test_duties_survive(doc, send):
     assert mentions(sent) == MENTIONS
 
 
-def test_the_component_follows_duties_that_are_already_there(rules, with_duties):
-    doc = with_duties(mark(rules.make_doc(TEXT)), PAY | {"modality": "exemption"})
-    assert [row[1] for row in mentions(rules(doc))] == ["exemption", None]
-
-
 def test_merging_afterwards_needs_no_repair(doc):
     expected = duty_rows(doc)
     assert duty_rows(merge(doc)) == expected
-
-
-def test_merging_first_loses_no_deadline(rules):
-    plain = rules(mark(rules.make_doc(TEXT)))
-    assert mentions(rules(mark(merge(rules.make_doc(TEXT))))) == mentions(plain)
-    assert mentions(plain)[0] == MENTIONS[0]
 
 
 def test_joined_docs_keep_their_own_duties_parties_and_dates(rules, with_duties, doc):
@@ -148,12 +138,11 @@ def test_joined_docs_keep_their_own_duties_parties_and_dates(rules, with_duties,
     assert content(joined) == content(doc) + content(other)
 
 
-def test_a_slice_keeps_what_lies_inside(doc):
-    part = slice_doc(doc[words(doc, "the flour").start : words(doc, "30 days").end])
-    (duty,) = part._.duties
-    assert (duty.action.text, duty.party.text, duty.score) == ("pay $900", "Buyer", 0.75)
-    assert ([span.text for span in duty.conditions], duty.times) == (["the flour is sound"], [])
-    assert mentions(part) == [("pay", "obligation", "Buyer", None, None, None)]
+def test_a_slice_keeps_a_duty_whole_or_not_at_all(doc):
+    with pytest.warns(UserWarning, match="leaves out 1 of its duties"):
+        part = slice_doc(doc[words(doc, "Buyer shall").start :])
+    assert [duty.action.text for duty in part._.duties] == ["inspect the store"]
+    assert mentions(part) == [("pay", None, None, None, None, None), MENTIONS[1]]
     assert mentions(slice_doc(words(doc, "inspect")._.section)) == MENTIONS[1:]
     assert list(slice_doc(doc[:3]).spans["duties"]) == []
     assert "duties" not in slice_doc(blank_pipeline()("Unread")[:]).spans
@@ -173,3 +162,22 @@ def test_an_edited_group_is_an_error(doc):
     doc.spans["duty_times"] = []
     with pytest.raises(AnnotationError, match="do not match"):
         duty_rows(doc)
+
+
+def test_alternatives_survive_while_both_duties_do(doc):
+    pay, inspect = doc._.duties
+    pay.alternatives, inspect.alternatives = [inspect.trigger], [pay.trigger]
+    doc._.duties = [pay, inspect]
+    (stored,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(Vocab())
+    first, second = duty_rows(stored)
+    assert [other["start"] for other in first["alternatives"]] == [second["start"]]
+    doc._.duties = [pay]
+    assert doc._.duties[0].alternatives == []
+
+
+def test_two_triggers_in_one_token_keep_their_duties(doc):
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[words(doc, "pay").start : words(doc, "inspect").end])
+    assert [row["modality"] for row in duty_rows(doc)] == ["obligation", "permission"]
+    realign(doc)
+    assert (len(doc.spans["events"]), len(doc._.duties)) == (1, 2)

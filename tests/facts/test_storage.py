@@ -100,7 +100,7 @@ def test_hard_wraps_and_curly_quotes_change_nothing(read, supply_text):
 def test_an_edited_group_is_reported(read, supply_text):
     doc = read(supply_text)
     doc.spans["party_aliases"] = list(doc.spans["party_aliases"])[1:]
-    with pytest.raises(AnnotationError, match="Run contract_facts again"):
+    with pytest.raises(AnnotationError, match="do not match"):
         _ = doc._.parties
     assert len(read(doc)._.parties) == 2
 

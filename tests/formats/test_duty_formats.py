@@ -25,6 +25,8 @@ PAY = {
     "conditions": [at("If asked")],
     "times": [at("monthly"), at("by May")],
     "amounts": [at("$90")],
+    "qualifiers": [at("Annex B")],
+    "alternatives": [at("keep")],
 }
 KEEP = {"modality": "permission", "topic": "other", "trigger": at("keep")}
 KEEP |= {"action": at("keep Annex B"), "party": at("Buyer")}

@@ -5,7 +5,6 @@ import pytest
 from spacy.tokens import DocBin
 
 from spacy_legalcore import FormatError, set_clusters
-from spacy_legalcore.annotations import mention_readings
 from spacy_legalcore.corrections import apply_corrections, read_corrected_docs, read_corrections
 from spacy_legalcore.corrections.applying import review_statuses
 
@@ -61,7 +60,7 @@ def test_corrections_hold_for_a_model_that_reads_differently(supply, saved_corre
 
 def test_mentions_agree_with_the_corrected_duties(supply, saved_corrections, find):
     pay = find(supply, "pay")
-    mention_readings.set_readings(supply, [mention_readings.Reading(pay, "obligation")])
+    assert pay._.modality == "obligation"
     apply_corrections(supply, read_corrections(saved_corrections))
     assert (pay._.modality, pay._.party.text) == ("permission", "Seller")
 

@@ -10,7 +10,6 @@ import pypdfium2
 import pytest
 
 from spacy_legalcore import Duty, set_clusters, set_events
-from spacy_legalcore.annotations import mention_readings
 from spacy_legalcore.corrections.applying import apply_corrections, read_corrections
 from spacy_legalcore.errors import LegalCoreError
 from spacy_legalcore.report import render_html, review
@@ -362,20 +361,25 @@ def test_an_unnumbered_section_is_named_once(show, reader, find):
     assert texts(show(doc), "#outline .name") == ["Signatures"]
 
 
-def test_a_pipeline_without_whole_duties_or_parties_still_gives_a_register(show, reader, find):
+def test_a_pipeline_without_parties_still_gives_a_register(show, reader, find):
     text = "If late, Buyer shall pay a fee within 5 days. Each party may audit. The Buyers may go."
     doc = reader(text, disable=["contract_facts"])
     pay, audit, go = (find(doc, word) for word in ("pay", "audit", "go"))
     set_events(doc, [pay, audit, go])
-    deadline = mention_readings.Deadline(find(doc, "within 5 days"))
-    readings = [
-        mention_readings.Reading(pay, "obligation", find(doc, "Buyer"), deadline),
-        mention_readings.Reading(audit, "permission", find(doc, "Each party")),
-        mention_readings.Reading(go, "permission", find(doc, "The Buyers")),
+    limit = find(doc, "within 5 days")
+    doc._.duties = [
+        Duty(
+            "obligation",
+            "other",
+            pay,
+            doc[pay.start : limit.end],
+            find(doc, "Buyer"),
+            times=[limit],
+        ),
+        Duty("permission", "other", audit, audit, find(doc, "Each party")),
+        Duty("permission", "other", go, go, find(doc, "The Buyers")),
     ]
-    mention_readings.set_readings(doc, readings)
     page = show(doc)
-    assert "duties" not in doc.spans
     assert texts(page, "#party option") == ["All parties", "Buyer (3)"]
     assert texts(page, "#register .reading")[0] == "Buyer must pay a fee within 5 days"
     assert texts(page, "#register .line")[:2] == ["When within 5 days", f"Clause {text[:45]}"]

@@ -1,6 +1,6 @@
 // The file that spacy_legalcore/corrections_file.py defines.
 
-import { convertRanges } from "./ranges.js";
+import { convertRanges, DUTY_LISTS } from "./ranges.js";
 
 const FILE_FORMAT = "legalcore-corrections";
 const FILE_VERSION = 1;
@@ -11,8 +11,9 @@ export const { modalities: MODALITIES, topics: TOPICS } = JSON.parse(
 );
 
 export function storedDuty(duty) {
-  const { modality, topic, trigger, action, party, conditions, times, amounts, score } = duty;
-  return { modality, topic, trigger, action, party, conditions, times, amounts, score };
+  const { modality, topic, trigger, action, party, score } = duty;
+  const lists = Object.fromEntries(DUTY_LISTS.map((name) => [name, duty[name] ?? []]));
+  return { modality, topic, trigger, action, party, ...lists, score };
 }
 
 export function writeDecisions(contract, { duties, links }) {
@@ -30,16 +31,14 @@ export function readDecisions(contract, { duties, links }) {
     range[0] < range[1] &&
     range[1] <= length;
   const checked = (duty) => {
-    const whole = storedDuty({
-      party: null,
-      conditions: [],
-      times: [],
-      amounts: [],
-      score: null,
-      ...duty,
-    });
-    const { trigger, action, party, conditions, times, amounts } = whole;
-    const ranges = [trigger, action, party ?? trigger].concat(conditions, times, amounts);
+    const whole = storedDuty({ party: null, score: null, ...duty });
+    const { trigger, action, party } = whole;
+    const ranges = [
+      trigger,
+      action,
+      party ?? trigger,
+      ...DUTY_LISTS.flatMap((name) => whole[name]),
+    ];
     if (
       !MODALITIES.includes(duty.modality) ||
       !TOPICS.includes(duty.topic) ||

@@ -2,7 +2,8 @@
 
 const RANGE_FIELDS = ["at", "title", "meaning", "clause", "antecedent", "mention"];
 const PART_FIELDS = ["trigger", "action", "party"];
-const RANGE_LISTS = ["uses", "targets", "conditions", "times", "amounts"];
+export const DUTY_LISTS = ["conditions", "times", "amounts", "qualifiers", "alternatives"];
+const RANGE_LISTS = ["uses", "targets", ...DUTY_LISTS];
 
 export const overlap = (a, b) => a[0] < b[1] && b[0] < a[1];
 export const covers = (outer, inner) => outer[0] <= inner[0] && inner[1] <= outer[1];

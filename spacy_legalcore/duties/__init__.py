@@ -1,1 +1,0 @@
-"""Rules that read modality, party and deadline off a contract's words."""
