@@ -382,7 +382,7 @@ def test_a_pipeline_without_parties_still_gives_a_register(show, reader, find):
     page = show(doc)
     assert texts(page, "#party option") == ["All parties", "Buyer (3)"]
     assert texts(page, "#register .reading")[0] == "Buyer must pay a fee within 5 days"
-    assert texts(page, "#register .line")[:2] == ["When within 5 days", f"Clause {text[:45]}"]
+    assert texts(page, "#register .line") == ["When within 5 days"]
 
 
 def test_a_sentence_of_20000_words_is_drawn_in_bounded_pieces(show, reader):
