@@ -9,6 +9,10 @@ VERBS_ONLY = "verbs_only"
 MODEL_LABELLED = "model_labelled"
 # The labellers of links studied such a document, so their labels carry something of it.
 STUDIED = "studied"
+# The span group in which a teacher leaves the words that may be mentions, with their scores.
+TAUGHT = "taught_events"
+# The span group for stretches in which nobody looked for duties. They teach nothing.
+UNREAD = "unread_duties"
 
 
 class Convention(IntEnum):

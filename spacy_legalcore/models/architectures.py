@@ -15,6 +15,7 @@ from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..errors import LegalCoreError
+from .clauses import ClauseTagger
 from .duties import DutyReader
 from .encoder import WindowEncoder
 from .pairs import ContextPairScorer, PairScorer
@@ -28,7 +29,8 @@ VECTORS = "spacy_legalcore.vectors"
 
 Tok2Vec = Model[list[Doc], list[Floats2d]]
 # For each Doc: its words, and the arrays that the head's module takes after their vectors.
-HeadInput = tuple[list[Doc], list[Words], list[tuple]]
+# A Doc without those has nothing to teach this head.
+HeadInput = tuple[list[Doc], list[Words], list[tuple | None]]
 Head = Model[HeadInput, list[Floats2d]]
 
 
@@ -39,6 +41,9 @@ def build_window_encoder(
     follow_sections: bool = True,
     max_batch_pieces: int = 4096,
     keep_layers: Sequence[int] | None = None,
+    max_context: int = 0,
+    max_vocabulary: int | None = None,
+    frozen_layers: int = 0,
     int8: bool = False,
     transformer_config: dict[str, Any] = SimpleFrozenDict(),  # noqa: B008
 ) -> Tok2Vec:
@@ -49,6 +54,9 @@ def build_window_encoder(
     follow_sections (bool): Cut windows between sections or sentences, not wherever they fill up.
     max_batch_pieces (int): The most wordpieces that torch encodes at once.
     keep_layers (Optional[Sequence[int]]): The pretrained layers to start from; by default, all.
+    max_context (int): How many of a window's pieces may repeat its headings and lead-ins.
+    max_vocabulary (Optional[int]): Cut a Unigram vocabulary to this many pieces.
+    frozen_layers (int): How many of the lowest layers training leaves as they are.
     int8 (bool): Save matrices in 8 bits, and use the fast path when predicting on a CPU.
     transformer_config (dict): Overrides for the Hugging Face configuration.
     """
@@ -58,6 +66,9 @@ def build_window_encoder(
         follow_sections=follow_sections,
         max_batch_pieces=max_batch_pieces,
         keep_layers=keep_layers,
+        max_context=max_context,
+        max_vocabulary=max_vocabulary,
+        frozen_layers=frozen_layers,
         int8=int8,
         transformer_config=transformer_config,
     )
@@ -79,18 +90,21 @@ def get_module(model: Model) -> Any:
 def _init_encoder(model: Model, X: Any = None, Y: Any = None) -> None:
     encoder = get_module(model)
     if not encoder.config:
-        encoder.load_pretrained()
+        encoder.load_pretrained(map(Words, X or ()))
     model.set_dim("nO", encoder.width)
 
 
 def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
     limit_worker_threads()
     encoder = get_module(model).train(is_train)
-    outputs = []
+    all_words = [*map(shared_words, docs)]
     with torch.set_grad_enabled(is_train):
-        for doc in docs:
-            words = shared_words(doc)
-            outputs.append(_by_token(encoder(encoder.cut(*encoder.prepare(words))), words, doc))
+        if is_train:
+            together = encoder([window for words in all_words for window in encoder.cut(words)])
+            by_word = together.split([*map(len, all_words)])
+        else:
+            by_word = [encoder(encoder.cut(words)) for words in all_words]
+        outputs = [*map(_by_token, by_word, all_words, docs)]
 
     def backprop(gradients: list[Floats2d]) -> list[Doc]:
         _backward(outputs, gradients)
@@ -102,7 +116,7 @@ def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2
 def begin_encoding(model: Model, doc: Doc, pool: Executor) -> Callable[[], Floats2d]:
     """Predict on the fast path, in the background. What it returns waits for the vectors."""
     encoder, words = get_module(model).eval(), shared_words(doc)
-    finish = encoder.begin_fast(encoder.cut(*encoder.prepare(words)), pool)
+    finish = encoder.begin_fast(encoder.cut(words), pool)
     return lambda: to_array(model, _by_token(finish(), words, doc))
 
 
@@ -115,9 +129,11 @@ def _by_token(vectors: torch.Tensor, words: Words, doc: Doc) -> torch.Tensor:
 
 
 def _backward(outputs: list[torch.Tensor], gradients: list[Floats2d]) -> None:
-    for output, gradient in zip(outputs, gradients, strict=True):
-        if output.requires_grad and output.numel():
-            output.backward(to_tensor(gradient, output.device))
+    pairs = zip(outputs, gradients, strict=True)
+    if live := [
+        (own, to_tensor(d, own.device)) for own, d in pairs if own.requires_grad and d.size
+    ]:
+        torch.autograd.backward(*zip(*live, strict=True))
 
 
 class EncoderListener(TransformerListener):
@@ -187,7 +203,14 @@ def build_duty_reader(tok2vec: Tok2Vec, hidden_width: int = 64, dropout: float =
     return _build_head("duty_reader", tok2vec, build)
 
 
-def _build_head(name: str, tok2vec: Tok2Vec, build: Callable[[int], torch.nn.Module]) -> Head:
+@registry.architectures("spacy-legalcore.ClauseTagger.v1")
+def build_clause_tagger(tok2vec: Tok2Vec, hidden_width: int = 192, dropout: float = 0.1) -> Head:
+    """Labels each sentence, from its words, its headings and the one before, and then its words."""
+    build = partial(ClauseTagger, hidden_width=hidden_width, dropout=dropout)
+    return _build_head("clause_tagger", tok2vec, build)
+
+
+def _build_head(name: str, tok2vec: Tok2Vec, build: Callable[..., torch.nn.Module]) -> Head:
     return Model(
         name,
         _run_head,
@@ -215,10 +238,15 @@ def _run_head(model: Model, X: HeadInput, is_train: bool) -> tuple[list[Floats2d
     module.train(is_train)
     device = next(module.parameters()).device
     arrays, backprop_tok2vec = model.get_ref("tok2vec")(docs, is_train)
-    inputs = [to_tensor(array, device).requires_grad_(is_train) for array in arrays]
+    # A frozen encoder's vectors come with the Docs, and need no gradient.
+    is_frozen = is_train and all(VECTORS in doc.user_data for doc in docs)
+    inputs = [to_tensor(own, device).requires_grad_(is_train and not is_frozen) for own in arrays]
     outputs = []
     with torch.set_grad_enabled(is_train), nullcontext() if is_train else one_thread_each():
         for vectors, words, extra in zip(inputs, all_words, features, strict=True):
+            if extra is None:
+                outputs.append(vectors.new_zeros((0, 1)))
+                continue
             if len(words) < len(vectors):
                 vectors = vectors.index_select(0, torch.from_numpy(words.tokens).to(device))
             tensors = (torch.from_numpy(numpy.asarray(array)).to(device) for array in extra)
@@ -226,8 +254,9 @@ def _run_head(model: Model, X: HeadInput, is_train: bool) -> tuple[list[Floats2d
 
     def backprop(gradients: list[Floats2d]) -> HeadInput:
         _backward(outputs, gradients)
-        d_inputs = [torch.zeros_like(rows) if rows.grad is None else rows.grad for rows in inputs]
-        backprop_tok2vec([to_array(model, gradient) for gradient in d_inputs])
+        if not is_frozen:
+            d_inputs = (torch.zeros_like(own) if own.grad is None else own.grad for own in inputs)
+            backprop_tok2vec([to_array(model, gradient) for gradient in d_inputs])
         return X
 
     return [to_array(model, scores) for scores in outputs], backprop

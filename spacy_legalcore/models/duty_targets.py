@@ -6,6 +6,7 @@ import numpy
 from numpy.typing import NDArray
 from spacy.tokens import Doc, Span
 
+from ..annotations.conventions import UNREAD
 from ..annotations.duties import MODALITIES, TOPICS, Duty, get_duties
 from .duties import READING_SIZE, split_readings
 from .duty_views import ABSENT, TRIGGER_SLOT, Views, find_views
@@ -14,7 +15,7 @@ from .words import Ints, Words
 
 
 class DutyTargets(NamedTuple):
-    """From labels or from a teacher. A distribution of zeros is unknown, and costs nothing."""
+    """A distribution of zeros is unknown, and costs nothing."""
 
     found: NDArray  # no trigger or trigger, for each word
     triggers: Ints
@@ -27,6 +28,8 @@ def align_duties(reference: Doc, words: Words) -> tuple[DutyTargets, int]:
     by_trigger.pop(len(words), None)
     triggers = numpy.array([*by_trigger], dtype=numpy.int64)
     found = numpy.eye(2, dtype=numpy.float32)[numpy.isin(numpy.arange(len(words)), triggers) * 1]
+    for span in reference.spans.get(UNREAD, ()):
+        found[slice(*_word_range(words, span)), 0] = 0
     readings = numpy.zeros((len(triggers), READING_SIZE), dtype=numpy.float16)
     views = find_views(words, triggers)
     lost = 0

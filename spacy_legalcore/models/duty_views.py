@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 import numpy
 from numpy.typing import NDArray
 
-from .words import Ints, Words, shifted
+from .context import MAX_NESTING, find_lead_ins
+from .words import Ints, Words
 
 _LEAD_IN, _BEFORE, _AFTER = 40, 112, 104
 TRIGGER_SLOT = _LEAD_IN + _BEFORE
 N_SLOTS = TRIGGER_SLOT + _AFTER
 ABSENT = 0
 N_RELATIONS = 1 + 5 * 5 * 2 * 2
-_MAX_NESTING = 4
 # A duty is read from its sentence and this many words on either side.
 _MARGIN = 12
 # Slots are left out in steps this large, so that many duties share their first and last.
@@ -33,29 +33,12 @@ def is_in_own_sentence(relations: Any) -> Any:
     return (relations > 40) & (relations <= 60)
 
 
-def find_lead_ins(words: Words) -> Ints:
-    """For each word, the colon that opens the innermost list around it, or -1."""
-    lead_ins = numpy.full(len(words), -1)
-    level = 2 * words.outer_depth + words.opens_section
-    after_colon = shifted(words.is_one_of({":"}), -1)
-    firsts = numpy.flatnonzero(words.opens_section & after_colon & (words.outer_depth > 0))
-    for depth in numpy.unique(level[firsts]).tolist():
-        outside = numpy.append(numpy.flatnonzero(level < depth), len(words))
-        own = firsts[level[firsts] == depth]
-        ends = outside[numpy.searchsorted(outside, own)]
-        # A later colon in the same list opens no new one.
-        ends, first = numpy.unique(ends, return_index=True)
-        for start, end in zip(own[first].tolist(), ends.tolist(), strict=True):
-            lead_ins[start:end] = start - 1
-    return lead_ins
-
-
 def find_views(words: Words, triggers: Ints) -> Views:
     """Consecutive words, but the first slots jump back to a lead-in that lies beyond them."""
     slots = triggers[:, None] + numpy.arange(-TRIGGER_SLOT, _AFTER)
     lead_ins = find_lead_ins(words)
     lead_in = lead_ins[triggers]
-    for _ in range(_MAX_NESTING):
+    for _ in range(MAX_NESTING):
         is_near = lead_in >= numpy.maximum(triggers - _BEFORE, 0)
         lead_in = numpy.where(is_near, lead_ins[lead_in], lead_in)
     is_far = (lead_in >= 0) & (lead_in < triggers - _BEFORE)
@@ -75,7 +58,7 @@ def needed_slots(words: Words, views: Views) -> Ints:
     """For each trigger, the range of slots with its sentence and, in a list, the lead-in's."""
     triggers = views.words[:, TRIGGER_SLOT]
     lead_ins, opening = find_lead_ins(words), triggers
-    for _ in range(_MAX_NESTING):
+    for _ in range(MAX_NESTING):
         opening = numpy.where(lead_ins[opening] >= 0, lead_ins[opening], opening)
     start = numpy.searchsorted(words.sentence, words.sentence[opening])
     end = numpy.searchsorted(words.sentence, words.sentence[triggers], side="right")

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
@@ -14,15 +14,18 @@ import torch
 from tokenizers import Tokenizer
 
 from ..errors import LegalCoreError
+from .context import Contexts
+from .deberta import encode_packed, is_deberta_v3
+from .vocabulary import cut_vocabulary
 from .weights import SCALE, dump_weights, load_weights, stored_tensors
-from .windows import MAX_WORD_PIECES, Pieces, PieceSplitter, cut_windows, rate_cuts
+from .windows import MAX_WORD_PIECES, PieceSplitter, cut_windows, rate_cuts
 from .words import Ints, Words
 
 _MIN_WINDOW = 2 * MAX_WORD_PIECES
 
 
 def has_fast_path(config: dict[str, Any]) -> bool:
-    return (
+    return is_deberta_v3(config) or (
         config.get("model_type") in ("bert", "roberta", "xlm-roberta")
         and config["hidden_act"] == "gelu"
         and config.get("position_embedding_type", "absolute") == "absolute"
@@ -50,13 +53,21 @@ class WindowEncoder(torch.nn.Module):
         follow_sections: bool,
         max_batch_pieces: int,
         keep_layers: Sequence[int] | None,
+        max_context: int,
+        max_vocabulary: int | None,
+        frozen_layers: int,
         int8: bool,
         transformer_config: dict[str, Any],
     ) -> None:
         super().__init__()
         if max_pieces < _MIN_WINDOW:
             raise LegalCoreError(f"max_pieces must be at least {_MIN_WINDOW}, not {max_pieces}.")
+        if not 0 <= max_context <= max_pieces // 3:
+            raise LegalCoreError("max_context must lie between 0 and a third of max_pieces.")
         self.name = name
+        self.max_context = max_context
+        self.max_vocabulary = max_vocabulary
+        self.frozen_layers = frozen_layers
         self.max_pieces = max_pieces
         self.follow_sections = follow_sections
         self.max_batch_pieces = max_batch_pieces
@@ -104,7 +115,8 @@ class WindowEncoder(torch.nn.Module):
         """Whether it predicts on the fast path."""
         return self.int8 and self.device.type == "cpu" and has_fast_path(self.config)
 
-    def load_pretrained(self) -> None:
+    def load_pretrained(self, sample: Iterable[Words] = ()) -> None:
+        """sample: Text whose pieces a cut vocabulary keeps."""
         from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 
         config = {"dtype": torch.float32, **self.transformer_config}
@@ -112,12 +124,19 @@ class WindowEncoder(torch.nn.Module):
         transformer = pretrained.transformer.float()
         if self.keep_layers is not None:
             if not has_fast_path(transformer.config.to_dict()):
-                raise LegalCoreError("keep_layers needs a BERT or RoBERTa encoder.")
+                raise LegalCoreError("keep_layers needs a BERT, RoBERTa or DeBERTa-v3 encoder.")
             layers = transformer.encoder.layer
             transformer.encoder.layer = torch.nn.ModuleList(layers[i] for i in self.keep_layers)
             transformer.config.num_hidden_layers = len(self.keep_layers)
-        config = json.loads(transformer.config.to_json_string(use_diff=False))
-        self._configure(config, pretrained.tokenizer.backend_tokenizer)
+        tokenizer = pretrained.tokenizer.backend_tokenizer
+        if self.max_vocabulary:
+            splitter = PieceSplitter(tokenizer)
+            used = (piece for words in sample for piece in splitter(words).ids.tolist())
+            tokenizer, kept = cut_vocabulary(tokenizer, used, self.max_vocabulary)
+            table = transformer.get_input_embeddings().weight[kept]
+            transformer.set_input_embeddings(torch.nn.Embedding.from_pretrained(table.detach()))
+            transformer.config.vocab_size = len(kept)
+        self._configure(json.loads(transformer.config.to_json_string(use_diff=False)), tokenizer)
         self._adopt(transformer)
 
     def _configure(self, config: dict[str, Any], tokenizer: Tokenizer) -> None:
@@ -135,6 +154,9 @@ class WindowEncoder(torch.nn.Module):
             transformer.pooler = None
         # Most of the vocabulary never occurs in the gold data, and would be left behind.
         transformer.get_input_embeddings().requires_grad_(False)
+        if self.frozen_layers and has_fast_path(self.config):
+            transformer.requires_grad_(False)
+            transformer.encoder.layer[self.frozen_layers :].requires_grad_(True)
         self._built = transformer
 
     def to_bytes(self) -> bytes:
@@ -157,25 +179,31 @@ class WindowEncoder(torch.nn.Module):
         if not (self.int8 and is_rounded and has_fast_path(self.config)):
             self.build()
 
-    def prepare(self, words: Words) -> tuple[Pieces, Ints]:
-        """The wordpieces, and how good a cut lies before each word."""
+    def cut(self, words: Words) -> list[Window]:
+        """Consecutive windows, each led by whatever earlier words it depends on."""
         if not self.config:
             raise LegalCoreError("event_encoder has no weights: initialize it, or load a pipeline.")
         ratings = rate_cuts(words) if self.follow_sections else numpy.zeros_like(words.tokens)
-        return self.splitter(words), ratings
-
-    def cut(self, pieces: Pieces, ratings: Ints) -> list[Window]:
-        prefix, suffix = self.splitter.prefix, self.splitter.suffix
+        pieces, prefix, suffix = self.splitter(words), self.splitter.prefix, self.splitter.suffix
         size = self.max_pieces - len(prefix) - len(suffix)
         first_size = numpy.random.randint(size // 4, size + 1) if self.training else None
-        bounds = pieces.bounds
-        return [
-            Window(
-                numpy.concatenate([prefix, pieces.ids[bounds[start] : bounds[end]], suffix]),
-                bounds[start:end] - bounds[start] + len(prefix),
-            )
-            for start, end in cut_windows(bounds, ratings, size, first_size=first_size)
-        ]
+        bounds, sizes = pieces.bounds, numpy.diff(pieces.bounds)
+        contexts = Contexts(words) if self.max_context else None
+        leads: dict[int, list[int]] = {}
+
+        def reserve(start: int) -> int:
+            earlier = contexts(start, sizes, self.max_context) if contexts else []
+            leads[start] = [i for at in earlier for i in pieces.ids[bounds[at] : bounds[at + 1]]]
+            return len(leads[start])
+
+        windows = []
+        for start, end in cut_windows(
+            bounds, ratings, size, first_size=first_size, reserved=reserve
+        ):
+            lead = numpy.array([*prefix, *leads[start]], dtype=numpy.int64)
+            ids = numpy.concatenate([lead, pieces.ids[bounds[start] : bounds[end]], suffix])
+            windows.append(Window(ids, bounds[start:end] - bounds[start] + len(lead)))
+        return windows
 
     def forward(self, windows: Sequence[Window]) -> torch.Tensor:
         """The vector of each word's first piece, for all the windows in turn."""
@@ -200,6 +228,11 @@ class WindowEncoder(torch.nn.Module):
 
     def _run_torch(self, windows: Sequence[Window]) -> torch.Tensor:
         lengths = numpy.array([len(window.ids) for window in windows])
+        if is_deberta_v3(self.config):
+            starts = numpy.cumsum(lengths) - lengths
+            first = numpy.concatenate([at + w.first for at, w in zip(starts, windows, strict=True)])
+            ids = torch.from_numpy(numpy.concatenate([w.ids for w in windows])).to(self.device)
+            return encode_packed(self.transformer, ids, lengths.tolist())[first].float()
         longest = lengths.max()
         mask = numpy.arange(longest) < lengths[:, None]
         ids = numpy.full(mask.shape, self.transformer.config.pad_token_id or 0)

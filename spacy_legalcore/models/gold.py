@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc
 
 from ..annotations.conventions import Convention, get_convention
-from ..annotations.events import EVENTS, EventIndex
+from ..annotations.events import EventIndex
 from ..errors import AnnotationError
 from .tagger import tag_targets
 from .words import Ints, Words
@@ -26,11 +26,6 @@ class Gold(NamedTuple):
 
 def align_gold(reference: Doc, predicted: Doc, words: Words) -> Gold:
     """Align by character. Words that hold only part of a mention are left out of the loss."""
-    if EVENTS not in reference.spans:
-        raise AnnotationError(
-            'A training document has no doc.spans["events"]. If the corpus reader splits documents '
-            "(max_length, gold_preproc), turn that off: splitting drops span groups."
-        )
     if reference is not predicted and reference.text != predicted.text:
         raise AnnotationError("An example's two Docs must have the same text.")
     index = EventIndex(reference)

@@ -19,8 +19,10 @@ def quantize(matrix: torch.Tensor, levels: int) -> tuple[torch.Tensor, torch.Ten
     return (matrix / scale[:, None]).round_().clamp_(-levels, levels).to(torch.int8), scale
 
 
-def dump_weights(module: torch.nn.Module, *, int8: bool = False) -> bytes:
-    return safetensors.torch.save(stored_tensors(module, int8=int8))
+def dump_weights(
+    module: torch.nn.Module, *, int8: bool = False, extra: dict[str, torch.Tensor] | None = None
+) -> bytes:
+    return safetensors.torch.save(stored_tensors(module, int8=int8) | (extra or {}))
 
 
 def stored_tensors(module: torch.nn.Module, *, int8: bool) -> dict[str, torch.Tensor]:

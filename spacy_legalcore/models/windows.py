@@ -1,5 +1,6 @@
 """Cutting a document into windows that fit the encoder."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
@@ -71,17 +72,24 @@ def rate_cuts(words: Words) -> Ints:
 
 
 def cut_windows(
-    bounds: Ints, ratings: Ints, size: int, *, first_size: int | None = None
+    bounds: Ints,
+    ratings: Ints,
+    size: int,
+    *,
+    first_size: int | None = None,
+    reserved: Callable[[int], int] | None = None,
 ) -> list[tuple[int, int]]:
     """Divide all the words into consecutive ranges of at most `size` pieces.
 
     Each window ends at the last of the best-rated cuts that leave it reasonably full.
     first_size (Optional[int]): A smaller limit for the first window, to vary cuts in training.
+    reserved (Optional[Callable]): Given a window's first word, how many pieces to leave free.
     """
     n_words = len(bounds) - 1
     cuts = [0]
     limit = max(first_size or size, MAX_WORD_PIECES)
     while (start := cuts[-1]) < n_words:
+        limit -= reserved(start) if reserved else 0
         end = int(bounds.searchsorted(bounds[start] + limit, side="right")) - 1
         if end < n_words:
             least = min(int(bounds.searchsorted(bounds[start] + int(_MIN_FILL * limit))), end)

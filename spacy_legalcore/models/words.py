@@ -30,7 +30,7 @@ Ints = NDArray[numpy.int64]
 _REACH = 1200
 _GAPS = (4, 12, 30, 80, 250, _REACH)
 _COUNTS = (2, 3, 5, 9, 17, 33)
-_PER_WORD = ("tokens", "sentence", "outer_depth", "opens_section", "traits")
+_HEADINGS = 3
 _CITING = {"section", "article", "clause", "paragraph", "subsection", "§"}
 # Enough for "5.2(b)(iv)".
 _LABEL_WORDS = 7
@@ -78,16 +78,6 @@ class Words:
         edges = numpy.array([row[:2] for row in read_rows(doc, key)], dtype=numpy.int64)
         return numpy.searchsorted(self._offsets, edges.reshape(-1, 2).T)
 
-    def excerpt(self, start: int, end: int) -> "Words":
-        """Some of the words, with the traits that they have in the whole document."""
-        part = Words.__new__(Words)
-        for name in _PER_WORD:
-            setattr(part, name, getattr(self, name)[start:end])
-        part.cites = (self.cites[start:end] - start).clip(0, end - start)
-        used, part.form_ids = numpy.unique(self.form_ids[start:end], return_inverse=True)
-        part.forms = [self.forms[i] for i in used.tolist()]
-        return part
-
     def from_tokens(self, bounds: Ints) -> Ints:
         """Token ranges as word ranges."""
         return numpy.searchsorted(self.tokens, bounds)
@@ -121,6 +111,19 @@ class Words:
     @cached_property
     def top_section(self) -> Ints:
         return numpy.cumsum(self.opens_section & (self.outer_depth == 0))
+
+    @cached_property
+    def headings(self) -> Ints:
+        """For each word, the word ranges of its sections' titles, innermost first; else (0, 0)."""
+        headings = numpy.zeros((len(self), _HEADINGS, 2), dtype=numpy.int64)
+        starts, ends = self._sections[:, numpy.lexsort((-self._sections[1], self._sections[0]))]
+        for first, last in sorted(self._titles.T.tolist()):
+            own = numpy.searchsorted(starts, first, side="right") - 1
+            if own >= 0:
+                section = headings[starts[own] : ends[own]]
+                section[:, 1:] = section[:, :-1]
+                section[:, 0] = first, last
+        return headings
 
     def is_one_of(self, forms: set[str]) -> NDArray[numpy.bool_]:
         return numpy.array([form.lower() in forms for form in self.forms], dtype=bool)[

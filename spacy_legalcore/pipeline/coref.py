@@ -14,6 +14,7 @@ from thinc.api import Model
 from ..annotations.conventions import Convention, get_convention
 from ..annotations.events import (
     EVENTS,
+    LINKS,
     Link,
     format_score,
     get_mentions,
@@ -46,11 +47,11 @@ class Choices(NamedTuple):
     assigns=["doc.spans", "doc._.event_clusters"],
     requires=["doc.spans"],
     default_config={
-        "model": {"@architectures": "spacy-legalcore.PairScorer.v1", "tok2vec": LISTENER},
-        "threshold": 0.2,
-        "max_nearby": 6,
-        "max_distant": 10,
-        "max_cited": 0,
+        "model": {"@architectures": "spacy-legalcore.PairScorer.v2", "tok2vec": LISTENER},
+        "threshold": 0.35,
+        "max_nearby": 12,
+        "max_distant": 12,
+        "max_cited": 8,
         "calibration": None,
         "scorer": {"@scorers": "spacy-legalcore.CorefScorer.v1"},
     },
@@ -93,6 +94,8 @@ class EventCoref(HeadPipe):
     """Links the mentions in `doc.spans["events"]`, whoever set them."""
 
     lost_gold = "gold links miss the token boundaries or the candidates, and cannot be learnt"
+    gold_key = LINKS
+    weight = 1.5
 
     def __init__(
         self,

@@ -14,10 +14,10 @@ from ..annotations.duty_quantities import snap_quantities
 from ..annotations.events import EVENTS
 from ..errors import LegalCoreError
 from ..models.architectures import VECTORS, get_module
-from ..models.duties import READING_SIZE, READING_WEIGHTS, TRIGGER_WEIGHT
+from ..models.duties import READING_WEIGHTS, TRIGGER_WEIGHT
 from ..models.duty_decoding import Range, Reading
 from ..models.duty_prediction import predict_duties
-from ..models.duty_targets import DutyTargets, align_duties
+from ..models.duty_targets import align_duties
 from ..models.duty_views import find_views
 from ..models.shims import to_tensor
 from ..models.words import Words, shared_words
@@ -77,13 +77,7 @@ class TrainedDuties(HeadPipe):
         return predict_duties(module, by_token, words, self.threshold)
 
     def read_example(self, example: Example, words: Words) -> tuple[tuple, NDArray, int]:
-        """A reference without `doc.spans["duties"]` is unannotated, and teaches nothing."""
-        if TRIGGERS in example.reference.spans:
-            targets, lost = align_duties(example.reference, words)
-        else:
-            none = numpy.zeros(0, dtype=numpy.int64)
-            unknown = numpy.zeros((len(words), 2)), none, numpy.zeros((0, READING_SIZE))
-            targets, lost = DutyTargets(*unknown), 0
+        targets, lost = align_duties(example.reference, words)
         weighted = (TRIGGER_WEIGHT * targets.found, READING_WEIGHTS * targets.readings)
         column = numpy.concatenate([part.ravel() for part in weighted], dtype=numpy.float32)
         return (words.traits, *find_views(words, targets.triggers)), column[:, None], lost

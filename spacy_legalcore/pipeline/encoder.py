@@ -23,7 +23,7 @@ _LONG_DOC = 1000
 
 DEFAULT_ENCODER_MODEL = {
     "@architectures": "spacy-legalcore.WindowEncoder.v1",
-    "name": "sentence-transformers/all-MiniLM-L6-v2",
+    "name": "cross-encoder/nli-deberta-v3-xsmall",
 }
 
 
@@ -55,6 +55,12 @@ class EventEncoder(Transformer):
             for node in component.model.walk():
                 if isinstance(node, EncoderListener) and node.upstream_name == self.name:
                     self.add_listener(node, component.name)
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        self.model.initialize(X=(example.predicted for example in get_examples()))
+        super().initialize(get_examples, nlp=nlp)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         limit_worker_threads()

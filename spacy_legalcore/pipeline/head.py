@@ -16,18 +16,17 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..annotations.conventions import Convention, get_convention
 from ..annotations.events import EVENTS
-from ..errors import LegalCoreError
-from ..models.fingerprints import fingerprint
+from ..errors import AnnotationError, LegalCoreError
 from ..models.gold import WORDS_PER_LOSS, Gold, align_gold
 from ..models.shims import to_array
 from ..models.threads import one_thread_each
-from ..models.words import Words
+from ..models.words import Words, shared_words
 
 logger = logging.getLogger("spacy")
 
 # Where a Doc carries the mentions that event_tagger only just rejected, for event_coref.
 DOUBTFUL = "spacy_legalcore.doubtful"
-TRAINED_ON = "trained_on"
+_NOTHING: tuple[Any, Any, int] = (None, None, 0)
 LISTENER = {"@architectures": "spacy-legalcore.EncoderListener.v1"}
 
 
@@ -44,6 +43,9 @@ class HeadPipe(TrainablePipe):
     lost_gold: str
     # The span group that a reference needs, to teach this head.
     gold_key = EVENTS
+    # Its say in the encoder's gradient, beside the other heads.
+    weight = 1.0
+    lost = 0
 
     def __init__(
         self, vocab: Vocab, model: Model, name: str, *, threshold: float, scorer: Callable | None
@@ -79,17 +81,16 @@ class HeadPipe(TrainablePipe):
         gold = align_gold(example.reference, example.predicted, words)
         return self.featurize_gold(words, gold, get_convention(example.reference))
 
-    def remember(self, docs: Iterable[Doc]) -> None:
-        """Note that the head learnt from these documents, so that nobody scores it on them."""
-        gold = (doc for doc in docs if get_convention(doc) != Convention.MODEL_LABELLED)
-        marks = {mark for doc in gold for mark in fingerprint(doc)}
-        self.cfg[TRAINED_ON] = sorted(marks.union(self.cfg.get(TRAINED_ON, ())))
+    def is_annotated(self, reference: Doc) -> bool:
+        """A reference without this head's span group teaches it nothing."""
+        return self.gold_key in reference.spans
 
     def _read_gold(self, examples: Sequence[Example]) -> tuple[list, list, list, int]:
         all_words, features, targets, lost = [], [], [], 0
         for example in examples:
-            words = Words(example.predicted)
-            inputs, target, missed = self.read_example(example, words)
+            words = shared_words(example.predicted)
+            is_annotated = self.is_annotated(example.reference)
+            inputs, target, missed = self.read_example(example, words) if is_annotated else _NOTHING
             all_words.append(words)
             features.append(inputs)
             targets.append(target)
@@ -99,14 +100,16 @@ class HeadPipe(TrainablePipe):
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
-        """Build the head, and log how much of the gold data it cannot learn from."""
+        """Build the head."""
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         docs = [example.predicted for example in islice(get_examples(), 1)]
         self.model.initialize(X=(docs, [], []))
-        annotated = [one for one in get_examples() if self.gold_key in one.reference.spans]
-        self.remember(example.reference for example in annotated)
-        if lost := self._read_gold(annotated)[3]:
-            logger.warning("%s: %d %s", self.name, lost, self.lost_gold)
+        if not any(self.is_annotated(example.reference) for example in get_examples()):
+            raise AnnotationError(
+                f'No training document has doc.spans["{self.gold_key}"] for {self.name}. If the '
+                "corpus reader splits documents (max_length, gold_preproc), turn that off: "
+                "splitting drops span groups."
+            )
 
     def update(
         self,
@@ -120,7 +123,8 @@ class HeadPipe(TrainablePipe):
         validate_examples(examples, f"{type(self).__name__}.update")
         losses = {} if losses is None else losses
         set_dropout_rate(self.model, drop)
-        all_words, features, targets, _ = self._read_gold(examples)
+        all_words, features, targets, lost = self._read_gold(examples)
+        self._count_lost(lost)
         docs = [example.predicted for example in examples]
         scores, backprop = self.model.begin_update((docs, all_words, features))
         loss, gradients = self._differentiate(scores, targets)
@@ -130,14 +134,23 @@ class HeadPipe(TrainablePipe):
         losses[self.name] = losses.get(self.name, 0.0) + loss
         return losses
 
+    def _count_lost(self, lost: int) -> None:
+        """Log the running count of what it cannot learn from, each time that it doubles."""
+        before, self.lost = self.lost, self.lost + lost
+        if self.lost.bit_length() > before.bit_length():
+            logger.warning("%s: so far, %d %s", self.name, self.lost, self.lost_gold)
+
     def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, Any]:
         return self._differentiate(scores, self._read_gold(list(examples))[2])
 
     def _differentiate(self, scores: Sequence, targets: Sequence[NDArray]) -> tuple[float, list]:
         total, gradients = 0.0, []
         for array, target in zip(scores, targets, strict=True):
+            if target is None:
+                gradients.append(array)
+                continue
             tensor = torch.tensor(self.model.ops.to_numpy(array), requires_grad=True)
-            loss = self.loss(tensor, torch.from_numpy(target)) / WORDS_PER_LOSS
+            loss = self.loss(tensor, torch.from_numpy(target)) * self.weight / WORDS_PER_LOSS
             total += loss.item()
             gradients.append(to_array(self.model, torch.autograd.grad(loss, tensor)[0]))
         return total, gradients

@@ -8,15 +8,28 @@ import torch
 from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc, Span
+from spacy.training import Example
 from thinc.api import Model
 
-from ..annotations.conventions import Convention, is_verbs_only
+from ..annotations.conventions import TAUGHT, Convention, get_convention, is_verbs_only
 from ..annotations.events import set_events
 from ..errors import LegalCoreError
 from ..models.gold import Gold
-from ..models.tagger import WordTagger, agree_on_terms, decode_mentions, tag_loss
+from ..models.tagger import (
+    BEGIN,
+    INSIDE,
+    OUTSIDE,
+    WordTagger,
+    agree_on_terms,
+    decode_mentions,
+    tag_loss,
+    tag_targets,
+)
 from ..models.words import Ints, Words, shared_words
 from .head import DOUBTFUL, LISTENER, HeadPipe
+
+# T5 is right less often than LegalCore's annotators.
+_TEACHER_WEIGHT = 0.2
 
 
 @Language.factory(
@@ -102,6 +115,20 @@ class EventTagger(HeadPipe):
             set_events(doc, spans, scores[sure].tolist())
             if self.rescue_margin:
                 doc.user_data[DOUBTFUL] = (mentions[sure], mentions[~sure], scores[~sure])
+
+    def is_annotated(self, reference: Doc) -> bool:
+        is_gold = get_convention(reference) != Convention.MODEL_LABELLED
+        return TAUGHT in reference.spans or (is_gold and super().is_annotated(reference))
+
+    def read_example(self, example: Example, words: Words) -> tuple[tuple, NDArray, int]:
+        if TAUGHT not in example.reference.spans:
+            return super().read_example(example, words)
+        tags = tag_targets(len(words), numpy.zeros((0, 2), dtype=numpy.int64))
+        for span in example.reference.spans[TAUGHT]:
+            (start, end), score = words.from_characters(span.start_char, span.end_char), span.kb_id_
+            tags[start:end, OUTSIDE] = 1 - float(score)
+            tags[start:end, INSIDE if span.label_ == "I" else BEGIN] = float(score)
+        return WordTagger.featurize(words, False), _TEACHER_WEIGHT * tags, 0
 
     def featurize_gold(
         self, words: Words, gold: Gold, convention: Convention

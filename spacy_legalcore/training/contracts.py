@@ -1,53 +1,36 @@
-"""A folder of whole contracts, and which of them a held-out run must leave alone."""
+"""The whole contracts that labels refer to, each in the split that it belongs to."""
 
 import hashlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
 from tqdm import tqdm
 
 from ..batch.sources import find_contracts
 from ..errors import LegalCoreError
 from ..models.fingerprints import phrases
-from ..models.windows import cut_parts
 from ..models.words import Words
 from ..pipeline import sections  # noqa: F401  (registers contract_sections)
 from ..readers import read_contract
-from ..scoring.folders import Folds
 from ..tokenizer import blank_pipeline
 
-TRAIN, DEV, TEST = "train", "dev", "test"
-# About as long as the gold documents.
-_EXCERPT_WORDS = 3400
+TRAIN, DEV, TEST = SPLITS = ("train", "dev", "test")
+# In `user_data`: the file name of a contract, and where a passage of it starts, in tokens.
+CONTRACT, FIRST_TOKEN = "contract", "first_token"
 # A contract that holds this share of a gold document's phrases is that contract, or its twin.
 _COPY_SHARE = 0.5
 
 
-class Origin(NamedTuple):
-    """split: A tenth of the contracts are for testing, and a tenth for development.
-
-    folds: Those with a gold document that this contract copies.
-    """
-
-    split: str
-    folds: frozenset[int]
-
-    def may_teach(self, unseen_folds: Collection[int]) -> bool:
-        """A run that holds out folds also holds out the development and test contracts."""
-        return not unseen_folds or (self.split == TRAIN and self.folds.isdisjoint(unseen_folds))
-
-
-class Excerpt(NamedTuple):
-    words: Words
-    origin: Origin
+def filer_of(name: str) -> str:
+    return "".join(filter(str.isalnum, name.partition("_")[0])).lower()
 
 
 def split_of(name: str) -> str:
     """By the filer, which starts the file's name, so that related contracts stay together."""
-    filer = "".join(filter(str.isalnum, name.partition("_")[0])).lower()
-    return {0: TEST, 1: DEV}.get(int(hashlib.sha256(filer.encode()).hexdigest(), 16) % 10, TRAIN)
+    digest = hashlib.sha256(filer_of(name).encode()).hexdigest()
+    return {0: TEST, 1: DEV}.get(int(digest, 16) % 10, TRAIN)
 
 
 def list_contracts(folder: Path) -> list[Path]:
@@ -57,23 +40,36 @@ def list_contracts(folder: Path) -> list[Path]:
     return sources.contracts
 
 
-def read_contracts(paths: list[Path], gold: Folds) -> Iterator[tuple[Path, Doc, Origin]]:
+def read_contracts(
+    paths: Sequence[Path], gold: Mapping[str, Sequence[Doc]], kept: Collection[str]
+) -> Iterator[tuple[str, Doc]]:
+    """Each contract with its split. One that could tie two splits together is left out.
+
+    gold: The gold documents of each split. A contract that copies one goes with it.
+    kept: The names of further test contracts.
+    """
     nlp = blank_pipeline()
     nlp.max_length = 5_000_000
     nlp.add_pipe("contract_sections")
-    known = [(fold, phrases(Words(doc))) for fold, docs in gold.items() for doc in docs]
+    known = [(split, phrases(Words(doc))) for split, docs in gold.items() for doc in docs]
+    kept_filers = {*map(filer_of, kept)}
     for path in tqdm(paths, "Reading contracts", mininterval=2):
         doc = nlp(read_contract(path).to_doc(nlp))
+        doc.user_data = {CONTRACT: path.name, FIRST_TOKEN: 0}
         own = phrases(Words(doc))
-        folds = (fold for fold, some in known if len(some & own) > _COPY_SHARE * len(some))
-        yield path, doc, Origin(split_of(path.name), frozenset(folds))
+        copied = {split for split, some in known if len(some & own) > _COPY_SHARE * len(some)}
+        split = TEST if filer_of(path.name) in kept_filers else split_of(path.name)
+        split = max(split, *copied, TRAIN, key=SPLITS.index)
+        if path.name in kept or copied <= {split}:
+            yield split, doc
 
 
-def read_excerpts(paths: list[Path], gold: Folds) -> list[Excerpt]:
-    """All of each contract, in parts for teachers to label."""
-    return [
-        Excerpt(words.excerpt(*cut), origin)
-        for _, doc, origin in read_contracts(paths, gold)
-        for words in [Words(doc)]
-        for cut in cut_parts(words, _EXCERPT_WORDS)
-    ]
+def docs_path(corpus: Path, kind: str, split: str) -> Path:
+    return corpus / kind / f"{split}.spacy"
+
+
+def read_docs(path: Path, vocab: Vocab | None = None) -> Iterator[Doc]:
+    """Nothing if the file is missing: most labels need contracts, which are optional."""
+    if path.exists():
+        vocab = blank_pipeline().vocab if vocab is None else vocab
+        yield from DocBin(store_user_data=True).from_disk(path).get_docs(vocab)

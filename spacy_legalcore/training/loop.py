@@ -1,103 +1,103 @@
-"""The optimisation loop of every teacher and student. A stopped run resumes from its checkpoint."""
+"""The training loop: `nlp.update` by a plain spaCy config. Unlike `spacy train`, it resumes."""
 
+import random
 import time
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 import numpy
 import safetensors.torch
 import torch
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.training import Example
+from thinc.api import Optimizer
 from tqdm import tqdm
 
+from ..models.shims import TorchShim
 from ..safe_write import safe_write
 
-Batch = TypeVar("Batch")
-
-CHECKPOINT_SECONDS = 300.0
-_WARMUP_SHARE = 0.08
-
-
-def fast_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 where the hardware has it; emulating it is slower than float32."""
-    if device.type == "cuda":
-        enabled = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        enabled = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16, enabled=enabled)
+CHECKPOINT_SECONDS = 180.0
+_WARMUP_SHARE = 0.05
+_REPORTS = 40
 
 
-def shuffled_batches(
-    items: Sequence[Batch], *, epochs: int, size: int, seed: int
-) -> list[list[Batch]]:
-    random = numpy.random.default_rng(seed)
-    order = [items[i] for _ in range(epochs) for i in random.permutation(len(items))]
-    return [order[start : start + size] for start in range(0, len(order), size)]
+def make_batches(
+    examples: Sequence[Example], batcher: Any, *, epochs: int, seed: int
+) -> list[list[Example]]:
+    chance = random.Random(seed)
+    passes = (chance.sample(examples, len(examples)) for _ in range(epochs))
+    return [batch for shuffled in passes for batch in batcher(shuffled)]
 
 
-def optimize(
-    rates: Sequence[tuple[torch.nn.Module, float]],
-    batches: Sequence[Batch],
-    get_loss: Callable[[Batch, float], torch.Tensor],
+def train(
+    nlp: Language,
+    batches: Sequence[list[Example]],
+    optimizer: Optimizer,
     *,
-    title: str,
-    seed: int,
+    frozen: Collection[str] = (),
+    annotating: Collection[str] = (),
+    seed: int = 0,
     checkpoint: Path | None = None,
 ) -> None:
-    """Take one AdamW step for each batch, with a linear warm-up and decay.
+    """Take a step for each batch, and keep the last, so that no data chooses a checkpoint.
 
-    rates: The modules to train, each with its peak learning rate.
-    get_loss: Given a batch and the share of the run that is done.
+    The optimizer's rate is the peak of a linear warm-up and decay.
     """
     # cuDNN's attention gives NaN gradients on padded batches (torch 2.11, H100).
     torch.backends.cuda.enable_cudnn_sdp(False)
-    modules = torch.nn.ModuleList(module for module, _ in rates).train()
-    groups = [[p for p in module.parameters() if p.requires_grad] for module in modules]
-    optimizer = torch.optim.AdamW([{"params": group} for group in groups], eps=1e-6, fused=True)
-    parameters = [parameter for group in groups for parameter in group]
-    done = _restore(checkpoint, parameters, optimizer) if checkpoint and checkpoint.exists() else 0
-    saved_at = time.monotonic()
-    total = len(batches)
-    progress = tqdm(range(done, total), title, initial=done, total=total, mininterval=2)
-    for step in progress:
+    # Attention weights that are nearly zero would slow a CPU by a sixth.
+    torch.set_flush_denormal(True)
+    pipes = [
+        pipe
+        for name, pipe in nlp.pipeline
+        if isinstance(pipe, TrainablePipe) and name not in frozen
+    ]
+    shims: list[Any] = [shim for pipe in pipes for shim in pipe.model.shims]
+    done = _restore(checkpoint, shims) if checkpoint and checkpoint.exists() else 0
+    peak, total, saved_at = optimizer.learn_rate, len(batches), time.monotonic()
+    losses: Any = Counter()
+    for step in tqdm(range(done, total), "Training", initial=done, total=total, mininterval=5):
         # Seeding every step makes a resumed run equal to an unbroken one.
         numpy.random.seed((seed, step))
         torch.manual_seed(seed * 1_000_003 + step)
         factor = min((step + 1) / (_WARMUP_SHARE * total), (1 - step / total) / (1 - _WARMUP_SHARE))
-        for group, (_, rate) in zip(optimizer.param_groups, rates, strict=True):
-            group["lr"] = rate * min(factor, 1.0)
-        with fast_precision(parameters[0].device):
-            loss = get_loss(batches[step], step / total)
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(parameters, 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
-        if step % 20 == 0:
-            progress.set_postfix(loss=f"{loss.item():.4f}", refresh=False)
+        optimizer.learn_rate = peak * min(factor, 1.0)
+        # With an optimizer, spaCy would step the encoder before its heads had sent their gradients.
+        losses.update(nlp.update(batches[step], sgd=False, exclude=frozen, annotates=annotating))  # type: ignore[arg-type]
+        for pipe in pipes:
+            pipe.finish_update(optimizer)
+        if total > _REPORTS and (step + 1) % (total // _REPORTS) == 0:
+            tqdm.write("  ".join(f"{name} {loss:.2f}" for name, loss in losses.items()))
+            losses.clear()
         if checkpoint and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
-            _save(checkpoint, parameters, optimizer, step + 1)
+            _save(checkpoint, shims, step + 1)
             saved_at = time.monotonic()
-    modules.eval()
+    torch.set_flush_denormal(False)
 
 
-def _save(path: Path, parameters: list, optimizer: torch.optim.Optimizer, done: int) -> None:
+def _save(path: Path, shims: Sequence[TorchShim], done: int) -> None:
     tensors = {"done": torch.tensor(done)}
-    for i, parameter in enumerate(parameters):
-        state = {"weight": parameter.detach(), **optimizer.state.get(parameter, {})}
-        tensors.update({f"{i}.{name}": value.contiguous() for name, value in state.items()})
+    for s, shim in enumerate(shims):
+        for p, parameter in enumerate(shim.trained):
+            state = {"weight": parameter.detach(), **shim.adam.state.get(parameter, {})}
+            tensors |= {f"{s}.{p}.{name}": value.contiguous() for name, value in state.items()}
     path.parent.mkdir(parents=True, exist_ok=True)
     with safe_write(path) as file:
         file.write(safetensors.torch.save(tensors))
 
 
-def _restore(path: Path, parameters: list, optimizer: torch.optim.Optimizer) -> int:
+def _restore(path: Path, shims: Sequence[TorchShim]) -> int:
     tensors = safetensors.torch.load_file(path)
     done = int(tensors.pop("done"))
+    parameters = [shim.trained for shim in shims]
     for key, value in tensors.items():
-        position, name = key.split(".")
-        parameter = parameters[int(position)]
+        s, p, name = key.split(".")
+        parameter = parameters[int(s)][int(p)]
         if name == "weight":
             parameter.data.copy_(value)
         else:
-            optimizer.state[parameter][name] = value.to(parameter.device, copy=True)
+            shims[int(s)].adam.state[parameter][name] = value.to(parameter.device, copy=True)
     return done

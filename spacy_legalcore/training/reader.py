@@ -1,34 +1,85 @@
-"""The corpus reader for `spacy train`."""
+"""The corpus reader of the training configs."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from spacy.language import Language
+from spacy.tokens import Doc, Span
 from spacy.training import Corpus, Example
 from spacy.util import registry
 
 from ..annotations.conventions import VERBS_ONLY, is_verbs_only
+from ..annotations.copying import slice_doc
+from ..annotations.sections import SECTION_TITLES, SECTIONS
+from ..models.architectures import VECTORS
+from ..models.windows import cut_parts
+from ..models.words import Words
+from .contracts import read_docs
+from .vectors import StoredVectors
 
 
 @registry.readers("spacy-legalcore.Corpus.v1")
 def create_corpus(
-    path: Path, full_repeats: int = 1, labelled: Path | None = None
+    path: Path | None,
+    full_repeats: int = 1,
+    labelled: Path | list[Path] | None = None,
+    verbs_only_repeats: int = 1,
+    max_words: int | None = None,
+    vectors: Path | None = None,
 ) -> Callable[[Language], Iterator[Example]]:
-    """Whole documents from DocBins. The model is told which of them mark only verbs.
+    """Documents from DocBins. The model is told which of them mark only verbs.
 
-    full_repeats (int): How often each full-convention document is given.
-    labelled (Optional[Path]): A DocBin of model-labelled passages to add, if the file exists.
+    full_repeats, verbs_only_repeats (int): How often a document of that convention is given.
+    labelled (Union[Path, list[Path], None]): DocBins of labelled passages to add, if they exist.
+    max_words (Optional[int]): Cut longer documents between sections, keeping their annotations.
+    vectors (Optional[Path]): The folder in which a frozen encoder stored its vectors.
     """
-    corpus = Corpus(path)
+    passages = [
+        Path(own) for own in (labelled if isinstance(labelled, list) else [labelled]) if own
+    ]
+
+    # Each component asks for the examples several times when it is initialised.
+    @lru_cache(maxsize=1)
+    def read_once(nlp: Language) -> list[Example]:
+        return [*read(nlp)]
 
     def read(nlp: Language) -> Iterator[Example]:
-        for example in corpus(nlp):
-            if is_verbs_only(example.reference):
-                example.predicted.cats[VERBS_ONLY] = 1.0
-                yield example
-            else:
-                yield from [example] * full_repeats
-        if labelled is not None and Path(labelled).exists():
-            yield from Corpus(labelled)(nlp)
+        gold = (example.reference for example in Corpus(path)(nlp)) if path else ()
+        counted = [
+            (doc, verbs_only_repeats if is_verbs_only(doc) else full_repeats) for doc in gold
+        ]
+        counted += [(doc, 1) for own in passages for doc in read_docs(own, nlp.vocab)]
+        stored = vectors and StoredVectors(Path(vectors))
+        for doc, repeats in counted:
+            for part in _cut(doc, max_words) if max_words else [doc]:
+                example = make_example(nlp, part)
+                if stored:
+                    example.predicted.user_data[VECTORS] = stored[part]
+                yield from [example] * repeats
 
-    return read
+    return lambda nlp: iter(read_once(nlp))
+
+
+def make_example(nlp: Language, reference: Doc) -> Example:
+    """A passage keeps the sentences and sections that it had in its whole contract."""
+    if SECTIONS in reference.spans:
+        doc = Doc(
+            nlp.vocab, [own.text for own in reference], [bool(t.whitespace_) for t in reference]
+        )
+        doc.from_array(["SENT_START"], reference.to_array(["SENT_START"]))
+        for key in (SECTIONS, SECTION_TITLES):
+            doc.spans[key] = [
+                Span(doc, s.start, s.end, s.label_) for s in reference.spans.get(key, ())
+            ]
+    else:
+        doc = nlp.make_doc(reference.text)
+    if is_verbs_only(reference):
+        doc.cats[VERBS_ONLY] = 1.0
+    return Example(doc, reference)
+
+
+def _cut(doc: Doc, max_words: int) -> list[Doc]:
+    words = Words(doc)
+    edges = [words.tokens[first] for first, _ in cut_parts(words, max_words)]
+    return [slice_doc(doc[a:b]) for a, b in zip(edges, [*edges[1:], len(doc)], strict=True)]

@@ -1,0 +1,107 @@
+"""Labelling sentences, and stretches of words in them. Any number of labels can apply at once."""
+
+import numpy
+import torch
+from numpy.typing import NDArray
+from torch.nn.functional import embedding_bag, gelu, pad
+
+from .words import TRAIT_SIZES, Ints, Words, shifted
+
+# Nearly every label is absent nearly everywhere.
+_PRIOR = -6.0
+_MAX_HEADING_WORDS = 12
+_SIZES = (3, 6, 12, 25, 50, 100, 200)
+
+
+class ClauseTagger(torch.nn.Module):
+    """Gives logits as one column: each sentence's labels, then each word's.
+
+    A word has two for each label: that it lies in such a span, and that it begins one.
+    """
+
+    def __init__(
+        self, width: int, n_labels: tuple[int, int], *, hidden_width: int, dropout: float
+    ) -> None:
+        super().__init__()
+        self.dropout = torch.nn.Dropout(dropout)
+        self.project = torch.nn.Linear(width, hidden_width)
+        self.traits = torch.nn.EmbeddingBag(sum(TRAIT_SIZES), hidden_width, mode="sum")
+        self.sizes = torch.nn.Embedding(len(_SIZES) + 1, hidden_width)
+        for table in (self.traits, self.sizes):
+            torch.nn.init.normal_(table.weight, std=0.05)
+        self.summary = torch.nn.Linear(4 * hidden_width, hidden_width)
+        self.of_sentence = torch.nn.Linear(2 * hidden_width, max(n_labels[0], 1))
+        self.from_sentence = torch.nn.Linear(hidden_width, hidden_width)
+        self.of_word = torch.nn.Linear(hidden_width, max(2 * n_labels[1], 1))
+        for output in (self.of_sentence, self.of_word):
+            torch.nn.init.constant_(output.bias, _PRIOR)
+        self.n_labels = n_labels
+
+    @staticmethod
+    def featurize(words: Words) -> tuple[NDArray, ...]:
+        starts = numpy.flatnonzero(words.opens_sentence)
+        first, last = numpy.moveaxis(words.headings[starts], 2, 0)[..., None]
+        slots = first + numpy.arange(_MAX_HEADING_WORDS)
+        is_present = (slots < last).reshape(len(starts), slots.shape[1] * slots.shape[2])
+        shares = is_present / numpy.maximum(is_present.sum(axis=1, keepdims=True), 1)
+        return (
+            words.traits,
+            starts,
+            numpy.digitize(numpy.diff(starts, append=len(words)), _SIZES),
+            numpy.cumsum(words.opens_sentence) - 1,
+            slots.reshape(is_present.shape) * is_present,
+            shares.astype(numpy.float32),
+        )
+
+    def forward(
+        self,
+        vectors: torch.Tensor,
+        traits: torch.Tensor,
+        starts: torch.Tensor,
+        sizes: torch.Tensor,
+        sentence_of: torch.Tensor,
+        headings: torch.Tensor,
+        shares: torch.Tensor,
+    ) -> torch.Tensor:
+        if not len(vectors):
+            return vectors.new_zeros((0, 1))
+        projected = self.project(self.dropout(vectors)) + self.traits(traits)
+        hidden = gelu(projected)
+        every = torch.arange(len(hidden), device=hidden.device)
+        mean, most = (embedding_bag(every, hidden, starts, mode=mode) for mode in ("mean", "max"))
+        heading = embedding_bag(headings, hidden, per_sample_weights=shares, mode="sum")
+        seen = torch.cat([mean, most, heading, pad(mean, (0, 0, 1, -1))], dim=1)
+        summary = gelu(self.summary(self.dropout(seen)) + self.sizes(sizes))
+        logits = [self.of_sentence(torch.cat([summary, mean], dim=1))[:, : self.n_labels[0]]]
+        if self.n_labels[1]:
+            around = self.from_sentence(summary).index_select(0, sentence_of)
+            logits.append(self.of_word(gelu(projected + around)))
+        return torch.cat([own.ravel() for own in logits])[:, None]
+
+
+def split_labels(column: NDArray, words: Words, n_labels: tuple[int, int]) -> tuple[NDArray, ...]:
+    """Views of the sentences' values, and of the words' for lying inside and for beginning."""
+    n_sentences = int(words.opens_sentence.sum())
+    sentences, rest = numpy.split(column.ravel(), [n_sentences * n_labels[0]])
+    inside, begins = rest.reshape(len(words), 2, n_labels[1]).transpose(1, 0, 2)
+    return sentences.reshape(n_sentences, n_labels[0]), inside, begins
+
+
+def covered_sentences(words: Words, start: int, end: int) -> Ints:
+    """The sentences that a range of words fills by half, or that hold half of it."""
+    number = numpy.cumsum(words.opens_sentence) - 1
+    touched, shared = numpy.unique(number[start:end], return_counts=True)
+    return touched[2 * shared >= numpy.minimum(numpy.bincount(number)[touched], end - start)]
+
+
+def decode_spans(
+    inside: NDArray, begins: NDArray, threshold: float
+) -> list[tuple[int, int, float]]:
+    """One label's word ranges, each with the mean probability of its words."""
+    # A span's edges are judged at even odds, so that a threshold drops spans and cuts none.
+    chosen = inside >= min(threshold, 0.5)
+    continues = chosen & shifted(chosen, -1) & (begins < inside / 2)
+    starts = numpy.flatnonzero(chosen & ~continues).tolist()
+    ends = (numpy.flatnonzero(chosen & ~shifted(continues, 1)) + 1).tolist()
+    spans = ((a, b, float(inside[a:b].mean())) for a, b in zip(starts, ends, strict=True))
+    return [span for span in spans if span[2] >= threshold]

@@ -1,0 +1,65 @@
+"""Running one training config. A finished stage is kept, and a stopped one goes on."""
+
+import hashlib
+import shutil
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.schemas import ConfigSchemaTraining
+from spacy.training.initialize import init_nlp
+from spacy.util import registry, resolve_dot_names
+from thinc.api import Config
+
+from ..errors import FormatError
+from ..safe_write import safe_write
+from . import reader, teacher  # noqa: F401  (they register the corpus reader and t5_tagger)
+from .loop import make_batches, train
+
+MODEL = "model"
+
+
+def run_stage(config: Config, output: Path) -> Path:
+    """RETURNS (Path): The trained pipeline."""
+    _claim(output / "config.cfg", config.interpolate().to_str())
+    if (output / MODEL).exists():
+        return output / MODEL
+    nlp = init_nlp(config)
+    filled = nlp.config.interpolate()
+    settings: Any = registry.resolve(filled["training"], schema=ConfigSchemaTraining)
+    examples = [*resolve_dot_names(filled, [settings["train_corpus"]])[0](nlp)]
+    texts = "".join(example.reference.text for example in examples)
+    _claim(output / "corpus.sha256", hashlib.sha256(texts.encode()).hexdigest())
+    train(
+        nlp,
+        make_batches(
+            examples, settings["batcher"], epochs=settings["max_epochs"], seed=settings["seed"]
+        ),
+        settings["optimizer"],
+        frozen=settings["frozen_components"],
+        annotating=settings["annotating_components"],
+        seed=settings["seed"],
+        checkpoint=output / "checkpoint",
+    )
+    save_whole(nlp, output / MODEL)
+    (output / "checkpoint").unlink(missing_ok=True)
+    return output / MODEL
+
+
+def save_whole(nlp: Language, path: Path) -> None:
+    partial = path.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    nlp.to_disk(partial)
+    shutil.rmtree(path, ignore_errors=True)
+    partial.rename(path)
+
+
+def _claim(record: Path, text: str) -> None:
+    if not record.exists():
+        record.parent.mkdir(parents=True, exist_ok=True)
+        with safe_write(record) as file:
+            file.write(text.encode())
+    elif record.read_bytes() != text.encode():
+        raise FormatError(
+            "This was trained with other settings or documents. Move or delete it.", record.parent
+        )
