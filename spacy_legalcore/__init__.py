@@ -9,7 +9,9 @@ from .startup import is_the_command
 # The command answers --help without spaCy, and imports the rest once it has work to do.
 if TYPE_CHECKING or not is_the_command():
     from .annotations import (
+        Cause,
         Duty,
+        TerminationRight,
         get_clusters,
         project,
         realign,
@@ -17,22 +19,24 @@ if TYPE_CHECKING or not is_the_command():
         set_events,
         slice_doc,
     )
+    from .consequences import what_follows
     from .records import duty_rows
 else:
 
     def __getattr__(name: str) -> Any:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(
-            import_module(".records" if name == "duty_rows" else ".annotations", __name__), name
-        )
+        module = {"duty_rows": ".records", "what_follows": ".consequences"}.get(name)
+        return getattr(import_module(module or ".annotations", __name__), name)
 
 
 __all__ = [
     "AnnotationError",
+    "Cause",
     "Duty",
     "FormatError",
     "LegalCoreError",
+    "TerminationRight",
     "duty_rows",
     "get_clusters",
     "project",
@@ -40,4 +44,5 @@ __all__ = [
     "set_clusters",
     "set_events",
     "slice_doc",
+    "what_follows",
 ]

@@ -10,12 +10,14 @@ from spacy.tokens import Doc, Span
 
 from .annotations import mention_readings
 from .annotations.amendments import is_amended
+from .annotations.cause_rows import CauseFields, RightRow, cause_fields, right_rows
 from .annotations.duties import TRIGGERS, get_duties
 from .annotations.duty_quantities import due_dates, parse_duty_amount, parse_duty_time
 from .annotations.events import EVENTS, EventIndex, get_event_score
 from .annotations.fact_rows import FactFields, fact_fields
 from .annotations.facts import has_facts
 from .annotations.sections import get_page, get_section, get_section_title
+from .annotations.stored_causes import RIGHTS
 from .errors import AnnotationError
 
 # Adding a field keeps the version. Removing one, or changing its meaning, needs a new one.
@@ -74,9 +76,7 @@ class AmountRow(QuoteRow):
     per: str | None
 
 
-class DutyRow(TypedDict):
-    """One duty. `start` and `end` are its trigger's."""
-
+class _DutyFields(TypedDict):
     section: str | None
     section_title: str | None
     page: int | None
@@ -106,6 +106,10 @@ class DutyRow(TypedDict):
     amended: bool
 
 
+class DutyRow(_DutyFields, CauseFields):
+    """One duty. `start` and `end` are its trigger's."""
+
+
 class _RowFields(TypedDict):
     source: str
     version: int
@@ -113,6 +117,7 @@ class _RowFields(TypedDict):
     duties_only: bool
     events: list[EventRow]
     duties: NotRequired[list[DutyRow]]
+    termination_rights: NotRequired[list[RightRow]]
 
 
 class Record(_RowFields, FactFields):
@@ -203,6 +208,7 @@ def duty_rows(doc: Doc) -> list[DutyRow]:
                 "party_end": None if party is None else party.end_char,
                 "clause_offset": clause_start,
                 "amended": is_amended(trigger) or any(map(is_amended, duty.times)),
+                **cause_fields(duty),
             }
         )
     return rows
@@ -226,6 +232,8 @@ def to_record(
     }
     if has_duties:
         record["duties"] = duty_rows(doc)
+    if RIGHTS.key in doc.spans:
+        record["termination_rights"] = right_rows(doc)
     if has_facts(doc):
         record.update(fact_fields(doc))  # type: ignore[typeddict-item]
     record["warnings"] = list(warnings)

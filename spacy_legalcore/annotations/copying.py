@@ -11,6 +11,7 @@ from .events import EVENTS, LINKS, EventIndex, Link, set_events, set_links
 from .facts import copy_facts
 from .sections import PAGES, SECTION_TITLES, SECTIONS
 from .span_rows import Row, read_rows
+from .stored_causes import copy_causes
 from .stored_readings import STORED_READINGS
 
 
@@ -61,7 +62,7 @@ def project(reference: Doc, predicted: Doc) -> Losses:
 
 def _copy_annotations(source: Doc, target: Doc, offset: int) -> Losses:
     losses = _copy_events_and_sections(source, target, offset)
-    for copy in (copy_facts, copy_duties, STORED_READINGS.copy):
+    for copy in (copy_facts, copy_duties, copy_causes, STORED_READINGS.copy):
         copy(source, target, offset)
     return losses
 

@@ -14,6 +14,8 @@ from ..errors import AnnotationError
 from .binding import bound_parties
 from .events import event_index, format_score, get_cluster
 from .parties import Party
+from .span_rows import cached_index
+from .stored_causes import EFFECTS, Range, causes_naming, effect_marks
 from .stored_readings import STORED_READINGS
 from .table import Entry, Mark, Table, Window
 
@@ -80,6 +82,33 @@ class Duty:
         i = index.touching(self.trigger)
         return [] if i is None else get_cluster(index.rows[i].to_span(doc)) or []
 
+    @property
+    def causes(self) -> list["Cause"]:
+        """The events that set it off, or start its clock."""
+        doc = self.trigger.doc
+        return [to_cause(doc, own) for own in causes_naming(doc, Mark.of(self.trigger), EFFECTS)]
+
+    @property
+    def effects(self) -> list["Duty"]:
+        """The duties that it sets off: those that have it among the sources of a cause."""
+        doc = self.trigger.doc
+        return duties_at(doc, effect_marks(doc, Mark.of(self.trigger)))
+
+
+@dataclass
+class Cause:
+    """An event that sets duties off, or starts their clock.
+
+    effects: The duties that it sets off.
+    sources: The duties and rights, in any section, that provide for the event.
+    """
+
+    span: Span
+    type: str
+    effects: list[Duty]
+    sources: list[Duty] = field(default_factory=list)
+    score: float | None = None
+
 
 def set_duties(doc: Doc, duties: Iterable[Duty]) -> None:
     """Replace the duties. An alternative that is not among them is left out."""
@@ -113,21 +142,47 @@ def set_duties(doc: Doc, duties: Iterable[Duty]) -> None:
 
 def get_duties(doc: Doc) -> list[Duty]:
     """The duties in document order."""
-    return [
-        Duty(
-            trigger.label,
-            action.label,
-            trigger.to_span(doc),
-            action.to_span(doc),
-            parties[0].to_span(doc) if parties else None,
-            score=float(action.value) if action.value else None,
-            **{
-                name: [mark.to_span(doc) for mark in marks]
-                for name, marks in zip(LISTS, lists, strict=True)
-            },
-        )
-        for trigger, ((action,), parties, *lists), _ in DUTIES.read(doc)
-    ]
+    return [_to_duty(doc, entry) for entry in DUTIES.read(doc)]
+
+
+def duties_at(doc: Doc, triggers: Iterable[Mark]) -> list[Duty]:
+    """The duties that have these triggers. One that has been removed is passed over."""
+    entries = duty_entries(doc)
+    return [_to_duty(doc, entry) for mark in triggers for entry in entries.get(mark[:2], ())]
+
+
+def duty_entries(doc: Doc) -> dict[Range, list[Entry]]:
+    """The stored duties by the offsets of their triggers."""
+    return cached_index(doc, DUTIES.keys, _by_trigger)
+
+
+def to_cause(doc: Doc, entry: Entry) -> Cause:
+    head, (effects, sources), score = entry
+    duties = duties_at(doc, effects), duties_at(doc, sources)
+    return Cause(head.to_span(doc), head.label, *duties, float(score) if score else None)
+
+
+def _by_trigger(doc: Doc) -> dict[Range, list[Entry]]:
+    entries: dict[Range, list[Entry]] = {}
+    for entry in DUTIES.read(doc):
+        entries.setdefault(entry.head[:2], []).append(entry)
+    return entries
+
+
+def _to_duty(doc: Doc, entry: Entry) -> Duty:
+    trigger, ((action,), parties, *lists), _ = entry
+    return Duty(
+        trigger.label,
+        action.label,
+        trigger.to_span(doc),
+        action.to_span(doc),
+        parties[0].to_span(doc) if parties else None,
+        score=float(action.value) if action.value else None,
+        **{
+            name: [mark.to_span(doc) for mark in marks]
+            for name, marks in zip(LISTS, lists, strict=True)
+        },
+    )
 
 
 def copy_duties(source: Doc, target: Doc, offset: int) -> None:

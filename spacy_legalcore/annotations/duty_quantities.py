@@ -17,7 +17,7 @@ from ..quantities.amounts import Amount, AmountMatch, find_amounts
 from ..quantities.currencies import infer_currencies
 from ..quantities.dates import find_dates
 from ..quantities.periods import find_nth_days, find_periods
-from ..quantities.times import Offsets, parse_time
+from ..quantities.times import Offsets, TimeWords, parse_time
 from .amendments import is_amended
 from .contracts import CONTRACTS, day_first
 from .due_dates import date_named, due_date
@@ -55,15 +55,22 @@ class Time(NamedTuple):
     due: datetime.date | None = None
 
 
-def parse_duty_time(span: Span) -> Time:
+def read_time(span: Span) -> tuple[Span, TimeWords]:
+    """The time with no quantity cut, and its words. What stands around them may unsettle it."""
     span = _widened(span, _times_at(span))
     words = parse_time(span.text)
-    amount, unit, business_days = words.period or (None, None, False)
-    start = _locate(span, words.start)
     lead, rest = _around(span)
     is_cut = _GOES_ON.match(rest) and not span.text[-1:].isdigit()
     is_choice = _CHOICE_BEFORE.search(lead) or _CHOICE_AFTER.match(rest)
-    if not words.is_settled or is_cut or is_choice or is_amended(span):
+    is_open = is_cut or is_choice or is_amended(span)
+    return span, words._replace(is_settled=False) if is_open else words
+
+
+def parse_duty_time(span: Span) -> Time:
+    span, words = read_time(span)
+    amount, unit, business_days = words.period or (None, None, False)
+    start = _locate(span, words.start)
+    if not words.is_settled:
         date = None
     elif words.day is not None:
         date = _read_day(span, words.day)
