@@ -7,7 +7,7 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..annotations.duties import LISTS, TRIGGERS, Duty, get_duties, set_duties
+from ..annotations.duties import LISTS, Duty, get_duties, set_duties
 from ..annotations.events import (
     EVENTS,
     LINKS,
@@ -17,13 +17,10 @@ from ..annotations.events import (
     set_events,
     set_links,
 )
-from ..annotations.span_rows import read_rows
+from ..annotations.reviews import REVIEWS, UNREVIEWED
 from ..errors import AnnotationError
+from .facts import correct_facts
 from .file import Range, ReviewedContract, StoredDuty, checksum, read_corrections
-
-# The triggers again, each labelled with what the reviewer made of its duty.
-REVIEWS = "duty_reviews"
-UNREVIEWED = "unreviewed"
 
 
 def apply_corrections(doc: Doc, corrections: dict[str, ReviewedContract]) -> bool:
@@ -38,6 +35,7 @@ def apply_corrections(doc: Doc, corrections: dict[str, ReviewedContract]) -> boo
         return False
     _remove_links(doc, contract)
     _correct_duties(doc, contract)
+    correct_facts(doc, contract)
     return True
 
 
@@ -57,14 +55,6 @@ def read_corrected_docs(path: str | PathLike[str], nlp: Language) -> list[Doc]:
         _store(doc, [(_to_duty(doc, duty), duty.status) for duty in left])
         docs.append(doc)
     return docs
-
-
-def review_statuses(doc: Doc) -> list[str]:
-    """For each of `doc._.duties`: "unreviewed", "confirmed", "edited" or "added"."""
-    triggers, reviews = read_rows(doc, TRIGGERS), read_rows(doc, REVIEWS)
-    if [row[:2] for row in triggers] != [row[:2] for row in reviews]:
-        return [UNREVIEWED] * len(triggers)
-    return [doc.vocab.strings[row.label] for row in reviews]
 
 
 def _correct_duties(doc: Doc, contract: ReviewedContract) -> None:

@@ -4,8 +4,10 @@ Every range is a pair of character offsets into the contract's text. Adding a fi
 version. Removing one, or changing its meaning, needs a new one.
 """
 
+import datetime
 import hashlib
 import json
+import re
 from os import PathLike
 from pathlib import Path
 from typing import Literal, Self
@@ -13,6 +15,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from ..annotations.duties import LISTS, MODALITIES, TOPICS
+from ..annotations.term import DATE_FIELDS, PERIOD_FIELDS, RENEWAL_KINDS
 from ..errors import FormatError
 from ..readers.plain import decode
 
@@ -55,8 +58,54 @@ class ReviewedLink(BaseModel):
     removed: bool = False
 
 
+class ReviewedParty(BaseModel):
+    name: Range | None = None
+    aliases: list[Range] = []
+
+    @model_validator(mode="after")
+    def _check_named(self) -> Self:
+        if not (self.name or self.aliases):
+            raise ValueError("a party needs a name or a short name")
+        return self
+
+
+class ReviewedValue(BaseModel):
+    """One value of the term: "2028-05-03", "10 business day", "automatic", or None for none."""
+
+    field: Literal[(*DATE_FIELDS, *PERIOD_FIELDS, "renewal_kind")]  # type: ignore[valid-type]
+    value: str | None
+    original: str | None = None
+    source: Range | None = None
+
+    @model_validator(mode="after")
+    def _check_values(self) -> Self:
+        kinds = "|".join(RENEWAL_KINDS.values())
+        period = r"\d{1,4} (?:business )?(?:day|week|month|year)"
+        if self.field in DATE_FIELDS:
+            for day in filter(None, (self.value, self.original)):
+                datetime.date.fromisoformat(day)
+        elif self.value and not re.fullmatch(
+            period if self.field in PERIOD_FIELDS else kinds, self.value
+        ):
+            raise ValueError(f"{self.value!r} is no value for {self.field}")
+        return self
+
+
+class RemovedCause(BaseModel):
+    """These words do not set off the duty whose trigger is `effect`. With the trigger of a
+    `source`, they do, but that duty does not provide for the event."""
+
+    cause: Range
+    type: str
+    effect: Range
+    source: Range | None = None
+
+
 class ReviewedContract(BaseModel):
-    """One contract, with all that the model found, so that it can be trained on by itself."""
+    """One contract, with all that the model found, so that it can be trained on by itself.
+
+    parties: The whole list, if the reviewer changed it.
+    """
 
     title: str
     sha256: str
@@ -64,6 +113,9 @@ class ReviewedContract(BaseModel):
     duties: list[ReviewedDuty]
     events: list[Range]
     links: list[ReviewedLink]
+    parties: list[ReviewedParty] | None = None
+    term: list[ReviewedValue] = []
+    causes: list[RemovedCause] = []
 
     @model_validator(mode="after")
     def _check_against_text(self) -> Self:
@@ -71,7 +123,12 @@ class ReviewedContract(BaseModel):
             raise ValueError("the text was changed, and no longer matches its checksum")
         originals = [duty.original for duty in self.duties if duty.original]
         ranges = [part for duty in (*self.duties, *originals) for part in duty.ranges]
-        for start, end in (*ranges, *self.events):
+        others = [
+            *(part for party in self.parties or () for part in (party.name, *party.aliases)),
+            *(value.source for value in self.term),
+            *(part for own in self.causes for part in (own.cause, own.effect, own.source)),
+        ]
+        for start, end in (*ranges, *filter(None, others), *self.events):
             if not 0 <= start < end <= len(self.text):
                 raise ValueError(f"characters {start}-{end} are not in the text")
         events = set(self.events)

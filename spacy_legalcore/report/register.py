@@ -8,10 +8,10 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..annotations.parties import get_parties
+from ..annotations.reviews import UNREVIEWED, review_statuses
 from ..annotations.sections import SECTIONS, get_page, get_section, get_section_title
 from ..annotations.span_rows import read_rows
 from ..annotations.table import plain_text
-from ..corrections.applying import UNREVIEWED, review_statuses
 from ..records import QUOTE_LIMIT, DutyRow, duty_rows, quote
 from .inert import escape_controls, one_line
 from .key_dates import key_dates

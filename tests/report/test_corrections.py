@@ -4,9 +4,10 @@ from dataclasses import replace
 import pytest
 from spacy.tokens import DocBin
 
-from spacy_legalcore import FormatError, set_clusters
+from spacy_legalcore import FormatError, duty_rows, set_clusters
+from spacy_legalcore.annotations.reviews import review_statuses
 from spacy_legalcore.corrections import apply_corrections, read_corrected_docs, read_corrections
-from spacy_legalcore.corrections.applying import review_statuses
+from spacy_legalcore.corrections.file import ReviewedContract, checksum
 
 LEFT = [
     ("confirmed", "Seller", "obligation", "deliver the Goods"),
@@ -89,3 +90,37 @@ def test_a_damaged_file_is_explained(saved_corrections, tmp_path, old, new, mess
     path.write_text(saved_corrections.read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(FormatError, match=f"a.json.*{message}"):
         read_corrections(path)
+
+
+def corrected(doc, **decisions):
+    text = {"title": "a", "text": doc.text, "sha256": checksum(doc.text)}
+    contract = ReviewedContract(**text, duties=[], events=[], links=[], **decisions)
+    apply_corrections(doc, {contract.sha256: contract})
+    (stored,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(doc.vocab)
+    return stored
+
+
+def test_a_corrected_term_moves_the_deadlines_that_count_from_it(supply):
+    values = {"effective": "2027-04-01", "expires": None, "notice": "3 business day"}
+    values["renewal_kind"] = "agreement"
+    doc = corrected(supply, term=[{"field": f, "value": v} for f, v in values.items()])
+    term = doc._.term
+    assert (term.effective.iso, term.expires.value) == ("2027-04-01", None)
+    assert term.notice.value == (3, "day", True)
+    assert (term.auto_renews, term.renewal_kind) == (False, "agreement")
+    assert duty_rows(doc)[0]["due"] == "2027-04-11"
+
+
+def test_corrected_parties_bind_the_duties(supply, find):
+    name, alias = (find(supply, words) for words in ("Oak Mills", "Buyer"))
+    party = {"name": (name.start_char, name.end_char), "aliases": [(alias[0].idx, alias.end_char)]}
+    rows = duty_rows(corrected(supply, parties=[party]))
+    assert [row["parties"] for row in rows[:2]] == [[], ["Oak Mills"]]
+
+
+@pytest.mark.parametrize(
+    ("field", "value"), [("expires", "2027-02-30"), ("notice", "soon"), ("renewal_kind", "1 day")]
+)
+def test_a_value_must_suit_its_field(supply, field, value):
+    with pytest.raises(ValueError, match="term.0"):
+        corrected(supply, term=[{"field": field, "value": value}])
