@@ -15,6 +15,8 @@ from ..annotations.conventions import MODEL_LABELLED, UNREAD
 from ..annotations.duties import Duty, set_duties
 from ..annotations.events import set_clusters, set_events
 from ..annotations.sections import SECTION_TITLES, SECTIONS
+from ..annotations.stored_causes import CAUSES, RIGHTS
+from ..annotations.table import Entry, Mark, Window
 from ..errors import FormatError
 from ..tokenizer import blank_pipeline
 from .contracts import CONTRACT, FIRST_TOKEN
@@ -80,6 +82,8 @@ class Labelled:
                 _add_duties(doc, self.rows.get(kind, []), shift)
                 continue
             for row in self.rows.get(kind, []):
+                if kind == CHAINS:
+                    _add_causes(doc, row, shift)
                 if kind != LINKS:
                     _add_groups(doc, _groups(kind, row), shift)
                 elif (row["start"], row["end"]) == (start, end):
@@ -141,6 +145,23 @@ def _duty(doc: Doc, row: Row, shift: int) -> Duty:
         spans("times"),
         spans("amounts"),
     )
+
+
+def _add_causes(doc: Doc, row: Row, shift: int) -> None:
+    """These labels are by sentence, so a whole sentence stands where a duty's trigger would."""
+    window = Window(doc, -shift)
+
+    def marks(ranges: list[list[int]], label: str = "") -> list[Mark]:
+        return window.move((Mark(start, end, label) for start, end in ranges), clip=True)
+
+    causes = (
+        Entry(head, [marks([own["sentence"]]), marks(own["sources"])])
+        for own in row["reactions"]
+        for head in marks([own["event"]], own["type"])
+    )
+    CAUSES.write(doc, causes)
+    rights = (marks([own["sentence"]], own["ground"]) for own in row["terminations"])
+    RIGHTS.write(doc, (Entry(head) for heads in rights for head in heads))
 
 
 def _groups(kind: str, row: Row) -> dict[str, list[list]]:
