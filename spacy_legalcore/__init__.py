@@ -1,13 +1,11 @@
 """Events, event coreference and duties in contracts. Importing this registers the extensions."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
 from .errors import AnnotationError, FormatError, LegalCoreError
-from .startup import is_the_command
+from .startup import disable_telemetry, without_collection
 
-# The command answers --help without spaCy, and imports the rest once it has work to do.
-if TYPE_CHECKING or not is_the_command():
+disable_telemetry()
+
+with without_collection():
     from .annotations import (
         Cause,
         Duty,
@@ -21,14 +19,6 @@ if TYPE_CHECKING or not is_the_command():
     )
     from .consequences import what_follows
     from .records import duty_rows
-else:
-
-    def __getattr__(name: str) -> Any:
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = {"duty_rows": ".records", "what_follows": ".consequences"}.get(name)
-        return getattr(import_module(module or ".annotations", __name__), name)
-
 
 __all__ = [
     "AnnotationError",

@@ -1,17 +1,14 @@
-"""Keeping the command quick to start. Importing spaCy and torch takes seconds."""
+"""What has to happen around the imports of the large libraries."""
 
 import gc
-import signal
-import sys
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 
-def is_the_command() -> bool:
-    if sys.argv[:1] == ["-m"]:  # Python is still looking for the module to run.
-        return sys.orig_argv[-len(sys.argv)].removeprefix("-m") == "spacy_legalcore"
-    return bool(sys.argv) and Path(sys.argv[0]).name in ("legalcore", "legalcore.exe")
+def disable_telemetry() -> None:
+    """ONNX Runtime reads this as it starts, which is too early for its own function to help."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 @contextmanager
@@ -24,16 +21,3 @@ def without_collection() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-@contextmanager
-def importing() -> Iterator[None]:
-    """Ctrl-C ends the process at once: inside an import, it could surface as any error."""
-    previous = signal.getsignal(signal.SIGINT)
-    if previous is signal.default_int_handler:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        with without_collection():
-            yield
-    finally:
-        signal.signal(signal.SIGINT, previous)

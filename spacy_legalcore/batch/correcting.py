@@ -8,8 +8,9 @@ from spacy.lang.en import English
 from spacy.tokens import DocBin
 from spacy.vocab import create_vocab
 
-from ..corrections.applying import apply_corrections
-from ..corrections.file import ReviewedContract, checksum, read_corrections
+from ..corrections.aligning import find_corrections
+from ..corrections.applying import apply_decisions
+from ..corrections.file import ReviewedContract, read_corrections
 from ..errors import FormatError, LegalCoreError
 from ..records import to_record
 from .extractor import Failure, describe_failure
@@ -64,10 +65,12 @@ class Corrections:
         # A vocab that was shared would keep every word of the archive.
         vocab = create_vocab("en", English.Defaults)
         (doc,) = DocBin().from_bytes(result.piece).get_docs(vocab)
-        key = checksum(doc.text)
-        if apply_corrections(doc, self._contracts):
-            self._applied.add(key)
+        warnings = list(result.warnings)
+        if found := find_corrections(doc.text, self._contracts, result.source):
+            apply_decisions(doc, found.contract)
+            self._applied.add(found.key)
+            warnings += found.warnings
         record = to_record(
-            doc, result.source, result.model, duties_only=duties_only, warnings=result.warnings
+            doc, result.source, result.model, duties_only=duties_only, warnings=warnings
         )
-        return render(doc, record, format, self._contracts.get(key))
+        return render(doc, record, format, found.contract if found else None)

@@ -6,7 +6,6 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
-from unittest import mock
 from urllib.parse import urlsplit
 
 from ..errors import LegalCoreError
@@ -38,6 +37,7 @@ def _join(address: str) -> None:
     try:
         if address != "auto":
             _check_listening(address)
+        os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
         import ray
 
         ray.init(address, logging_level=logging.ERROR)
@@ -57,11 +57,14 @@ def _check_listening(address: str) -> None:
 def _start_private(cpus: int | None) -> None:
     os.environ.update(LOOPBACK_ENVIRONMENT)
     import ray
+    from ray._private.node import Node
 
     # Even with the dashboard and usage reporting off, Ray starts the dashboard's process, which
     # asks the cloud metadata addresses where it is running. No setting prevents that. The method is
     # private, so pyproject.toml allows no Ray newer than the one that this was checked with.
-    with mock.patch("ray._private.node.Node.start_api_server"):
+    start_api_server = Node.start_api_server
+    Node.start_api_server = lambda *args, **kwargs: None  # type: ignore[method-assign]
+    try:
         ray.init(
             "local",
             num_cpus=cpus,
@@ -69,3 +72,5 @@ def _start_private(cpus: int | None) -> None:
             logging_level=logging.ERROR,
             _node_ip_address="127.0.0.1",
         )
+    finally:
+        Node.start_api_server = start_api_server  # type: ignore[method-assign]

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from ..batch.run import run_extraction
 from ..batch.settings import DEFAULT_MODEL, OutputFormat, Settings
 from ..errors import FormatError, LegalCoreError
-from ..startup import importing
 from . import batch_options as options
 
 _FORMAT_BY_SUFFIX = {
@@ -58,9 +58,6 @@ def extract(
         raise LegalCoreError("--format spacy keeps whole Docs; leave out --duties")
 
     settings = Settings(model, gpu, max_length, encoding, duties, skip_unreadable_pages, calendar)
-    with importing():
-        from ..batch.run import run_extraction
-
     if not run_extraction(paths, settings, output, format, jobs, resume, corrections):
         raise typer.Exit(1)
 

@@ -6,9 +6,12 @@ from typing import Annotated
 
 import typer
 
+from ..batch.extractor import Failure
+from ..batch.messages import tell, tell_about_sources, tell_totals, tell_warnings, with_progress
+from ..batch.ray_cluster import connect
 from ..batch.settings import DEFAULT_MODEL, Settings
+from ..batch.sources import find_contracts
 from ..errors import FormatError
-from ..startup import importing
 from . import batch_options as options
 
 
@@ -42,18 +45,6 @@ def extract_on_ray(
     """Run extract over an archive on a Ray cluster."""
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise FormatError("the output must be a new or empty folder", output)
-    with importing():
-        from ..batch.extractor import Failure
-        from ..batch.messages import (
-            tell,
-            tell_about_sources,
-            tell_totals,
-            tell_warnings,
-            with_progress,
-        )
-        from ..batch.ray_cluster import connect
-        from ..batch.sources import find_contracts
-
     sources = find_contracts(paths, output=output)
     tell_about_sources(sources)
     if not sources.contracts:

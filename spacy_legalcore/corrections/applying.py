@@ -1,5 +1,6 @@
 """A reviewer's corrections, applied to a Doc or read as training data."""
 
+import warnings
 from collections.abc import Iterable
 from os import PathLike
 
@@ -7,52 +8,62 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from ..annotations.conventions import UNREAD
 from ..annotations.duties import LISTS, Duty, get_duties, set_duties
-from ..annotations.events import (
-    EVENTS,
-    LINKS,
-    EventIndex,
-    Link,
-    get_mentions,
-    set_events,
-    set_links,
-)
+from ..annotations.events import EVENTS, LINKS, EventIndex, get_mentions, set_links
 from ..annotations.reviews import REVIEWS, UNREVIEWED
 from ..errors import AnnotationError
+from .aligning import find_corrections
 from .facts import correct_facts
-from .file import Range, ReviewedContract, StoredDuty, checksum, read_corrections
+from .file import Range, ReviewedContract, StoredDuty, read_corrections
 
 
-def apply_corrections(doc: Doc, corrections: dict[str, ReviewedContract]) -> bool:
+def apply_corrections(
+    doc: Doc, corrections: dict[str, ReviewedContract], *, source: str | None = None
+) -> bool:
     """Change a processed Doc as its reviewer did. What was not reviewed stays as the pipeline
-    read it, so corrections also hold for a later model.
+    read it, so corrections also hold for a later model. If the text has changed, they are aligned
+    to it, and a warning names each decision that has no place.
 
     corrections (Dict[str, ReviewedContract]): What `read_corrections` returns.
-    RETURNS (bool): Whether any of the corrections are for this Doc's text.
+    source (Optional[str]): The contract's path, by which it is known after larger changes.
+    RETURNS (bool): Whether any of the corrections are for this contract.
     """
-    contract = corrections.get(checksum(doc.text))
-    if contract is None:
+    found = find_corrections(doc.text, corrections, source)
+    if found is None:
         return False
-    _remove_links(doc, contract)
-    _correct_duties(doc, contract)
-    correct_facts(doc, contract)
+    for message in found.warnings:
+        warnings.warn(message, stacklevel=2)
+    apply_decisions(doc, found.contract)
     return True
 
 
+def apply_decisions(doc: Doc, contract: ReviewedContract) -> None:
+    _remove_links(doc, contract)
+    _correct_duties(doc, contract)
+    correct_facts(doc, contract)
+
+
 def read_corrected_docs(path: str | PathLike[str], nlp: Language) -> list[Doc]:
-    """One Doc for each contract of a corrections file, with its duties, events and links as the
-    reviewer left them. Only the tokenizer of `nlp` is run."""
+    """One Doc for each contract of a corrections file, with only what its reviewer decided.
+
+    Its duties are the confirmed, edited and added ones. All but the triggers that were decided on
+    is marked as unread, so a dismissed trigger is the only word that is known to be no duty.
+    Events and links are the model's own, and are left out. Only the tokenizer of `nlp` is run.
+    """
     docs = []
     for contract in read_corrections(path).values():
         doc = nlp.make_doc(contract.text)
-        events = sorted(set(contract.events))
-        set_events(doc, [_to_span(doc, event) for event in events])
-        position = {event: i for i, event in enumerate(events)}
-        kept = (link for link in contract.links if not link.removed)
-        links = [Link(position[link.antecedent], position[link.mention]) for link in kept]
-        set_links(doc, get_mentions(doc), links)
-        left = (duty for duty in contract.duties if duty.status != "dismissed")
-        _store(doc, [(_to_duty(doc, duty), duty.status) for duty in left])
+        kept = (duty for duty in contract.duties if duty.status not in (UNREVIEWED, "dismissed"))
+        _store(doc, [(_to_duty(doc, duty), duty.status) for duty in kept])
+        unread = numpy.ones(len(doc), dtype=bool)
+        # Where a decided and an undecided duty share a trigger, the word is still in doubt.
+        for duty in sorted(contract.duties, key=lambda duty: duty.status == UNREVIEWED):
+            for version in filter(None, (duty, duty.original)):
+                trigger = _to_span(doc, version.trigger)
+                unread[trigger.start : trigger.end] = duty.status == UNREVIEWED
+        edges = numpy.flatnonzero(numpy.diff(unread, prepend=False, append=False))
+        doc.spans[UNREAD] = [doc[start:end] for start, end in edges.reshape(-1, 2).tolist()]
         docs.append(doc)
     return docs
 

@@ -156,6 +156,8 @@ def read_corrections(path: str | PathLike[str]) -> dict[str, ReviewedContract]:
         raise FormatError(error.message, path, error.line) from None
     except json.JSONDecodeError as error:
         raise FormatError(f"not a corrections file: {error.msg}", path, error.lineno) from None
+    except (RecursionError, ValueError):
+        raise FormatError("not a corrections file: too deep or too long a value", path) from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise FormatError('not a corrections file; "Save" on the review page writes one', path)
     if (version := content.get("version")) != VERSION:
@@ -167,6 +169,8 @@ def read_corrections(path: str | PathLike[str]) -> dict[str, ReviewedContract]:
         first = error.errors()[0]
         cause = first["msg"].removeprefix("Value error, ")
         raise FormatError(f"{'.'.join(map(str, first['loc']))}: {cause}", path) from None
+    if not contracts:
+        raise FormatError("holds no contract", path)
     by_checksum: dict[str, ReviewedContract] = {}
     for contract in contracts:
         if by_checksum.setdefault(contract.sha256, contract) is not contract:

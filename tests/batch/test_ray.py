@@ -41,7 +41,7 @@ with connect("local", 2), open(int(sys.argv[1]), "w", buffering=1) as replies:
 @pytest.fixture(scope="module")
 def cluster(rule_model):
     # At their usual low priority, Ray's workers starve on a busy machine.
-    environment = {**os.environ, "RAY_worker_niceness": "0", "ORT_DISABLE_TELEMETRY": "1"}
+    environment = {**os.environ, "RAY_worker_niceness": "0"}
     reading, writing = os.pipe()
     with (
         subprocess.Popen(

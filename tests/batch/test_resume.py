@@ -80,17 +80,6 @@ def test_ctrl_c_does_not_wait_for_the_contracts_in_hand(archive, rule_model, ctr
         gate.unlink()
 
 
-def test_ctrl_c_amid_the_imports_prints_nothing(tmp_path, monkeypatch, ctrl_c_heard):
-    (tmp_path / "spacy.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    command = subprocess.run(
-        [sys.executable, "-m", "spacy_legalcore", "extract", "x"], capture_output=True
-    )
-    assert (command.returncode, command.stderr) == (-signal.SIGINT, b"")
-    library = subprocess.run([sys.executable, "-c", "import spacy_legalcore"], capture_output=True)
-    assert b"KeyboardInterrupt" in library.stderr
-
-
 @mock.patch.dict(os.environ)
 def test_a_contract_that_kills_its_process_is_the_only_loss(archive, extract):
     expected = extract(archive, "-f", "jsonl").out

@@ -1,25 +1,48 @@
-"""What the command imports, since imports are most of its start-up time."""
+"""What the command imports, since imports are most of its start-up time, and what it leaves."""
 
+import os
 import re
+import subprocess
+import sys
 
 import pytest
+
+PIPE = """
+import spacy
+assert len(list(spacy.load("en_legalcore").pipe(["Buyer shall pay."] * 2, n_process=2))) == 2
+"""
 
 
 def imported(output):
     return set(re.findall(r"(?m)^import time:.*\| +([\w.]+)$", output))
 
 
-@pytest.mark.parametrize(
-    ("arguments", "fails"), [(["--help"], False), (["extract", "--help"], False), (["nope"], True)]
-)
-def test_help_and_usage_errors_need_no_spacy(python, arguments, fails):
-    modules = imported(python("-X", "importtime", "-m", "spacy_legalcore", *arguments, fails=fails))
-    assert "typer" in modules
-    assert not modules & {"spacy", "torch", "numpy"}
+@pytest.fixture
+def run_at_home(tmp_path):
+    """Run Python with no settings and an empty home folder, which has to stay empty."""
+
+    def run(*arguments):
+        home = tmp_path / "home"
+        home.mkdir()
+        kept = {"PATH", "PYTHONPATH", "SYSTEMROOT", "OMP_NUM_THREADS"} & set(os.environ)
+        environment = {name: os.environ[name] for name in kept}
+        environment |= {"HOME": str(home), "USERPROFILE": str(home)}
+        done = subprocess.run(
+            [sys.executable, *arguments], env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr[-2000:]
+        assert list(home.rglob("*")) == []
+        return done.stderr
+
+    return run
 
 
-def test_reading_a_contract_builds_no_torch_encoder(python, tmp_path):
+def test_the_command_queues_no_telemetry_and_builds_no_torch_encoder(run_at_home, tmp_path):
     (tmp_path / "a.txt").write_text("Buyer shall pay the price.", encoding="utf-8")
-    output = python("-X", "importtime", "-m", "spacy_legalcore", "extract", tmp_path / "a.txt")
+    output = run_at_home("-X", "importtime", "-m", "spacy_legalcore", "extract", tmp_path / "a.txt")
     assert "onnxruntime" in imported(output)
-    assert not [name for name in imported(output) if "modeling_" in name and ".bert." in name]
+    assert not [name for name in imported(output) if re.search(r"bert.*\.modeling_", name)]
+
+
+def test_the_pipeline_queues_no_telemetry_in_any_process(run_at_home):
+    run_at_home("-c", PIPE)

@@ -1,12 +1,16 @@
 import json
+import re
+import warnings
 from dataclasses import replace
 
 import pytest
 from spacy.tokens import DocBin
 
 from spacy_legalcore import FormatError, duty_rows, set_clusters
+from spacy_legalcore.annotations.conventions import UNREAD
 from spacy_legalcore.annotations.reviews import review_statuses
 from spacy_legalcore.corrections import apply_corrections, read_corrected_docs, read_corrections
+from spacy_legalcore.corrections.aligning import find_corrections
 from spacy_legalcore.corrections.file import ReviewedContract, checksum
 
 LEFT = [
@@ -28,9 +32,12 @@ def clusters(doc):
     return [[mention.text for mention in cluster] for cluster in doc._.event_clusters]
 
 
-def test_the_file_stands_alone_as_training_data(saved_corrections, reader):
+def test_training_data_is_only_what_the_reviewer_decided(saved_corrections, reader):
     (doc,) = read_corrected_docs(saved_corrections, reader)
-    assert (duties(doc), clusters(doc), len(doc.spans["events"])) == (LEFT, CLUSTERS, 6)
+    assert duties(doc) == [duty for duty in LEFT if duty[0] != "unreviewed"]
+    assert "events" not in doc.spans
+    unread = {token.i for span in doc.spans[UNREAD] for token in span}
+    assert [t.text for t in doc if t.i not in unread] == ["deliver", "pay", "made", "keeps"]
     edited = doc._.duties[1]
     assert ([c.text for c in edited.conditions], edited.times) == (["If the scales agree"], [])
 
@@ -124,3 +131,73 @@ def test_corrected_parties_bind_the_duties(supply, find):
 def test_a_value_must_suit_its_field(supply, field, value):
     with pytest.raises(ValueError, match="term.0"):
         corrected(supply, term=[{"field": field, "value": value}])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("[" * 100_000, "too deep"),
+        ("1" * 5000, "too long"),
+        ('{"format": "legalcore-corrections", "version": 1, "contracts": []}', "holds no contract"),
+    ],
+    ids=["deep", "long", "empty"],
+)
+def test_a_file_with_nothing_to_apply_is_refused(tmp_path, content, message):
+    (tmp_path / "a.json").write_text(content)
+    with pytest.raises(FormatError, match=message):
+        read_corrections(tmp_path / "a.json")
+
+
+def applied(reader, path, change, source=None):
+    """The decisions that reach the reviewed text after a change, and the warnings about others."""
+    corrections = read_corrections(path)
+    (contract,) = corrections.values()
+    doc = reader(change(contract.text))
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        if not apply_corrections(doc, corrections, source=source and source.format(contract.title)):
+            return None
+    actions = [(status, re.sub(r"[\s\xad]", "", action)) for status, _, _, action in duties(doc)]
+    return actions, [str(warning.message) for warning in caught][1:]
+
+
+DECIDED = [("confirmed", "delivertheGoods"), ("edited", "pay$5,000"), ("added", "keepsthesacksdry")]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.replace(" ", "  ").replace("\n", "\r\n"),
+        lambda text: "Page 1 of 2\n" + text.replace("fl", "ﬂ").replace("Goods", "Go\xadods"),
+        lambda text: text.replace("white ", ""),
+    ],
+)
+def test_corrections_follow_a_text_that_is_read_differently(reader, saved_corrections, change):
+    assert applied(reader, saved_corrections, change) == (DECIDED, [])
+
+
+@pytest.mark.parametrize(("old", "new"), [("$5,000", "$6,000"), (" pay $", " not pay $")])
+def test_a_decision_on_words_that_changed_is_reported(reader, saved_corrections, old, new):
+    result = applied(reader, saved_corrections, lambda text: text.replace(old, new), "/in/{}")
+    decisions, (lost,) = result
+    assert decisions == [DECIDED[0], DECIDED[2]]
+    assert re.fullmatch('not applied, as its words changed: the edited duty ".*pay.*"', lost)
+
+
+def test_another_contract_from_the_same_template_is_left_alone(reader, saved_corrections):
+    def change(text):
+        return text.replace("white flour", "brown flour")
+
+    assert applied(reader, saved_corrections, change, "other.txt") is None
+
+
+def test_corrected_parties_and_dates_follow_the_text_too():
+    text = "Oak Mills sells flour to Elm Bakery, by the sack and at cost, until 3 May 2031."
+    term = [{"field": "expires", "value": "2031-05-03", "source": (68, 78)}]
+    stored = {"title": "a.pdf", "text": text, "sha256": checksum(text), "term": term}
+    contract = ReviewedContract(
+        **stored, duties=[], events=[], links=[], parties=[{"name": (0, 9)}]
+    )
+    found = find_corrections("1. " + text.replace("May", "June"), {"key": contract}, "a.pdf")
+    assert (found.contract.parties[0].name, found.contract.term) == ((3, 12), [])
+    assert found.warnings[1].endswith('the corrected term (expires) "3 May 2031"')
