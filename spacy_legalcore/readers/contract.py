@@ -1,13 +1,11 @@
 """The text of a contract, as a reader returns it."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import numpy
-from spacy.attrs import IDX
-from spacy.language import Language
-from spacy.tokens import Doc, Span
-
-from ..annotations.sections import PAGES
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
 
 
 @dataclass(frozen=True)
@@ -21,11 +19,17 @@ class Contract:
     page_starts: tuple[int, ...] = ()
     warnings: tuple[str, ...] = ()
 
-    def to_doc(self, nlp: Language) -> Doc:
+    def to_doc(self, nlp: "Language") -> "Doc":
         """Tokenise the text and mark its pages. `nlp(doc)` then runs the pipeline."""
+        # The process that reads files starts without these.
+        import numpy
+        from spacy.tokens import Span
+
+        from ..annotations.sections import PAGES
+
         doc = nlp.make_doc(self.text)
         if self.page_starts:
-            starts = numpy.searchsorted(doc.to_array(IDX), self.page_starts).tolist()
+            starts = numpy.searchsorted(doc.to_array("IDX"), self.page_starts).tolist()
             bounds = zip(starts, [*starts[1:], len(doc)], strict=True)
             doc.spans[PAGES] = [
                 Span(doc, start, end, label=str(number))

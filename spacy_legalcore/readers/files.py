@@ -2,12 +2,16 @@
 
 import re
 from codecs import BOM_UTF8
+from dataclasses import astuple
 from os import PathLike
 from pathlib import Path
 from stat import S_ISREG
+from typing import Any
 
 from ..errors import FormatError
+from . import limits
 from .contract import Contract
+from .guard import guarded
 from .limits import MAX_FILE_BYTES, MEGABYTE
 from .markdown import blank_markup
 from .plain import decode
@@ -34,18 +38,37 @@ def read_contract(
         no letters, with a warning for each, instead of refusing the file.
     """
     try:
-        data = _read_bytes(Path(path))
-        contract = _parse(data, Path(path).suffix.lower(), encoding, skip_unreadable_pages)
+        size = _check_file(Path(path))
+        arguments: list[Any] = [str(Path(path).absolute()), encoding, skip_unreadable_pages]
+        # Plain text has no parser that could run away.
+        is_plain = Path(path).suffix.lower() == ".txt"
+        fields = read_unguarded(*arguments) if is_plain else guarded(arguments, _seconds(size))
+        contract = Contract(*(tuple(field) if type(field) is list else field for field in fields))
     except OSError as error:
         raise FormatError(error.strerror or str(error), path) from None
     except FormatError as error:
-        raise FormatError(error.message, path, error.line) from None
+        raise FormatError(error.message, path, error.line) from error.__cause__
     if not contract.text.strip():
         raise FormatError("empty: the file holds no text", path)
     return contract
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_unguarded(path: str, encoding: str | None, skip_unreadable_pages: bool) -> tuple[Any, ...]:
+    """The fields of a Contract, in a form that can pass between processes as JSON."""
+    try:
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise FormatError(error.strerror or str(error)) from None
+    return astuple(_parse(data, Path(path).suffix.lower(), encoding, skip_unreadable_pages))
+
+
+def _seconds(size: int) -> float:
+    allowed = limits.READING_SECONDS + limits.READING_SECONDS_PER_MEGABYTE * size / MEGABYTE
+    return min(allowed, limits.MAX_READING_SECONDS)
+
+
+def _check_file(path: Path) -> int:
+    """RETURNS (int): Its size."""
     status = path.stat()
     if not S_ISREG(status.st_mode):
         raise FormatError("a folder or device, not a file")
@@ -55,7 +78,7 @@ def _read_bytes(path: Path) -> bytes:
         raise FormatError(f"unknown extension; expected one of {', '.join(SUFFIXES)}")
     if status.st_size > MAX_FILE_BYTES:
         raise FormatError(f"too large: over {MAX_FILE_BYTES // MEGABYTE} MB")
-    return path.read_bytes()
+    return status.st_size
 
 
 def _parse(data: bytes, suffix: str, encoding: str | None, skip_unreadable_pages: bool) -> Contract:

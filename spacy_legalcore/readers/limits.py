@@ -1,4 +1,4 @@
-"""The sizes past which a file is refused unread."""
+"""The limits past which a file is refused."""
 
 MEGABYTE = 1_000_000
 
@@ -8,3 +8,9 @@ MAX_UNZIPPED_BYTES = 100 * MEGABYTE
 MAX_MARKUP_BYTES = 25 * MEGABYTE
 MAX_PAGES = 2_000
 MAX_PDF_CHARACTERS = 10_000_000
+
+# What reading one file may use. The seconds are the processor's, and grow with the file's size.
+MAX_READING_BYTES = 1_000 * MEGABYTE
+READING_SECONDS = 7
+READING_SECONDS_PER_MEGABYTE = 30
+MAX_READING_SECONDS = 60
