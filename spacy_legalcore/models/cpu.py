@@ -9,7 +9,7 @@ import onnxruntime
 import torch
 from numpy.typing import NDArray
 
-from .onnx_graph import EncoderGraph, gru_graph
+from .onnx_graph import encoder_graph, gru_graph
 from .words import Ints
 
 
@@ -31,8 +31,8 @@ class Int8Encoder:
     on neither the batch nor the number of threads.
     """
 
-    def __init__(self, config: dict[str, Any], tensors: dict[str, torch.Tensor]) -> None:
-        self._session = _open_session(EncoderGraph(config, tensors).model)
+    def __init__(self, config: dict[str, Any], tensors: dict[str, torch.Tensor], longest: int) -> None:
+        self._session = _open_session(encoder_graph(config, tensors, longest))
         self._width = config["hidden_size"]
 
     def begin(
@@ -43,8 +43,7 @@ class Int8Encoder:
         vectors = numpy.empty((ends[-1], self._width), dtype=numpy.float32)
 
         def encode(ids: Ints, first: Ints, output: NDArray) -> None:
-            inputs = {"ids": ids[None], "positions": numpy.arange(len(ids)), "first": first}
-            output[:] = self._session.run(None, inputs)[0][0]
+            output[:] = self._session.run(None, {"ids": ids[None], "first": first})[0][0]
 
         results = pool.map(encode, windows, firsts, numpy.split(vectors, ends[1:-1]))
 

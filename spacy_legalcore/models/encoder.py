@@ -251,5 +251,5 @@ class WindowEncoder(torch.nn.Module):
                 tensors = stored_tensors(self._built, int8=True)
             else:
                 tensors = safetensors.torch.load(self._stored)
-            self._fast = (os.getpid(), Int8Encoder(self.config, tensors))
+            self._fast = (os.getpid(), Int8Encoder(self.config, tensors, self.max_pieces))
         return self._fast[1].begin([w.ids for w in windows], [w.first for w in windows], pool)

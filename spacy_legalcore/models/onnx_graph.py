@@ -2,11 +2,45 @@
 
 from typing import Any
 
+import numpy
 import torch
+from onnx import TensorProto, helper, numpy_helper
+from torch.nn.functional import layer_norm, linear
 
 from ..errors import FormatError
-from .onnx_writer import RUNTIME, TYPES, GraphWriter
+from .deberta import is_deberta_v3, position_rows
 from .weights import SCALE
+
+_RUNTIME = "com.microsoft"
+_RUNTIME_OPS = {"DynamicQuantizeMatMul", "FastGelu", "FusedMatMul", "Gelu", "MultiHeadAttention"}
+
+
+class _Graph:
+    def __init__(self) -> None:
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
+        self._model = helper.make_model(
+            helper.make_graph([], "graph", [], []), ir_version=8, opset_imports=opsets
+        )
+
+    def constant(self, value: Any) -> str:
+        name = f"constant{len(self._model.graph.initializer)}"
+        self._model.graph.initializer.append(numpy_helper.from_array(numpy.asarray(value), name))
+        return name
+
+    def node(self, op: str, *inputs: Any, **attributes: Any) -> str:
+        """inputs: Names, or values to store. RETURNS (str): The name of its output."""
+        names = [own if isinstance(own, str) else self.constant(own) for own in inputs]
+        name, domain = f"node{len(self._model.graph.node)}", _RUNTIME * (op in _RUNTIME_OPS)
+        self._model.graph.node.append(
+            helper.make_node(op, names, [name], domain=domain, **attributes)
+        )
+        return name
+
+    def to_bytes(self, inputs: list[str], input_type: int, output: str) -> bytes:
+        graph = self._model.graph
+        graph.input.extend(helper.make_tensor_value_info(name, input_type, None) for name in inputs)
+        graph.output.append(helper.make_tensor_value_info(output, TensorProto.FLOAT, None))
+        return self._model.SerializeToString()
 
 
 def gru_graph(gru: torch.nn.GRU) -> bytes:
@@ -15,7 +49,7 @@ def gru_graph(gru: torch.nn.GRU) -> bytes:
         reset, update, new = pair.chunk(3, dim=1)
         return torch.cat([update, reset, new], dim=1)
 
-    graph = GraphWriter()
+    graph = _Graph()
     states = graph.node(
         "GRU",
         "steps",
@@ -26,23 +60,33 @@ def gru_graph(gru: torch.nn.GRU) -> bytes:
         hidden_size=gru.hidden_size,
         linear_before_reset=1,
     )
-    return graph.to_bytes(["steps"], torch.float32, states)
+    return graph.to_bytes(["steps"], TensorProto.FLOAT, states)
 
 
-class EncoderGraph(GraphWriter):
-    """A BERT-style encoder in 8 bits, from its stored tensors."""
+def encoder_graph(config: dict[str, Any], tensors: dict[str, torch.Tensor], longest: int) -> bytes:
+    """From the `ids` of one window, of at most `longest` pieces, to the vectors at `first`."""
+    graph = (_Deberta if is_deberta_v3(config) else _Bert)(config, tensors, longest)
+    hidden, count = graph.norm("embeddings", graph.embed()), config["num_hidden_layers"]
+    for i in range(count):
+        name = f"encoder.layer.{i}"
+        # After the last attention, only each word's first piece is needed.
+        kept = graph.node("Gather", hidden, "first", axis=1) if i == count - 1 else hidden
+        context = graph.attend(f"{name}.attention.self", hidden, kept)
+        context = graph.linear(f"{name}.attention.output.dense", context)
+        hidden = graph.norm(f"{name}.attention.output", graph.node("Add", context, kept))
+        hidden = graph.node("Add", graph.feed_forward(name, hidden), hidden)
+        hidden = graph.norm(f"{name}.output", hidden)
+    return graph.to_bytes(["ids", "first"], TensorProto.INT64, hidden)
 
-    def __init__(self, config: dict[str, Any], tensors: dict[str, torch.Tensor]) -> None:
+
+class _Bert(_Graph):
+    def __init__(
+        self, config: dict[str, Any], tensors: dict[str, torch.Tensor], longest: int
+    ) -> None:
         super().__init__()
-        self.config = config
-        self.tensors = tensors
-        hidden = self.embed()
-        count = config["num_hidden_layers"]
-        for i in range(count):
-            # After the last attention, only each word's first piece is needed.
-            kept = self.node("Gather", hidden, "first", axis=1) if i == count - 1 else hidden
-            hidden = self.layer(f"encoder.layer.{i}", hidden, kept)
-        self.model = self.to_bytes(("ids", "positions", "first"), torch.int64, hidden)
+        self.config, self.tensors, self.longest = config, tensors, longest
+        self.head_size = config["hidden_size"] // config["num_attention_heads"]
+        self.length = self.node("Shape", "ids", start=1)
 
     def tensor(self, name: str) -> torch.Tensor:
         if name not in self.tensors:
@@ -52,19 +96,21 @@ class EncoderGraph(GraphWriter):
     def matrix(self, name: str) -> tuple[torch.Tensor, torch.Tensor]:
         return self.tensor(f"{name}.weight"), self.tensor(f"{name}.weight{SCALE}")
 
-    def embed(self) -> str:
+    def floats(self, name: str) -> torch.Tensor:
+        matrix, scale = self.matrix(name)
+        return matrix * scale[:, None]
+
+    def embed_pieces(self) -> str:
         table, scale = self.matrix("embeddings.word_embeddings")
-        words = self.node("Cast", self.node("Gather", table, "ids"), to=TYPES[torch.float32])
-        words = self.node("Mul", words, self.node("Gather", scale[:, None], "ids"))
-        places, types = (
-            table * scale[:, None]
-            for name in ("position", "token_type")
-            for table, scale in [self.matrix(f"embeddings.{name}_embeddings")]
-        )
+        pieces = self.node("Cast", self.node("Gather", table, "ids"), to=TensorProto.FLOAT)
+        return self.node("Mul", pieces, self.node("Gather", scale[:, None], "ids"))
+
+    def embed(self) -> str:
         # RoBERTa counts positions from after its padding index.
         skipped = 0 if self.config["model_type"] == "bert" else self.config["pad_token_id"] + 1
-        own_places = self.node("Gather", places[skipped:] + types[0], "positions")
-        return self.norm("embeddings", self.node("Add", words, own_places))
+        places = self.floats("embeddings.position_embeddings")[skipped : skipped + self.longest]
+        places += self.floats("embeddings.token_type_embeddings")[0]
+        return self.node("Add", self.embed_pieces(), self.node("Slice", places, [0], self.length))
 
     def norm(self, name: str, rows: str) -> str:
         weight, bias = (self.tensor(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
@@ -73,22 +119,80 @@ class EncoderGraph(GraphWriter):
 
     def linear(self, name: str, rows: str) -> str:
         (matrix, scale), bias = self.matrix(name), self.tensor(f"{name}.bias")
-        return self.node("DynamicQuantizeMatMul", rows, matrix.T, scale, "", bias, domain=RUNTIME)
+        return self.node("DynamicQuantizeMatMul", rows, matrix.T, scale, "", bias)
 
-    def add_and_norm(self, name: str, rows: str, residual: str) -> str:
-        return self.norm(name, self.node("Add", self.linear(f"{name}.dense", rows), residual))
-
-    def layer(self, name: str, hidden: str, kept: str) -> str:
-        # A pruned layer has fewer heads than the config says.
-        head_size = self.config["hidden_size"] // self.config["num_attention_heads"]
-        context = self.node(
+    def attend(self, name: str, hidden: str, kept: str) -> str:
+        return self.node(
             "MultiHeadAttention",
-            self.linear(f"{name}.attention.self.query", kept),
-            self.linear(f"{name}.attention.self.key", hidden),
-            self.linear(f"{name}.attention.self.value", hidden),
-            num_heads=len(self.tensor(f"{name}.attention.self.query.bias")) // head_size,
-            domain=RUNTIME,
+            self.linear(f"{name}.query", kept),
+            self.linear(f"{name}.key", hidden),
+            self.linear(f"{name}.value", hidden),
+            # A pruned layer has fewer heads than the config says.
+            num_heads=len(self.tensor(f"{name}.query.bias")) // self.head_size,
         )
-        hidden = self.add_and_norm(f"{name}.attention.output", context, kept)
-        inner = self.linear(f"{name}.intermediate.dense", hidden)
-        return self.add_and_norm(f"{name}.output", self.node("Gelu", inner, domain=RUNTIME), hidden)
+
+    def feed_forward(self, name: str, hidden: str) -> str:
+        inner = self.node("Gelu", self.linear(f"{name}.intermediate.dense", hidden))
+        return self.linear(f"{name}.output.dense", inner)
+
+
+class _Deberta(_Bert):
+    """As `deberta.encode_packed`, with the relative positions projected once and for all."""
+
+    def __init__(
+        self, config: dict[str, Any], tensors: dict[str, torch.Tensor], longest: int
+    ) -> None:
+        super().__init__(config, tensors, longest)
+        rows = position_rows(longest, config["position_buckets"], config["max_position_embeddings"])
+        self.places = layer_norm(
+            self.floats("encoder.rel_embeddings")[rows],
+            [config["hidden_size"]],
+            self.tensor("encoder.LayerNorm.weight"),
+            self.tensor("encoder.LayerNorm.bias"),
+            config["layer_norm_eps"],
+        )
+        self.near = [self.node(op, [end], self.length) for op, end in (("Sub", longest), ("Add", longest + 1))]
+        self.skewed = self.node("Concat", [1, 0, -1], self.length, axis=0)
+        self.end = self.constant([numpy.iinfo(numpy.int64).max])
+
+    def embed(self) -> str:
+        return self.embed_pieces()
+
+    def by_distance(self, by_head: str, name: str, places: torch.Tensor) -> str:
+        """Each piece's score for its distance from each other piece."""
+        projected = linear(places, self.floats(name), self.tensor(f"{name}.bias"))
+        projected = projected.unflatten(1, (-1, self.head_size)).permute(1, 2, 0)
+        near = self.node("Slice", projected, *self.near, [2])
+        scores = self.node("FusedMatMul", by_head, near, alpha=(3 * self.head_size) ** -0.5)
+        # Rows of 2n + 1 distances, read as rows of n: every other one is a piece's own stretch.
+        return self.node("Slice", self.node("Reshape", scores, self.skewed), [1], self.end, [2], [2])
+
+    def attend(self, name: str, hidden: str, kept: str) -> str:
+        queries, keys, values = (
+            self.node(
+                "Transpose",
+                self.node("Reshape", self.linear(f"{name}.{part}_proj", hidden), [1, 0, -1, self.head_size]),
+                perm=[0, 2, 1, 3],
+            )
+            for part in ("query", "key", "value")
+        )
+        from_keys = self.by_distance(keys, f"{name}.query_proj", self.places.flip(0))
+        scores = self.node("FusedMatMul", queries, keys, transB=1, alpha=(3 * self.head_size) ** -0.5)
+        scores = self.node("Add", scores, self.by_distance(queries, f"{name}.key_proj", self.places))
+        scores = self.node("Add", scores, self.node("Transpose", from_keys, perm=[0, 1, 3, 2]))
+        context = self.node("MatMul", self.node("Softmax", scores), values)
+        context = self.node("Reshape", self.node("Transpose", context, perm=[0, 2, 1, 3]), [1, 0, -1])
+        return context if kept == hidden else self.node("Gather", context, "first", axis=1)
+
+    def product_by_row(self, name: str, rows: str, sizes: str) -> str:
+        """A few pieces have values ten times the rest's, and must not set the steps for all."""
+        peaks = self.node("Max", self.node("ReduceMax", sizes, axes=[-1]), numpy.float32(1))
+        rows = self.node("Mul", rows, self.node("Reciprocal", peaks))
+        matrix, scale = self.matrix(name)
+        return self.node("Mul", self.node("DynamicQuantizeMatMul", rows, matrix.T, scale), peaks)
+
+    def feed_forward(self, name: str, hidden: str) -> str:
+        up, down = f"{name}.intermediate.dense", f"{name}.output.dense"
+        inner = self.product_by_row(up, hidden, self.node("Abs", hidden))
+        inner = self.node("FastGelu", inner, self.tensor(f"{up}.bias"))
+        return self.node("Add", self.product_by_row(down, inner, inner), self.tensor(f"{down}.bias"))

@@ -6,17 +6,25 @@ import torch
 from ..errors import FormatError
 
 SCALE = ":scale"
-# Without VNNI, x86 adds two uint8-by-int8 products in 16 bits, which only 7-bit weights fit.
-MATRIX_LEVELS = 63
-EMBEDDING_LEVELS = 127
+_LEVELS = 127
 
 
-def quantize(matrix: torch.Tensor, levels: int) -> tuple[torch.Tensor, torch.Tensor]:
-    """Integers and one scale for each row. Quantising their product gives them back."""
-    matrix = matrix.detach().float().cpu()
+def quantize(matrix: torch.Tensor, *, in_pairs: bool) -> tuple[torch.Tensor, torch.Tensor]:
+    """Integers and one scale for each row. Quantising their product gives them back.
+
+    in_pairs (bool): Fit the sum of each two neighbours into 8 bits as well. Without VNNI, x86 adds
+        their products with uint8 activations in 16 bits, and would silently cut a larger one.
+    """
+    width = matrix.shape[1]
+    pairs = torch.nn.functional.pad(matrix.detach().float().cpu(), (0, width % 2)).unflatten(1, (-1, 2))
+    sums = pairs.sum(dim=2) * in_pairs
+    peak = torch.maximum(pairs.abs().amax(dim=(1, 2)), sums.abs().amax(dim=1))
     # Scales keep 8 bits, so that multiplying by them and dividing again is exact.
-    scale = (matrix.abs().amax(dim=1) / levels).clamp(min=1e-12).bfloat16().float()
-    return (matrix / scale[:, None]).round_().clamp_(-levels, levels).to(torch.int8), scale
+    scale = (peak / _LEVELS).clamp(min=1e-12).bfloat16().float()
+    levels, sums = (pairs / scale[:, None, None]).round_(), (sums / scale[:, None]).round_()
+    # Rounded apart, the largest pair could miss the last level by one.
+    levels[..., 1] = torch.where(sums.abs() == _LEVELS, sums - levels[..., 0], levels[..., 1])
+    return levels.clamp_(-_LEVELS, _LEVELS).flatten(1)[:, :width].to(torch.int8), scale
 
 
 def dump_weights(
@@ -30,10 +38,8 @@ def stored_tensors(module: torch.nn.Module, *, int8: bool) -> dict[str, torch.Te
     if int8:
         for name, layer in module.named_modules():
             if isinstance(layer, torch.nn.Linear | torch.nn.Embedding):
-                is_linear = isinstance(layer, torch.nn.Linear)
-                levels = MATRIX_LEVELS if is_linear else EMBEDDING_LEVELS
-                key = f"{name}.weight"
-                tensors[key], tensors[key + SCALE] = quantize(layer.weight, levels)
+                key, is_linear = f"{name}.weight", isinstance(layer, torch.nn.Linear)
+                tensors[key], tensors[key + SCALE] = quantize(layer.weight, in_pairs=is_linear)
     return {name: value.contiguous() for name, value in tensors.items()}
 
 
