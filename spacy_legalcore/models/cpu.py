@@ -31,7 +31,9 @@ class Int8Encoder:
     on neither the batch nor the number of threads.
     """
 
-    def __init__(self, config: dict[str, Any], tensors: dict[str, torch.Tensor], longest: int) -> None:
+    def __init__(
+        self, config: dict[str, Any], tensors: dict[str, torch.Tensor], longest: int
+    ) -> None:
         self._session = _open_session(encoder_graph(config, tensors, longest))
         self._width = config["hidden_size"]
 

@@ -9,7 +9,7 @@ from torch.nn.functional import layer_norm, linear
 
 from ..errors import FormatError
 from .deberta import is_deberta_v3, position_rows
-from .weights import SCALE
+from .weights import SCALE, quantize
 
 _RUNTIME = "com.microsoft"
 _RUNTIME_OPS = {"DynamicQuantizeMatMul", "FastGelu", "FusedMatMul", "Gelu", "MultiHeadAttention"}
@@ -151,37 +151,40 @@ class _Deberta(_Bert):
             self.tensor("encoder.LayerNorm.bias"),
             config["layer_norm_eps"],
         )
-        self.near = [self.node(op, [end], self.length) for op, end in (("Sub", longest), ("Add", longest + 1))]
-        self.skewed = self.node("Concat", [1, 0, -1], self.length, axis=0)
-        self.end = self.constant([numpy.iinfo(numpy.int64).max])
+        self.heads, self.damping = config["num_attention_heads"], (3 * self.head_size) ** -0.5
+        self.nearest = self.node("Sub", [longest], self.length)
+        self.farthest = self.node("Add", [longest + 1], self.length)
+        self.in_stretches = self.node("Concat", [1, self.heads, -1], self.length, axis=0)
 
     def embed(self) -> str:
         return self.embed_pieces()
 
+    def by_head(self, name: str, rows: str) -> str:
+        split = self.node("Reshape", self.linear(name, rows), [1, -1, self.heads, self.head_size])
+        return self.node("Transpose", split, perm=[0, 2, 1, 3])
+
     def by_distance(self, by_head: str, name: str, places: torch.Tensor) -> str:
         """Each piece's score for its distance from each other piece."""
-        projected = linear(places, self.floats(name), self.tensor(f"{name}.bias"))
-        projected = projected.unflatten(1, (-1, self.head_size)).permute(1, 2, 0)
-        near = self.node("Slice", projected, *self.near, [2])
-        scores = self.node("FusedMatMul", by_head, near, alpha=(3 * self.head_size) ** -0.5)
-        # Rows of 2n + 1 distances, read as rows of n: every other one is a piece's own stretch.
-        return self.node("Slice", self.node("Reshape", scores, self.skewed), [1], self.end, [2], [2])
+        projected = linear(places, self.floats(name), self.tensor(f"{name}.bias")) * self.damping
+        tables = (
+            own.reshape(1, len(places), self.heads, -1).permute(0, 2, 3, 1)
+            for own in quantize(projected.reshape(-1, self.head_size), in_pairs=True)
+        )
+        near = (self.node("Slice", own, self.nearest, self.farthest, [3]) for own in tables)
+        scores = self.node("DynamicQuantizeMatMul", by_head, *near)
+        # Read n rows of 2n + 1 distances as rows of n: every other one is a piece's own stretch.
+        stretches = self.node("Reshape", scores, self.in_stretches)
+        return self.node("Slice", stretches, [1], [2 * self.longest], [2], [2])
 
     def attend(self, name: str, hidden: str, kept: str) -> str:
-        queries, keys, values = (
-            self.node(
-                "Transpose",
-                self.node("Reshape", self.linear(f"{name}.{part}_proj", hidden), [1, 0, -1, self.head_size]),
-                perm=[0, 2, 1, 3],
-            )
-            for part in ("query", "key", "value")
-        )
-        from_keys = self.by_distance(keys, f"{name}.query_proj", self.places.flip(0))
-        scores = self.node("FusedMatMul", queries, keys, transB=1, alpha=(3 * self.head_size) ** -0.5)
-        scores = self.node("Add", scores, self.by_distance(queries, f"{name}.key_proj", self.places))
+        query, key, value = (f"{name}.{part}_proj" for part in ("query", "key", "value"))
+        queries, keys, values = (self.by_head(own, hidden) for own in (query, key, value))
+        scores = self.node("FusedMatMul", queries, keys, transB=1, alpha=self.damping)
+        scores = self.node("Add", scores, self.by_distance(queries, key, self.places))
+        from_keys = self.by_distance(keys, query, self.places.flip(0))
         scores = self.node("Add", scores, self.node("Transpose", from_keys, perm=[0, 1, 3, 2]))
-        context = self.node("MatMul", self.node("Softmax", scores), values)
-        context = self.node("Reshape", self.node("Transpose", context, perm=[0, 2, 1, 3]), [1, 0, -1])
+        heads = self.node("MatMul", self.node("Softmax", scores), values)
+        context = self.node("Reshape", self.node("Transpose", heads, perm=[0, 2, 1, 3]), [1, 0, -1])
         return context if kept == hidden else self.node("Gather", context, "first", axis=1)
 
     def product_by_row(self, name: str, rows: str, sizes: str) -> str:
@@ -195,4 +198,6 @@ class _Deberta(_Bert):
         up, down = f"{name}.intermediate.dense", f"{name}.output.dense"
         inner = self.product_by_row(up, hidden, self.node("Abs", hidden))
         inner = self.node("FastGelu", inner, self.tensor(f"{up}.bias"))
-        return self.node("Add", self.product_by_row(down, inner, inner), self.tensor(f"{down}.bias"))
+        return self.node(
+            "Add", self.product_by_row(down, inner, inner), self.tensor(f"{down}.bias")
+        )

@@ -16,7 +16,9 @@ def quantize(matrix: torch.Tensor, *, in_pairs: bool) -> tuple[torch.Tensor, tor
         their products with uint8 activations in 16 bits, and would silently cut a larger one.
     """
     width = matrix.shape[1]
-    pairs = torch.nn.functional.pad(matrix.detach().float().cpu(), (0, width % 2)).unflatten(1, (-1, 2))
+    pairs = torch.nn.functional.pad(matrix.detach().float().cpu(), (0, width % 2)).unflatten(
+        1, (-1, 2)
+    )
     sums = pairs.sum(dim=2) * in_pairs
     peak = torch.maximum(pairs.abs().amax(dim=(1, 2)), sums.abs().amax(dim=1))
     # Scales keep 8 bits, so that multiplying by them and dividing again is exact.

@@ -9,24 +9,56 @@ import transformers
 from spacy_legalcore import FormatError, LegalCoreError
 from spacy_legalcore.models.architectures import build_window_encoder, get_module
 from spacy_legalcore.models.cpu import Int8Encoder, fast_gru
-from spacy_legalcore.models.weights import MATRIX_LEVELS, dump_weights, load_weights, quantize
+from spacy_legalcore.models.weights import dump_weights, load_weights, quantize
 from spacy_legalcore.tokenizer import blank_pipeline
 
 SIZES = {"vocab_size": 50, "hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 4}
 
 
-@pytest.mark.parametrize("model_type", ["bert", "roberta"])
-def test_the_fast_path_agrees_with_torch(model_type):
+DEBERTA_V3 = {
+    "relative_attention": True,
+    "position_buckets": 32,
+    "share_att_key": True,
+    "norm_rel_ebd": "layer_norm",
+    "pos_att_type": ["p2c", "c2p"],
+    "position_biased_input": False,
+}
+
+
+def random_transformer(model_type):
     torch.manual_seed(0)
-    config = transformers.AutoConfig.for_model(model_type, intermediate_size=128, **SIZES)
-    config.initializer_range = 0.1
-    transformer = transformers.AutoModel.from_config(config).eval()
-    ids, first = numpy.arange(2, 42), numpy.arange(1, 40, 3)
+    own = DEBERTA_V3 if model_type == "deberta-v2" else {}
+    config = transformers.AutoConfig.for_model(
+        model_type, intermediate_size=128, initializer_range=0.15, **SIZES, **own
+    )
+    transformer = transformers.AutoModel.from_config(config).eval().requires_grad_(False)
+    for name, parameter in transformer.named_parameters():
+        if name.endswith("bias"):
+            parameter.normal_(std=0.2)
+    return transformer
+
+
+def encode_fast(transformer, windows, threads=1):
     stored = safetensors.torch.load(dump_weights(transformer, int8=True))
-    with ThreadPoolExecutor(1) as pool:
-        actual = Int8Encoder(config.to_dict(), stored).begin([ids], [first], pool)().numpy()
-    expected = transformer(torch.from_numpy(ids[None])).last_hidden_state[0, first].detach().numpy()
-    assert numpy.linalg.norm(actual - expected) < 0.05 * numpy.linalg.norm(expected)
+    encoder = Int8Encoder(transformer.config.to_dict(), stored, longest=40)
+    with ThreadPoolExecutor(threads) as pool:
+        return encoder.begin(windows, [numpy.arange(1, len(ids), 3) for ids in windows], pool)()
+
+
+@pytest.mark.parametrize("length", [3, 23, 40])
+@pytest.mark.parametrize("model_type", ["bert", "roberta", "deberta-v2"])
+def test_the_fast_path_agrees_with_torch(model_type, length):
+    transformer, ids = random_transformer(model_type), numpy.arange(2, 2 + length)
+    expected = transformer(torch.from_numpy(ids[None])).last_hidden_state[0, 1::3]
+    assert (encode_fast(transformer, [ids]) - expected).norm() < 0.05 * expected.norm()
+
+
+@pytest.mark.parametrize("model_type", ["bert", "deberta-v2"])
+def test_the_fast_path_depends_on_neither_batch_nor_threads(model_type):
+    transformer = random_transformer(model_type)
+    windows = [numpy.arange(2, end) for end in (42, 9, 30)]
+    alone = torch.cat([encode_fast(transformer, [ids]) for ids in windows])
+    assert torch.equal(encode_fast(transformer, windows, threads=3), alone)
 
 
 def test_the_fast_gru_agrees_with_torch():
@@ -36,12 +68,16 @@ def test_the_fast_gru_agrees_with_torch():
 
 
 def test_two_products_fit_the_16_bits_of_a_cpu_without_vnni():
-    weights, _ = quantize(torch.randn(8, 64), MATRIX_LEVELS)
-    assert 2 * 255 * int(weights.abs().max()) <= 32_767
+    torch.manual_seed(0)
+    matrix = torch.randn(2000, 64)
+    levels, scale = quantize(matrix, in_pairs=True)
+    assert 255 * int(levels.unflatten(1, (-1, 2)).sum(dim=2).abs().max()) <= 32_767
+    assert ((levels * scale[:, None] - matrix).abs() <= scale[:, None]).all()
 
 
 def test_saving_in_8_bits_again_changes_nothing():
-    module = torch.nn.Sequential(torch.nn.Embedding(30, 16), torch.nn.Linear(16, 16))
+    torch.manual_seed(0)
+    module = torch.nn.Sequential(torch.nn.Embedding(2000, 16), torch.nn.Linear(15, 20_000))
     saved = dump_weights(module, int8=True)
     load_weights(module, saved)
     assert dump_weights(module, int8=True) == saved
