@@ -1,5 +1,6 @@
 """The corpus reader of the training configs."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -35,30 +36,36 @@ def create_corpus(
     max_words (Optional[int]): Cut longer documents between sections, keeping their annotations.
     vectors (Optional[Path]): The folder in which a frozen encoder stored its vectors.
     """
-    passages = [
-        Path(own) for own in (labelled if isinstance(labelled, list) else [labelled]) if own
-    ]
+    listed = labelled if isinstance(labelled, list) else [labelled]
+    passages = tuple(Path(own) for own in listed if own)
+    settings = (path, passages, full_repeats, verbs_only_repeats, max_words, vectors)
+    return lambda nlp: iter(_read_once(nlp, *settings))
 
-    # Each component asks for the examples several times when it is initialised.
-    @lru_cache(maxsize=1)
-    def read_once(nlp: Language) -> list[Example]:
-        return [*read(nlp)]
 
-    def read(nlp: Language) -> Iterator[Example]:
-        gold = (example.reference for example in Corpus(path)(nlp)) if path else ()
-        counted = [
-            (doc, verbs_only_repeats if is_verbs_only(doc) else full_repeats) for doc in gold
-        ]
-        counted += [(doc, 1) for own in passages for doc in read_docs(own, nlp.vocab)]
-        stored = vectors and StoredVectors(Path(vectors))
-        for doc, repeats in counted:
-            for part in _cut(doc, max_words) if max_words else [doc]:
-                example = make_example(nlp, part)
-                if stored:
-                    example.predicted.user_data[VECTORS] = stored[part]
-                yield from [example] * repeats
-
-    return lambda nlp: iter(read_once(nlp))
+# Each component asks for the examples several times when it is initialised.
+@lru_cache(maxsize=1)
+def _read_once(
+    nlp: Language,
+    path: Path | None,
+    passages: tuple[Path, ...],
+    full_repeats: int,
+    verbs_only_repeats: int,
+    max_words: int | None,
+    vectors: Path | None,
+) -> list[Example]:
+    gold = (example.reference for example in Corpus(path)(nlp)) if path else ()
+    counted = [(doc, verbs_only_repeats if is_verbs_only(doc) else full_repeats) for doc in gold]
+    for own, repeats in Counter(passages).items():
+        counted += [(doc, repeats) for doc in read_docs(own, nlp.vocab)]
+    stored = vectors and StoredVectors(Path(vectors))
+    examples = []
+    for doc, repeats in counted:
+        for part in _cut(doc, max_words) if max_words else [doc]:
+            example = make_example(nlp, part)
+            if stored:
+                example.predicted.user_data[VECTORS] = stored[part]
+            examples += [example] * repeats
+    return examples
 
 
 def make_example(nlp: Language, reference: Doc) -> Example:

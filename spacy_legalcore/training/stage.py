@@ -30,11 +30,12 @@ def run_stage(config: Config, output: Path) -> Path:
     examples = [*resolve_dot_names(filled, [settings["train_corpus"]])[0](nlp)]
     texts = "".join(example.reference.text for example in examples)
     _claim(output / "corpus.sha256", hashlib.sha256(texts.encode()).hexdigest())
+    batches = make_batches(
+        examples, settings["batcher"], epochs=settings["max_epochs"], seed=settings["seed"]
+    )
     train(
         nlp,
-        make_batches(
-            examples, settings["batcher"], epochs=settings["max_epochs"], seed=settings["seed"]
-        ),
+        batches[: settings["max_steps"] or None],
         settings["optimizer"],
         frozen=settings["frozen_components"],
         annotating=settings["annotating_components"],
