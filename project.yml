@@ -13,20 +13,18 @@ vars:
   # A folder with annotated.tsv and annotated/, to restore each contract's own spacing. Empty: the
   # fetched contracts, if there are any.
   originals: ""
-  # Whole contracts: the fetched ones, and any of your own.
+  # JSONL of the clauses that CUAD's lawyers marked: see docs/training.md. Empty: no key clauses.
+  key_clauses: ""
+  # The whole contracts that labels refer to, and that the benchmark reads.
   contracts: "assets/contracts"
   gpu_id: -1
-  encoder: "sentence-transformers/all-MiniLM-L6-v2"
-  steps: 600
-  eval_frequency: 100
-  model: "training/coref/model-best"
+  # A pretrained encoder. Empty: that of configs/encoder.cfg.
+  encoder: ""
+  model: "training/pipeline"
   name: "en_my_contracts"
   version: "1.0.0"
-  # Names of files in configs/systems.
-  teacher: "t5-small"
-  student: "shipped"
-  systems: "undistilled"
-  fold: 0
+  # Names of files in configs/, to cross-validate.
+  systems: "t5 paper-coref"
   annotations: "assets/annotations"
   base: "en_legalcore"
   epochs: 10
@@ -42,120 +40,118 @@ workflows:
   all:
     - fetch
     - corpus
+    - train-encoder
+    - train-teacher
     - train-tagger
+    - train-duties
+    - train-key-clauses
+    - train-facts
+    - train-causes
     - train-coref
     - evaluate
+    - distil
     - package
   reproduce:
     - fetch
     - fetch-contracts
     - corpus
-    - calibrate
-    - distil
-    - train-final
     - ship
 
-# Commands without outputs are never skipped: they are quick, or resume by themselves.
+# No command is skipped: each trains whatever it lacks, keeps what is finished, and resumes.
 commands:
   - name: fetch
     help: "Get LegalCore's documents and, unless a source is given, the whole contracts"
     script:
-      - 'python -m spacy_legalcore workflow fetch --source "${vars.source}" --manifest "${vars.manifest}"'
+      - 'python -m scripts fetch --source "${vars.source}" --manifest "${vars.manifest}"'
       - >-
-        python -m spacy_legalcore workflow fetch-contracts --unless "${vars.source}"
+        python -m scripts fetch-contracts --unless "${vars.source}"
         --cuad "${vars.cuad}" --lexpredict "${vars.lexpredict}" --manifest "${vars.contracts_manifest}"
 
   - name: fetch-contracts
     help: "Get the whole contracts of CUAD and LexPredict, and verify their checksums"
     script:
       - >-
-        python -m spacy_legalcore workflow fetch-contracts
+        python -m scripts fetch-contracts
         --cuad "${vars.cuad}" --lexpredict "${vars.lexpredict}" --manifest "${vars.contracts_manifest}"
 
   - name: corpus
     help: "Repair the documents, and write five folds, a split and the model-labelled passages"
     script:
       - >-
-        python -m spacy_legalcore workflow corpus --originals "${vars.originals}"
+        python -m scripts corpus --originals "${vars.originals}"
         --manifest "${vars.manifest}" --contracts "${vars.contracts}"
+        --key-clauses "${vars.key_clauses}"
 
-  - name: train-tagger
-    help: "Train the encoder and event_tagger"
+  - name: train-encoder
+    help: "Train the shared encoder, with every kind of label"
     script:
-      - >-
-        python -m spacy train configs/tagger.cfg --output training/tagger --gpu-id ${vars.gpu_id}
-        --paths.encoder "${vars.encoder}" --training.optimizer.learn_rate.total_steps ${vars.steps}
-        --training.eval_frequency ${vars.eval_frequency}
-    deps: ["configs/tagger.cfg", "corpus/train.spacy", "corpus/dev.spacy"]
-    outputs: ["training/tagger/model-best"]
-
-  - name: train-coref
-    help: "Train event_coref on the frozen tagger, training that first if there is none"
-    script:
-      - >-
-        python -m spacy_legalcore workflow unless-present training/tagger/model-best --
-        -m spacy train configs/tagger.cfg --output training/tagger --gpu-id ${vars.gpu_id}
-        --paths.encoder "${vars.encoder}" --training.optimizer.learn_rate.total_steps ${vars.steps}
-        --training.eval_frequency ${vars.eval_frequency}
-      - >-
-        python -m spacy train configs/coref.cfg --output training/coref --gpu-id ${vars.gpu_id}
-        --training.optimizer.learn_rate.total_steps ${vars.steps} --training.eval_frequency ${vars.eval_frequency}
-    deps: ["configs/coref.cfg", "corpus/train.spacy", "corpus/dev.spacy"]
-    no_skip: true
-
-  - name: evaluate
-    help: "Write the paper's tables for the trained pipeline, on the test fold"
-    script:
-      - 'python -m spacy_legalcore workflow evaluate "${vars.model}" corpus/test.spacy --gpu-id ${vars.gpu_id}'
-    deps: ["corpus/test.spacy"]
-    no_skip: true
-
-  - name: package
-    help: "Quantise the trained pipeline and build its wheel"
-    script:
-      - 'python -m spacy_legalcore workflow package "${vars.model}" --name "${vars.name}" --version "${vars.version}"'
+      - 'python -m scripts train encoder --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}'
 
   - name: train-teacher
-    help: "Train a teacher without one fold, and score it on that fold"
+    help: "Train T5, which teaches event_tagger"
     script:
-      - >-
-        python -m spacy_legalcore workflow cross-validate ${vars.teacher} --fold ${vars.fold}
-        --contracts "${vars.contracts}" --metrics metrics/teacher --gpu-id ${vars.gpu_id}
+      - 'python -m scripts train t5 --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}'
 
-  - name: distil
-    help: "Train a student and any missing teacher without one fold, and score it on that fold"
+  - name: train-tagger
+    help: "Train event_tagger on the frozen encoder"
     script:
-      - >-
-        python -m spacy_legalcore workflow cross-validate ${vars.student} --fold ${vars.fold}
-        --contracts "${vars.contracts}" --metrics metrics/student --gpu-id ${vars.gpu_id}
+      - 'python -m scripts train tagger --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}'
 
-  - name: cross-validate
-    help: "Train and score systems on all five folds, and write the paper's tables"
+  - name: train-coref
+    help: "Train event_coref, and write a calibrated pipeline to training/pipeline"
     script:
-      - >-
-        python -m spacy_legalcore workflow cross-validate ${vars.systems}
-        --contracts "${vars.contracts}" --gpu-id ${vars.gpu_id} ${vars.options}
+      - 'python -m scripts train tagger coref --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}'
+      - 'python -m scripts calibrate --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}'
+
+  - name: train-duties
+    help: "Train event_duties on the frozen encoder"
+    script:
+      - 'python -m scripts train duties --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}'
+
+  - name: train-key-clauses
+    help: "Train key_clauses on the frozen encoder"
+    script:
+      - 'python -m scripts train key-clauses --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}'
+
+  - name: train-facts
+    help: "Train fact_tagger on the frozen encoder"
+    script:
+      - 'python -m scripts train facts --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}'
+
+  - name: train-causes
+    help: "Train the heads for causes on the frozen encoder"
+    script:
+      - 'python -m scripts train causes --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}'
 
   - name: calibrate
-    help: "Fit the student's link probabilities and thresholds, off the reported fold"
+    help: "Join the heads in training/pipeline, and fit their scores on development data"
     script:
-      - >-
-        python -m spacy_legalcore workflow calibrate ${vars.student} --fold ${vars.fold}
-        --contracts "${vars.contracts}" --gpu-id ${vars.gpu_id}
+      - 'python -m scripts calibrate --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}'
 
-  - name: train-final
-    help: "Train the student, and any teachers, on everything"
+  - name: distil
+    help: "Train the fast pipeline, and write it to training/fast-pipeline"
     script:
-      - >-
-        python -m spacy_legalcore workflow train-final ${vars.student}
-        --contracts "${vars.contracts}" --gpu-id ${vars.gpu_id}
+      - 'python -m scripts distil --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}'
+
+  - name: evaluate
+    help: "Write the paper's tables and the other scores of a pipeline, on the test split"
+    script:
+      - 'python -m scripts evaluate "${vars.model}" --gpu-id ${vars.gpu_id}'
+
+  - name: package
+    help: "Build a wheel of a trained pipeline"
+    script:
+      - 'python -m scripts package "${vars.model}" --name "${vars.name}" --version "${vars.version}"'
 
   - name: ship
-    help: "Put the final student, calibrated and in 8 bits, in en_legalcore/"
+    help: "Put both pipelines in en_legalcore/"
     script:
-      - >-
-        python -m spacy_legalcore workflow ship ${vars.student}
-        --contracts "${vars.contracts}" --gpu-id ${vars.gpu_id}
+      - 'python -m scripts ship --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}'
+
+  - name: cross-validate
+    help: "Train and score the paper's baselines on all five folds"
+    script:
+      - 'python -m scripts cross-validate ${vars.systems} --gpu-id ${vars.gpu_id} ${vars.options}'
 
   - name: finetune
     help: "Train the shipped weights further on your own annotations, and build a wheel"

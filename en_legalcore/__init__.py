@@ -11,5 +11,6 @@ _FOLDER = Path(__file__).parent
 __version__ = get_model_meta(_FOLDER)["version"]
 
 
-def load(**overrides: Any) -> Language:
-    return load_model_from_path(_FOLDER / "pipeline", **overrides)
+def load(*, fast: bool = False, **overrides: Any) -> Language:
+    """fast (bool): Load the small student, which gives the same annotations with more errors."""
+    return load_model_from_path(_FOLDER / ("fast" if fast else "pipeline"), **overrides)

@@ -8,11 +8,22 @@ from spacy_legalcore.cli.running import APP_SETTINGS, run
 
 from .duty_clauses import duty_clauses
 from .llm.command import benchmark_llm
+from .recipe import commands, data_commands
 from .section_recall import section_recall
 from .speed.command import benchmark
 from .tables import baselines, tables
 
 app = typer.Typer(help="Train, score and time the pipeline.", **APP_SETTINGS)
+app.command()(data_commands.fetch)
+app.command()(data_commands.fetch_contracts)
+app.command()(data_commands.corpus)
+app.command()(commands.train)
+app.command()(commands.calibrate)
+app.command()(commands.distil)
+app.command()(commands.evaluate)
+app.command()(commands.package)
+app.command()(commands.ship)
+app.command()(commands.cross_validate)
 app.command()(baselines)
 app.command()(benchmark)
 app.command()(benchmark_llm)

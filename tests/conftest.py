@@ -137,8 +137,8 @@ def tiny_models(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tiny_corpus(tmp_path_factory):
-    from spacy_legalcore.training.corpus import build_corpus, write_corpus
-    from spacy_legalcore.training.manifest import Manifest
+    from scripts.recipe.corpus import build_corpus, write_corpus
+    from scripts.recipe.manifest import Manifest
 
     source, folder = ROOT / "tests/fixtures/legalcore", tmp_path_factory.mktemp("corpus")
     entries = build_corpus(source, Manifest.read(source / "manifest.json"), None)

@@ -44,6 +44,7 @@ def build_window_encoder(
     max_context: int = 0,
     max_vocabulary: int | None = None,
     frozen_layers: int = 0,
+    output_width: int | None = None,
     int8: bool = False,
     transformer_config: dict[str, Any] = SimpleFrozenDict(),  # noqa: B008
 ) -> Tok2Vec:
@@ -57,6 +58,7 @@ def build_window_encoder(
     max_context (int): How many of a window's pieces may repeat its headings and lead-ins.
     max_vocabulary (Optional[int]): Cut a Unigram vocabulary to this many pieces.
     frozen_layers (int): How many of the lowest layers training leaves as they are.
+    output_width (Optional[int]): Add a linear layer, for a student to match its teacher's vectors.
     int8 (bool): Save matrices in 8 bits, and use the fast path when predicting on a CPU.
     transformer_config (dict): Overrides for the Hugging Face configuration.
     """
@@ -69,6 +71,7 @@ def build_window_encoder(
         max_context=max_context,
         max_vocabulary=max_vocabulary,
         frozen_layers=frozen_layers,
+        output_width=output_width,
         int8=int8,
         transformer_config=transformer_config,
     )
@@ -197,7 +200,7 @@ def build_context_pair_scorer(
 
 
 @registry.architectures("spacy-legalcore.DutyReader.v1")
-def build_duty_reader(tok2vec: Tok2Vec, hidden_width: int = 64, dropout: float = 0.1) -> Head:
+def build_duty_reader(tok2vec: Tok2Vec, hidden_width: int = 96, dropout: float = 0.1) -> Head:
     """Finds each duty's trigger, and reads its sense, topic and parts from the words around it."""
     build = partial(DutyReader, hidden_width=hidden_width, dropout=dropout)
     return _build_head("duty_reader", tok2vec, build)

@@ -26,7 +26,7 @@ class Reading(NamedTuple):
     conditions: list[Range]
     times: list[Range]
     amounts: list[Range]
-    certainty: float  # of the modality
+    certainties: tuple[float, ...]  # of the modality, the party and the action
 
 
 def decode_readings(log_probabilities: NDArray, views: Views) -> Iterator[Reading]:
@@ -45,6 +45,11 @@ def decode_readings(log_probabilities: NDArray, views: Views) -> Iterator[Readin
         conditions, times, amounts = (
             [(words[start], words[end] + 1) for start, end in own] for own in lists[i]
         )
+        log_certainties = (
+            modalities[i].max(),
+            pointers[i, 2, first] + pointers[i, 3, last],
+            pointers[i, 0, firsts[i]] + pointers[i, 1, lasts[i]],
+        )
         yield Reading(
             MODALITIES[modalities[i].argmax()],
             TOPICS[topics[i].argmax()],
@@ -54,7 +59,7 @@ def decode_readings(log_probabilities: NDArray, views: Views) -> Iterator[Readin
             conditions,
             times,
             amounts,
-            float(numpy.exp(modalities[i].max())),
+            tuple(numpy.exp(log_certainties).tolist()),
         )
 
 

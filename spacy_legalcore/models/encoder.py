@@ -16,6 +16,7 @@ from tokenizers import Tokenizer
 from ..errors import LegalCoreError
 from .context import Contexts
 from .deberta import encode_packed, is_deberta_v3
+from .threads import one_thread_each
 from .vocabulary import cut_vocabulary
 from .weights import SCALE, dump_weights, load_weights, stored_tensors
 from .windows import MAX_WORD_PIECES, PieceSplitter, cut_windows, rate_cuts
@@ -56,6 +57,7 @@ class WindowEncoder(torch.nn.Module):
         max_context: int,
         max_vocabulary: int | None,
         frozen_layers: int,
+        output_width: int | None,
         int8: bool,
         transformer_config: dict[str, Any],
     ) -> None:
@@ -68,6 +70,8 @@ class WindowEncoder(torch.nn.Module):
         self.max_context = max_context
         self.max_vocabulary = max_vocabulary
         self.frozen_layers = frozen_layers
+        self.output_width = output_width
+        self.output: torch.nn.Module = torch.nn.Identity()
         self.max_pieces = max_pieces
         self.follow_sections = follow_sections
         self.max_batch_pieces = max_batch_pieces
@@ -102,9 +106,11 @@ class WindowEncoder(torch.nn.Module):
 
     @property
     def width(self) -> int:
-        if self._built is None:
-            return self.config["hidden_size"]
-        return self._built.config.hidden_size
+        return self.output_width or self._hidden_width
+
+    @property
+    def _hidden_width(self) -> int:
+        return self.config["hidden_size"] if self._built is None else self._built.config.hidden_size
 
     @property
     def device(self) -> torch.device:
@@ -148,6 +154,8 @@ class WindowEncoder(torch.nn.Module):
         self.config = config
         self.splitter = PieceSplitter(tokenizer)
         self._built = self._stored = self._fast = None
+        if self.output_width:
+            self.output = torch.nn.Linear(self._hidden_width, self.output_width)
 
     def _adopt(self, transformer: Any) -> None:
         if hasattr(transformer, "pooler"):
@@ -167,6 +175,8 @@ class WindowEncoder(torch.nn.Module):
             "tokenizer": self.splitter.tokenizer.to_str(),
             "weights": self._stored or dump_weights(self._built, int8=self.int8),
         }
+        if self.output_width:
+            parts["output"] = dump_weights(self.output)
         return srsly.msgpack_dumps(parts)
 
     def from_bytes(self, data: bytes) -> None:
@@ -175,6 +185,8 @@ class WindowEncoder(torch.nn.Module):
         parts: Any = srsly.msgpack_loads(data)
         self._configure(json.loads(parts["config"]), Tokenizer.from_str(parts["tokenizer"]))
         self._stored = parts["weights"]
+        if self.output_width:
+            load_weights(self.output, parts["output"])
         is_rounded = any(name.endswith(SCALE) for name in safetensors.torch.load(parts["weights"]))
         if not (self.int8 and is_rounded and has_fast_path(self.config)):
             self.build()
@@ -224,7 +236,7 @@ class WindowEncoder(torch.nn.Module):
             vectors.update(
                 zip(batch, rows.split([len(windows[i].first) for i in batch]), strict=True)
             )
-        return torch.cat([vectors[i] for i in range(len(windows))])
+        return self.output(torch.cat([vectors[i] for i in range(len(windows))]))
 
     def _run_torch(self, windows: Sequence[Window]) -> torch.Tensor:
         lengths = numpy.array([len(window.ids) for window in windows])
@@ -252,4 +264,10 @@ class WindowEncoder(torch.nn.Module):
             else:
                 tensors = safetensors.torch.load(self._stored)
             self._fast = (os.getpid(), Int8Encoder(self.config, tensors, self.max_pieces))
-        return self._fast[1].begin([w.ids for w in windows], [w.first for w in windows], pool)
+        finish = self._fast[1].begin([w.ids for w in windows], [w.first for w in windows], pool)
+        return lambda: self._project(finish())
+
+    @torch.no_grad()
+    def _project(self, vectors: torch.Tensor) -> torch.Tensor:
+        with one_thread_each():
+            return self.output(vectors)

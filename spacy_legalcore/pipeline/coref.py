@@ -96,6 +96,7 @@ class EventCoref(HeadPipe):
     lost_gold = "gold links miss the token boundaries or the candidates, and cannot be learnt"
     gold_key = LINKS
     weight = 1.5
+    unstored_settings = {"max_cited": 0}
 
     def __init__(
         self,

@@ -1,16 +1,13 @@
 """The `event_duties` component."""
 
-import warnings
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Callable
 
 from spacy.language import Language
-from spacy.pipeline import Pipe
-from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..annotations.duties import NO_DUTY_HEAD
+from ..models.architectures import build_duty_reader, build_encoder_listener
 from .duty_reader import TrainedDuties
+from .head import LISTENER
 
 
 @Language.factory(
@@ -18,43 +15,29 @@ from .duty_reader import TrainedDuties
     requires=["doc.spans"],
     assigns=["doc.spans", "doc._.duties", "span._.modality", "span._.party", "span._.deadline"],
     default_config={
-        "model": None,
+        "model": {"@architectures": "spacy-legalcore.DutyReader.v1", "tok2vec": LISTENER},
         "threshold": 0.5,
+        "calibration": None,
         "scorer": {"@scorers": "spacy-legalcore.DutyScorer.v1"},
     },
     # A config that wants duties to choose the checkpoint gives them a weight.
     default_score_weights={"duties_f": 0.0},
 )
 def make_event_duties(
-    nlp: Language, name: str, model: Model | None, threshold: float, scorer: Callable | None
-) -> Pipe:
-    """model (Optional[Model]): Reads `doc._.duties`. Pipelines saved by 0.1.0 have none.
+    nlp: Language,
+    name: str,
+    model: Model | None,
+    threshold: float,
+    calibration: list[float] | None,
+    scorer: Callable | None,
+) -> TrainedDuties:
+    """threshold (float): The probability from which a word triggers a duty.
 
-    threshold (float): The probability from which a word triggers a duty.
+    calibration (Optional[list[float]]): Turns the model's odds into the probability that a whole
+        row is right. It is fitted by `weasel run calibrate`.
     """
-    if model is None:
-        return NoDutyHead(name)
-    return TrainedDuties(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
-
-
-class NoDutyHead(Pipe):
-    """Stands in a saved pipeline that has no duty head, and says so."""
-
-    def __init__(self, name: str = "event_duties") -> None:
-        self.name = name
-
-    def __call__(self, doc: Doc) -> Doc:
-        warnings.warn(f"{NO_DUTY_HEAD}. Use en_legalcore for duties.", stacklevel=1)
-        return doc
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return b""
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "NoDutyHead":
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        pass
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "NoDutyHead":
-        return self
+    # A stored config has no model if its pipeline was trained without duties.
+    model = model or build_duty_reader(build_encoder_listener())
+    return TrainedDuties(
+        nlp.vocab, model, name, threshold=threshold, calibration=calibration, scorer=scorer
+    )

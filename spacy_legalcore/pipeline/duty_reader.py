@@ -1,6 +1,9 @@
 """The trained part of `event_duties`, which fills `doc._.duties`."""
 
+import warnings
 from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
 
 import numpy
 import torch
@@ -9,7 +12,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..annotations.amendments import is_deleted
-from ..annotations.duties import TRIGGERS, Duty, set_duties
+from ..annotations.duties import NO_DUTY_HEAD, TRIGGERS, Duty, set_duties
 from ..annotations.duty_quantities import snap_quantities
 from ..annotations.events import EVENTS
 from ..errors import LegalCoreError
@@ -17,11 +20,14 @@ from ..models.architectures import VECTORS, get_module
 from ..models.duties import READING_WEIGHTS, TRIGGER_WEIGHT
 from ..models.duty_decoding import Range, Reading
 from ..models.duty_prediction import predict_duties
+from ..models.duty_scores import N_WEIGHTS, Evidence
 from ..models.duty_targets import align_duties
 from ..models.duty_views import find_views
 from ..models.shims import to_tensor
 from ..models.words import Words, shared_words
 from .head import HeadPipe
+
+_ABSENT = "absent"
 
 
 class TrainedDuties(HeadPipe):
@@ -29,6 +35,25 @@ class TrainedDuties(HeadPipe):
 
     gold_key = TRIGGERS
     lost_gold = "parts of duties lie too far from their triggers, and cannot be learnt"
+
+    def __init__(self, *arguments: Any, calibration: list[float] | None, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        if calibration is not None and len(calibration) != N_WEIGHTS:
+            raise LegalCoreError(f"A calibration has {N_WEIGHTS} weights.")
+        self.calibration = calibration
+
+    def __call__(self, doc: Doc) -> Doc:
+        if self.cfg.get(_ABSENT):
+            warnings.warn(f"{NO_DUTY_HEAD}. Use en_legalcore for duties.", stacklevel=1)
+            return doc
+        return super().__call__(doc)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "TrainedDuties":
+        """A pipeline that was trained without duties has this component, but no folder for it."""
+        if not Path(path).exists():
+            self.cfg[_ABSENT] = True
+            return self
+        return super().from_disk(path, exclude=exclude)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Duty] | None]:
         """None for a Doc with mentions that skipped the encoder, as a caller's own may."""
@@ -44,6 +69,10 @@ class TrainedDuties(HeadPipe):
                 set_duties(doc, duties)
 
     def _read(self, doc: Doc) -> list[Duty]:
+        return [duty for duty, _ in self.weigh(doc)]
+
+    def weigh(self, doc: Doc) -> list[tuple[Duty, Evidence]]:
+        """Each duty, with what its score comes from."""
         words = shared_words(doc)
 
         def span(bounds: Range) -> Span:
@@ -54,8 +83,10 @@ class TrainedDuties(HeadPipe):
         for score, reading in self._readings(doc, words):
             if score > by_action.get(reading.action, (0.0,))[0]:
                 by_action[reading.action] = score, reading
-        return [
-            Duty(
+        weighed = []
+        for score, reading in sorted(by_action.values(), key=lambda own: own[1].trigger):
+            evidence = Evidence(score, *reading.certainties, has_party=reading.party is not None)
+            duty = Duty(
                 reading.modality,
                 reading.topic,
                 span(reading.trigger),
@@ -64,10 +95,10 @@ class TrainedDuties(HeadPipe):
                 [*map(span, reading.conditions)],
                 [*map(span, reading.times)],
                 [*map(span, reading.amounts)],
-                score * reading.certainty,
+                evidence.score(self.calibration),
             )
-            for score, reading in sorted(by_action.values(), key=lambda own: own[1].trigger)
-        ]
+            weighed.append((duty, evidence))
+        return weighed
 
     def _readings(self, doc: Doc, words: Words) -> list[tuple[float, Reading]]:
         if (module := get_module(self.model)) is None:

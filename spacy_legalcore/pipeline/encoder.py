@@ -5,6 +5,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import chain, pairwise
 from typing import Any
 
+import numpy
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -12,14 +13,18 @@ from spacy.training import Example, validate_examples
 from spacy_transformers import Transformer
 from thinc.api import Model, Optimizer
 
+from ..errors import LegalCoreError
 from ..models.architectures import VECTORS, EncoderListener, begin_encoding, get_module
+from ..models.gold import WORDS_PER_LOSS
+from ..models.shims import to_tensor
 from ..models.threads import limit_worker_threads
-from ..models.words import forget_words
+from ..models.words import Words, forget_words
 from .head import DOUBTFUL, one_at_a_time
 from .memory import release_freed_memory
 
 # In tokens. Shorter Docs leave too little memory behind to be worth a system call.
 _LONG_DOC = 1000
+_FITTED_EXAMPLES, _RIDGE, _IMITATION_WEIGHT = 50, 1e-3, 2.0
 
 DEFAULT_ENCODER_MODEL = {
     "@architectures": "spacy-legalcore.WindowEncoder.v1",
@@ -61,6 +66,26 @@ class EventEncoder(Transformer):
     ) -> None:
         self.model.initialize(X=(example.predicted for example in get_examples()))
         super().initialize(get_examples, nlp=nlp)
+        taught = [example for example in get_examples() if VECTORS in example.reference.user_data]
+        if taught:
+            self._fit_output(taught[:: len(taught) // _FITTED_EXAMPLES + 1])
+
+    def _fit_output(self, examples: list[Example]) -> None:
+        """Start a student's last layer at the least-squares fit to its teacher's vectors."""
+        encoder = get_module(self.model).eval()
+        if not encoder.output_width:
+            raise LegalCoreError(f"To imitate another encoder, {self.name} needs an output_width.")
+        layer, encoder.output = encoder.output, torch.nn.Identity()
+        all_words = [Words(example.predicted) for example in examples]
+        pairs = zip(examples, all_words, strict=True)
+        wanted = numpy.vstack([own.reference.user_data[VECTORS][w.tokens] for own, w in pairs])
+        with torch.no_grad():
+            seen = encoder([window for words in all_words for window in encoder.cut(words)])
+            seen = torch.nn.functional.pad(seen, (0, 1), value=1.0)
+            ridge = _RIDGE * len(seen) * torch.eye(seen.shape[1], device=seen.device)
+            fit = torch.linalg.solve(seen.T @ seen + ridge, seen.T @ to_tensor(wanted, seen.device))
+            encoder.output = layer.to(seen.device)
+            layer.weight[:], layer.bias[:] = fit[:-1].T, fit[-1]
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         limit_worker_threads()
@@ -104,7 +129,10 @@ class EventEncoder(Transformer):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """Encode the batch for the listeners, and learn once the last has sent its gradient."""
+        """Encode the batch for the listeners, and learn once the last has sent its gradient.
+
+        If a reference carries a teacher's vectors, it also learns to give those.
+        """
         examples = list(examples)
         validate_examples(examples, "EventEncoder.update")
         totals = {} if losses is None else losses
@@ -112,7 +140,8 @@ class EventEncoder(Transformer):
         docs = [example.predicted for example in examples]
         outputs: Any
         outputs, backprop = self.model.begin_update(docs)
-        sums = [self.model.ops.alloc2f(*vectors.shape) for vectors in outputs]
+        sums = [*map(self._imitate, examples, outputs)]
+        totals[self.name] += sum(float((gradient**2).sum()) for gradient in sums)
 
         def accumulate(gradients: list) -> list[Doc]:
             for total, gradient in zip(sums, gradients, strict=True):
@@ -132,3 +161,10 @@ class EventEncoder(Transformer):
             is_last = listener is self.listeners[-1]
             listener.receive(batch_id, outputs, finish if is_last else accumulate)
         return totals
+
+    def _imitate(self, example: Example, vectors: Any) -> Any:
+        """The gradient of the mean squared distance from the teacher's vectors."""
+        if (wanted := example.reference.user_data.get(VECTORS)) is None:
+            return self.model.ops.alloc2f(*vectors.shape)
+        scale = 2 * _IMITATION_WEIGHT / (WORDS_PER_LOSS * vectors.shape[1])
+        return scale * (vectors - self.model.ops.asarray2f(wanted.astype("f")))

@@ -3,7 +3,8 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import torch
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.util import load_config
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
@@ -46,6 +48,8 @@ class HeadPipe(TrainablePipe):
     # Its say in the encoder's gradient, beside the other heads.
     weight = 1.0
     lost = 0
+    # Settings that the first release did not store, with the values that it ran by.
+    unstored_settings: dict[str, Any] = {}
 
     def __init__(
         self, vocab: Vocab, model: Model, name: str, *, threshold: float, scorer: Callable | None
@@ -59,6 +63,13 @@ class HeadPipe(TrainablePipe):
         # Not in `cfg`, where the saved value would undo an override given to spacy.load.
         self.threshold = threshold
         self.cfg: dict[str, Any] = {}
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        if self.unstored_settings and (config := Path(path).parent / "config.cfg").exists():
+            stored = load_config(config)["components"].get(self.name, {})
+            for setting in self.unstored_settings.keys() - stored.keys():
+                setattr(self, setting, self.unstored_settings[setting])
+        return super().from_disk(path, exclude=exclude)
 
     def featurize_gold(
         self, words: Words, gold: Gold, convention: Convention

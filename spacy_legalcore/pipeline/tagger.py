@@ -38,8 +38,8 @@ _TEACHER_WEIGHT = 0.2
     default_config={
         "model": {"@architectures": "spacy-legalcore.WordTagger.v1", "tok2vec": LISTENER},
         "threshold": 0.5,
-        "consistent_terms": False,
-        "rescue_margin": 0.0,
+        "consistent_terms": True,
+        "rescue_margin": 0.25,
         "scorer": {"@scorers": "spacy-legalcore.EventScorer.v1"},
     },
     default_score_weights={"events_f": 1.0, "events_p": 0.0, "events_r": 0.0},
@@ -74,6 +74,7 @@ class EventTagger(HeadPipe):
     """Replaces `doc.spans["events"]`, and with them any links."""
 
     lost_gold = "gold mentions miss the token boundaries, and are left out of the loss"
+    unstored_settings = {"consistent_terms": False, "rescue_margin": 0.0}
 
     def __init__(
         self, *arguments: Any, consistent_terms: bool, rescue_margin: float, **settings: Any

@@ -90,6 +90,15 @@ def match_duties(labelled: Sequence[Duty], found: Sequence[Duty]) -> list[tuple[
     return [(labelled[i], found[j]) for i, j in _one_to_one(candidates)]
 
 
+def is_whole_row_right(labelled: Duty, found: Duty) -> bool:
+    """Whether a matched duty has the right sense, party and action. Its score estimates this."""
+    return (
+        labelled.modality == found.modality
+        and _name(labelled.party) == _name(found.party)
+        and _dice(labelled.action, found.action) >= ACTION_DICE
+    )
+
+
 def _count_shared(labelled: Sequence[Span], found: Sequence[Span]) -> int:
     candidates = [
         (-dice, i, j)

@@ -4,13 +4,15 @@ import hashlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
+import numpy
+from numpy.lib.stride_tricks import sliding_window_view
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 from tqdm import tqdm
 
 from ..batch.sources import find_contracts
 from ..errors import LegalCoreError
-from ..models.fingerprints import phrases
+from ..models.lexicon import SYMBOL
 from ..models.words import Words
 from ..pipeline import sections  # noqa: F401  (registers contract_sections)
 from ..readers import read_contract
@@ -21,6 +23,7 @@ TRAIN, DEV, TEST = SPLITS = ("train", "dev", "test")
 CONTRACT, FIRST_TOKEN = "contract", "first_token"
 # A contract that holds this share of a gold document's phrases is that contract, or its twin.
 _COPY_SHARE = 0.5
+_PHRASE_WORDS = 8
 
 
 def filer_of(name: str) -> str:
@@ -38,6 +41,15 @@ def list_contracts(folder: Path) -> list[Path]:
     if sources.errors:
         raise LegalCoreError(sources.errors[0])
     return sources.contracts
+
+
+def phrases(words: Words) -> set[int]:
+    """A hash of each run of eight words."""
+    lower = words.column("lower")[words.column("case") != SYMBOL]
+    if len(lower) < _PHRASE_WORDS:
+        return set()
+    hashes = sliding_window_view(lower, _PHRASE_WORDS) @ 31 ** numpy.arange(_PHRASE_WORDS)
+    return set(hashes.tolist())
 
 
 def read_contracts(

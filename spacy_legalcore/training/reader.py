@@ -28,6 +28,7 @@ def create_corpus(
     verbs_only_repeats: int = 1,
     max_words: int | None = None,
     vectors: Path | None = None,
+    imitate: bool = False,
 ) -> Callable[[Language], Iterator[Example]]:
     """Documents from DocBins. The model is told which of them mark only verbs.
 
@@ -35,10 +36,11 @@ def create_corpus(
     labelled (Union[Path, list[Path], None]): DocBins of labelled passages to add, if they exist.
     max_words (Optional[int]): Cut longer documents between sections, keeping their annotations.
     vectors (Optional[Path]): The folder in which a frozen encoder stored its vectors.
+    imitate (bool): Give those as targets for a student encoder, not as input for the heads.
     """
     listed = labelled if isinstance(labelled, list) else [labelled]
     passages = tuple(Path(own) for own in listed if own)
-    settings = (path, passages, full_repeats, verbs_only_repeats, max_words, vectors)
+    settings = (path, passages, full_repeats, verbs_only_repeats, max_words, vectors, imitate)
     return lambda nlp: iter(_read_once(nlp, *settings))
 
 
@@ -52,6 +54,7 @@ def _read_once(
     verbs_only_repeats: int,
     max_words: int | None,
     vectors: Path | None,
+    imitate: bool,
 ) -> list[Example]:
     gold = (example.reference for example in Corpus(path)(nlp)) if path else ()
     counted = [(doc, verbs_only_repeats if is_verbs_only(doc) else full_repeats) for doc in gold]
@@ -63,7 +66,8 @@ def _read_once(
         for part in _cut(doc, max_words) if max_words else [doc]:
             example = make_example(nlp, part)
             if stored:
-                example.predicted.user_data[VECTORS] = stored[part]
+                side = example.reference if imitate else example.predicted
+                side.user_data[VECTORS] = stored[part]
             examples += [example] * repeats
     return examples
 

@@ -34,7 +34,7 @@ class StoredVectors:
         name, first = _name(doc), doc.user_data.get(FIRST_TOKEN, 0)
         if name not in self._open:
             if not (self.folder / name).exists():
-                raise FormatError("A document has no vectors. Run: weasel run encode", self.folder)
+                raise FormatError("This has no vectors for a document of the corpus.", self.folder)
             self._open[name] = numpy.load(self.folder / name, mmap_mode="r")
         return numpy.asarray(self._open[name][first : first + len(doc)])
 

@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy
 from scipy.optimize import minimize
-from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.conventions import Convention, get_convention
-from ..annotations.events import EventIndex, Link
-from ..models.linking import explain_links
-from ..pipeline.coref import Choices
-from ..scoring.metrics import prf, tally_muc
-from .predictions import unannotated_copy
+from spacy_legalcore.annotations.conventions import Convention, get_convention
+from spacy_legalcore.annotations.events import EventIndex, Link
+from spacy_legalcore.models.linking import explain_links
+from spacy_legalcore.pipeline.coref import Choices
+from spacy_legalcore.scoring.metrics import prf, tally_muc
+
+from .reading import Reading
 
 # The odds as they are, times the mentions' scores. Few links leave the fit close to this.
 _PRIOR = numpy.array([0.0, 1.0, 1.0, 0.0])
@@ -26,7 +26,6 @@ _THRESHOLDS = [round(0.05 * step, 2) for step in range(4, 20)]
 _LEAST_PRECISION = 0.55
 # A smaller difference in MUC is noise, and is better spent on precision.
 _MUC_NOISE = 0.01
-_STRICT_PRECISION = 0.75
 
 
 class _Case(NamedTuple):
@@ -43,16 +42,16 @@ class _Case(NamedTuple):
         )
 
 
-def calibrate(nlp: Language, docs: Sequence[Doc]) -> dict[str, Any]:
+def calibrate_links(read: Reading, docs: Sequence[Doc]) -> dict[str, Any]:
     """The `calibration` and `threshold` of event_coref, from documents that it never saw.
 
     Of the thresholds at which most end-to-end links are right, it takes the highest whose MUC is
-    within a point of the best. From `strict_threshold`, three in four are right.
+    within a point of the best.
     """
     gold = [doc for doc in docs if get_convention(doc) == Convention.FULL]
     labelled = [doc for doc in docs if get_convention(doc) == Convention.MODEL_LABELLED]
-    found = [_case(nlp, doc, given=False) for doc in gold]
-    given = [_case(nlp, doc, given=True) for doc in (*gold, *labelled)]
+    found = [_case(read, doc, given=False) for doc in gold]
+    given = [_case(read, doc, given=True) for doc in (*gold, *labelled)]
     weights = _PRIOR.tolist()
     # Which links are made depends on the weights.
     for _ in range(3):
@@ -62,29 +61,15 @@ def calibrate(nlp: Language, docs: Sequence[Doc]) -> dict[str, Any]:
         end_to_end, with_mentions = (_muc(cases, threshold, weights) for cases in (found, given))
         return end_to_end[0] >= _LEAST_PRECISION, (end_to_end[2] + with_mentions[2]) / 2
 
-    def is_strict(threshold: float) -> bool:
-        return float(numpy.mean(_judge(found, threshold, weights)[1] or 0)) >= _STRICT_PRECISION
-
     merits = {threshold: merit(threshold) for threshold in _THRESHOLDS}
     is_precise, best = max(merits.values())
     good = (own for own in _THRESHOLDS if merits[own] >= (is_precise, best - _MUC_NOISE))
-    return {
-        "calibration": weights,
-        "threshold": max(good),
-        "strict_threshold": next(filter(is_strict, _THRESHOLDS), None),
-    }
+    return {"calibration": weights, "threshold": max(good)}
 
 
-def apply_settings(nlp: Language, settings: dict[str, Any]) -> None:
-    for name in ("calibration", "threshold"):
-        setattr(nlp.get_pipe("event_coref"), name, settings[name])
-        nlp.get_pipe_config("event_coref")[name] = settings[name]
-
-
-def _case(nlp: Language, reference: Doc, *, given: bool) -> _Case:
-    skipped = ["event_coref", "event_duties", "event_cleaner", *["event_tagger"] * given]
-    doc = nlp(unannotated_copy(nlp, reference, gold_mentions=given), disable=skipped)
-    coref: Any = nlp.get_pipe("event_coref")
+def _case(read: Reading, reference: Doc, *, given: bool) -> _Case:
+    doc = read(reference, [] if given else ["event_tagger"], given=given)
+    coref: Any = read.nlp.get_pipe("event_coref")
     choices = coref.weigh_antecedents(doc)
     doc.user_data.clear()
     index = EventIndex(reference)

@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..errors import FormatError
+from spacy_legalcore.errors import FormatError
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 import numpy
 import pytest
 from spacy.language import Language
+from spacy_legalcore.training.calibration import calibrate
 
 from spacy_legalcore import set_clusters, set_events
 from spacy_legalcore.models.linking import decode_links
 from spacy_legalcore.pipeline.coref import Choices
 from spacy_legalcore.tokenizer import blank_pipeline
-from spacy_legalcore.training.calibration import calibrate
 
 CANDIDATES = numpy.array([[-1], [0]])
 

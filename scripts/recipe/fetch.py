@@ -5,8 +5,9 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..errors import FormatError, LegalCoreError
-from ..safe_write import safe_write
+from spacy_legalcore.errors import FormatError, LegalCoreError
+from spacy_legalcore.safe_write import safe_write
+
 from .manifest import Manifest, checksum
 
 _ADVICE = (

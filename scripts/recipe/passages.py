@@ -7,10 +7,10 @@ from pathlib import Path
 
 from spacy.tokens import Doc, DocBin
 
-from ..models.windows import cut_parts
-from ..models.words import Words
-from .contracts import CONTRACT, SPLITS, TRAIN, docs_path, read_docs
-from .labels import (
+from spacy_legalcore.models.windows import cut_parts
+from spacy_legalcore.models.words import Words
+from spacy_legalcore.training.contracts import CONTRACT, SPLITS, TRAIN, docs_path, read_docs
+from spacy_legalcore.training.labels import (
     CHAINS,
     DUTIES,
     FACTS,
@@ -34,11 +34,13 @@ _LINK_SHARE, _SNIPPET_SHARE = 0.4, 0.8
 _PLAIN_SHARE = 0.3
 
 
-def write_passages(labels: Path, key_clauses: Path, corpus: Path) -> Counter[tuple[str, str]]:
+def write_passages(
+    labels: Path, key_clauses: Path | None, corpus: Path
+) -> Counter[tuple[str, str]]:
     """Write a DocBin for each kind and split. RETURNS (Counter): The tokens in each."""
     rows = {kind: read_rows(labels / f"{kind}.jsonl") for kind in (LINKS, DUTIES, FACTS)}
     rows[CHAINS] = read_rows(labels / "chains.jsonl", labels / "chains-test.jsonl")
-    rows[KEY_CLAUSES] = read_rows(key_clauses)
+    rows[KEY_CLAUSES] = read_rows(key_clauses) if key_clauses else []
     bins: dict[tuple[str, str], DocBin] = defaultdict(lambda: DocBin(["SENT_START"], True))
     grouped = by_contract(rows)
     for split in SPLITS:

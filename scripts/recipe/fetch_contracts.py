@@ -6,8 +6,9 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..errors import FormatError, LegalCoreError
-from ..safe_write import safe_write
+from spacy_legalcore.errors import FormatError, LegalCoreError
+from spacy_legalcore.safe_write import safe_write
+
 from .fetch import check_out, is_repository
 from .manifest import some_of
 

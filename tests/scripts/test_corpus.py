@@ -8,16 +8,16 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from scripts.__main__ import app
+from scripts.recipe.corpus import build_corpus, summarise, write_corpus
+from scripts.recipe.folds import assign_folds
+from scripts.recipe.manifest import Manifest, checksum
 from spacy_legalcore import LegalCoreError
-from spacy_legalcore.cli import app
 from spacy_legalcore.formats import read_docs
 from spacy_legalcore.formats.alignment import carry
 from spacy_legalcore.formats.ledger import Ledger
 from spacy_legalcore.formats.reading import read_repaired
 from spacy_legalcore.formats.standoff import get_name
-from spacy_legalcore.training.corpus import build_corpus, summarise, write_corpus
-from spacy_legalcore.training.folds import assign_folds
-from spacy_legalcore.training.manifest import Manifest, checksum
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures" / "legalcore"
@@ -45,7 +45,7 @@ def test_fetch_and_corpus_in_miniature(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # Away from any contracts fetched into the checkout.
     for step, source, output in [("fetch", FIXTURES, "a"), ("corpus", tmp_path / "a", "c")]:
         options = ["--manifest", FIXTURES / "manifest.json", "--output", tmp_path / output]
-        arguments = ["workflow", step, "--source", source, *options]
+        arguments = [step, "--source", source, *options]
         result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
     assert result.stdout.splitlines()[1].split() == ["all", "11", "139", "38", "47", "0"]
     docs = {path.stem: read_docs(path) for path in (tmp_path / "c").glob("*.spacy")}

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from scripts.recipe.fetch import fetch_corpus
+from scripts.recipe.fetch_contracts import fetch_contracts
+from scripts.recipe.manifest import Manifest
 from spacy_legalcore import LegalCoreError
-from spacy_legalcore.training.fetch import fetch_corpus
-from spacy_legalcore.training.fetch_contracts import fetch_contracts
-from spacy_legalcore.training.manifest import Manifest
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "legalcore"
 MANIFEST = Manifest.read(FIXTURES / "manifest.json")

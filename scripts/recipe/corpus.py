@@ -9,17 +9,18 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.conventions import STUDIED, VERBS_ONLY
-from ..errors import FormatError, LegalCoreError
-from ..formats.alignment import carry
-from ..formats.files import read_text
-from ..formats.ledger import Ledger
-from ..formats.reading import read_repaired
-from ..formats.standoff import Mention, Standoff
-from ..pipeline import sections  # noqa: F401  (registers contract_sections)
-from ..safe_write import safe_write
-from ..scoring.folders import save_docs
-from ..tokenizer import blank_pipeline
+from spacy_legalcore.annotations.conventions import STUDIED, VERBS_ONLY
+from spacy_legalcore.errors import FormatError, LegalCoreError
+from spacy_legalcore.formats.alignment import carry
+from spacy_legalcore.formats.files import read_text
+from spacy_legalcore.formats.ledger import Ledger
+from spacy_legalcore.formats.reading import read_repaired
+from spacy_legalcore.formats.standoff import Mention, Standoff
+from spacy_legalcore.pipeline import sections  # noqa: F401  (registers contract_sections)
+from spacy_legalcore.safe_write import safe_write
+from spacy_legalcore.scoring.folders import save_docs
+from spacy_legalcore.tokenizer import blank_pipeline
+
 from .folds import N_FOLDS, assign_folds
 from .manifest import Manifest
 

@@ -1,0 +1,1 @@
+"""The steps of project.yml: from public data and weights to trained pipelines."""
