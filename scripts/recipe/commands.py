@@ -27,6 +27,7 @@ Corpus = Annotated[Path, typer.Option(help="The folder that `corpus` wrote.")]
 Metrics = Annotated[Path, typer.Option(help="The folder for tables.json and tables.md.")]
 GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 Encoder = Annotated[str, typer.Option(help="A pretrained encoder. By default, the config's.")]
+_STAGES_HELP = f"Any of: encoder, t5, {', '.join(HEADS)}."
 
 
 def _use_gpu(gpu_id: int) -> None:
@@ -40,7 +41,7 @@ def _recipe(encoder: str, gpu_id: int) -> Recipe:
 
 
 def train(
-    stages: list[str] = typer.Argument(help=f"Any of: encoder, t5, {', '.join(HEADS)}."),
+    stages: list[str] = typer.Argument(help=_STAGES_HELP),
     encoder: Encoder = "",
     gpu_id: GpuId = -1,
 ) -> None:
