@@ -1,13 +1,16 @@
 """legalcore workflow finetune"""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
 from ..annotated import FromOption, percent, print_table, read_with_sections
 from ..app import workflow
-from .package import Name, Packages, Version
+
+Name = Annotated[str, typer.Option(help="The name to give spacy.load, such as en_acme.")]
+Version = Annotated[str, typer.Option(help="The package's version.")]
+Packages = Annotated[Path, typer.Option(help="The folder to build the wheel in.")]
 from .training import GpuId, use_gpu
 
 
