@@ -11,13 +11,15 @@ from spacy.tokens import Doc, Span
 from .annotations import mention_readings
 from .annotations.amendments import is_amended
 from .annotations.cause_rows import CauseFields, RightRow, cause_fields, right_rows
-from .annotations.duties import TRIGGERS, get_duties
+from .annotations.duties import TRIGGERS, Duty, get_duties
 from .annotations.duty_quantities import due_dates, parse_duty_amount, parse_duty_time
 from .annotations.events import EVENTS, EventIndex, get_event_score
 from .annotations.fact_rows import FactFields, fact_fields
 from .annotations.facts import has_facts
+from .annotations.reviews import UNREVIEWED, review_statuses
 from .annotations.sections import get_page, get_section, get_section_title
 from .annotations.stored_causes import RIGHTS
+from .annotations.wording import is_doubted, word_duty
 from .errors import AnnotationError
 
 # Adding a field keeps the version. Removing one, or changing its meaning, needs a new one.
@@ -104,6 +106,9 @@ class _DutyFields(TypedDict):
     party_end: int | None
     clause_offset: int
     amended: bool
+    reading: str
+    doubtful: bool
+    review: str
 
 
 class DutyRow(_DutyFields, CauseFields):
@@ -175,7 +180,7 @@ def duty_rows(doc: Doc) -> list[DutyRow]:
     numbers = _cluster_numbers(index)
     clauses = _Clauses(doc)
     rows: list[DutyRow] = []
-    for duty in get_duties(doc):
+    for duty, review in zip(get_duties(doc), review_statuses(doc), strict=True):
         trigger, action, party = duty.trigger, duty.action, duty.party
         clause_start, clause_end, cut = clauses.around(trigger)
         mention = index.touching(trigger)
@@ -208,6 +213,9 @@ def duty_rows(doc: Doc) -> list[DutyRow]:
                 "party_end": None if party is None else party.end_char,
                 "clause_offset": clause_start,
                 "amended": is_amended(trigger) or any(map(is_amended, duty.times)),
+                "reading": _reading(text, duty),
+                "doubtful": review == UNREVIEWED and is_doubted(duty.score),
+                "review": review,
                 **cause_fields(duty),
             }
         )
@@ -253,6 +261,14 @@ def quote(text: str, span: Span | None) -> str | None:
     return (
         text[start:end] if end - start <= QUOTE_LIMIT else text[start : start + QUOTE_LIMIT] + "…"
     )
+
+
+def _reading(text: str, duty: Duty) -> str:
+    start, end = duty.action.start_char, duty.action.end_char
+    action = start, min(end, start + QUOTE_LIMIT)
+    party = duty.party and (duty.party.start_char, duty.party.end_char)
+    wording = word_duty(text, duty.modality, duty.trigger.start_char, action, party or None)
+    return str(wording) + "…" * (action[1] < end)
 
 
 def _cluster_numbers(index: EventIndex) -> dict[int, int]:

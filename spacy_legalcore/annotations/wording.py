@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from .duties import Duty
-from .span_rows import cached_text
+Range = tuple[int, int]
 
 SENSES = {
     "obligation": "must",
@@ -16,6 +15,7 @@ NO_PARTY = "[Party not found]"
 # A duty's score is the probability that its whole row is right.
 DOUBTED_BELOW = 0.5
 LEAD_REACH = 40
+SUBJECT_REACH = 300
 
 # "May be entitled" and "need not be liable" would say less than the contract does.
 _STATE = SENSES | {"permission": "will", "prohibition": "will not", "exemption": "will not"}
@@ -34,6 +34,7 @@ _STATES = (
     "|relieved|released|accountable|free (?:to|from)"
 )
 _PARTICIPLE = r"(?:(?!embed)\w\w+[^e\W]ed|used|agreed|sent|given|made|paid|held|kept|sold|borne)\b"
+_NO_VERB = r"(?:due|payable|\w+(?:ments|tions|ities))\b"
 _MODALS = "shall|will|must|may|should|can|cannot|is|are"
 
 
@@ -67,8 +68,8 @@ FORMS = (
     Form(rf"\|{_ADVERBS}\|(?!s?[bpt]?ring\b)\w\w+ing\b", _GERUND),
     Form(rf"\bha(?:ve|s) {_ADVERBS}\|{_ADVERBS}\|{_PARTICIPLE}", SENSES, "have "),
     Form(rf"@ (?:(?:{_MODALS}|not|be) )+{_ADVERBS}\|{_ADVERBS}\|{_PARTICIPLE}", SENSES, "be "),
-    Form(rf"\|{_ADVERBS}\|(?:{_PARTICIPLE}|due\b|payable\b|(?:{_MODALS}) )", _KINDS, is_apart=True),
-    Form(rf"\|{_ADVERBS}\|\w+[^su\W]s\b", SENSES, is_finite=True),
+    Form(rf"\|{_ADVERBS}\|(?:{_PARTICIPLE}|{_NO_VERB}|(?:{_MODALS}) )", _KINDS, is_apart=True),
+    Form(rf"\|{_ADVERBS}\|\w+[^su\W]s(?:[ ,]|$)", SENSES, is_finite=True),
     Form("", SENSES),
 )
 # The first that fits makes "notifies" "notify". Each replaces what it matches.
@@ -93,21 +94,27 @@ class Wording(NamedTuple):
         return f"{heading}: {self.action}"
 
 
-def word_duty(duty: Duty) -> Wording:
-    text, party = cached_text(duty.action.doc), duty.party
-    start, end = duty.action.start_char, duty.action.end_char
+def word_duty(
+    text: str, modality: str, trigger: int, action: Range, party: Range | None
+) -> Wording:
+    """trigger (int): The offset at which the trigger starts."""
+    start, end = action
     first = max(start - LEAD_REACH, 0)
-    lead = text[first:start]
-    if party is not None and first <= party.end_char <= start:
-        lead = "@" + text[party.end_char : start]
-    at = duty.trigger.start_char if start <= duty.trigger.start_char < end else start
-    parts = [re.sub(r"[\s|]+", " ", part) for part in (lead, text[start:at], text[at:end][:80])]
-    key = "|".join(parts).lower()
+    lead = (
+        "@" + text[party[1] : start] if party and first <= party[1] <= start else text[first:start]
+    )
+    at = trigger if start <= trigger < end else start
+    parts = (lead, text[max(start, at - SUBJECT_REACH) : at], text[at : min(end, at + LEAD_REACH)])
+    key = "|".join(re.sub(r"[\s|]+", " ", part) for part in parts).lower()
     form = next(form for form in FORMS if re.search(form.pattern, key, re.ASCII))
     rest = _without_ending(text[at:end]) if form.is_finite else text[at:end]
-    who = party and positive_party(_spaced(text[party.start_char : party.end_char]), duty.modality)
-    action = _spaced(form.link + text[start:at] + rest)
-    return Wording(who or None, form.verbs[duty.modality], action, form.is_apart)
+    who = party and positive_party(_spaced(text[slice(*party)]), modality)
+    words = _spaced(form.link + text[start:at] + rest)
+    return Wording(who or None, form.verbs[modality], words, form.is_apart)
+
+
+def is_doubted(score: float | None) -> bool:
+    return score is not None and score < DOUBTED_BELOW
 
 
 def positive_party(words: str, modality: str) -> str:

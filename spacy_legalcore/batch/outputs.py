@@ -11,9 +11,10 @@ from ..corrections.file import ReviewedContract
 from ..errors import FormatError
 from ..formats.standoff import set_name
 from ..records import Record, json_line
+from ..report.duty_lines import duty_lines
 from ..report.page import assemble_page
 from ..report.page_data import contract_json
-from ..report.register import build_register, duty_lines
+from ..report.register import build_register
 from ..report.spreadsheet import CSV_HEADER, DUTY_CSV_HEADER, csv_rows, duty_csv_rows
 from ..report.summary import summarise
 from ..safe_write import is_stream, safe_write
@@ -40,8 +41,8 @@ def render(
     source, warnings = record["source"], list(record["warnings"])
     piece: Any
     match format:
-        case OutputFormat.TEXT:
-            piece = summarise(record).encode()
+        case OutputFormat.TEXT | OutputFormat.MENTIONS:
+            piece = summarise(record, mentions=format is OutputFormat.MENTIONS).encode()
         case OutputFormat.JSONL:
             piece = json_line(record).encode()
         case OutputFormat.CSV:

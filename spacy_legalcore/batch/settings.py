@@ -8,6 +8,7 @@ DEFAULT_MODEL = "en_legalcore"
 
 class OutputFormat(StrEnum):
     TEXT = "text"
+    MENTIONS = "mentions"
     JSONL = "jsonl"
     CSV = "csv"
     DUTY_CSV = "duty-csv"

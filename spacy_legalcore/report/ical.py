@@ -12,9 +12,10 @@ from spacy.tokens import Doc
 from ..annotations.duty_quantities import parse_duty_time
 from ..corrections.file import Range, ReviewedContract, StoredDuty, checksum
 from ..records import duty_rows
+from .duty_lines import CAUTION, PHRASES, DutyLine, duty_lines
 from .inert import escape_controls, one_line
 from .key_dates import LABELS
-from .register import CAUTION, DutyLine, date_lines, duty_lines
+from .register import date_lines
 
 _TITLE_LIMIT = 120
 # A later file has a higher SEQUENCE: the seconds since this day.
@@ -59,6 +60,7 @@ def calendar_entries(
     for line in date_lines(doc, source):
         if line.date and line.what in fields:
             how = "This date is computed from the contract's words." if line.computed else None
+            how = "A reviewer set this date." if line.corrected else how
             add(fields[line.what], line.date, line.what, _cited(line.section, line.clause), how)
     reviewed = corrections.duties if corrections else []
     originals = {duty.trigger[0]: duty.original for duty in reviewed if duty.original}
@@ -73,10 +75,18 @@ def calendar_entries(
                     _title(duty),
                     f"When: {one_line(time['text'])}",
                     *(f"Condition: {condition}" for condition in duty.conditions),
+                    *(f"Qualifier: {qualifier}" for qualifier in duty.qualifiers),
+                    *(f"Or instead: {action}" for action in duty.alternatives),
+                    *(f"Set off by: {cause}" for cause in duty.set_off_by),
                     _cited(duty.section, duty.clause),
+                    *(f"Check: {reason}" for reason in duty.check),
                     f"Review: {duty.review}",
                 )
     live = len(entries)
+    for value in corrections.term if corrections else ():
+        if value.field in fields.values() and value.original and not uses[value.field]:
+            day = datetime.date.fromisoformat(value.original)
+            add(value.field, day, f"Cancelled: {LABELS[value.field]}", "Review: removed")
     for own in reviewed:
         if own.status in ("dismissed", "edited"):
             for version in filter(None, (own.original, own)):
@@ -138,9 +148,10 @@ def _utc() -> Timezone:
 
 
 def _title(duty: DutyLine) -> str:
-    words = f"{duty.party or '(No party found)'} {duty.modality}: {duty.action}"
+    words = duty.duty
     title = words if len(words) <= _TITLE_LIMIT else words[:_TITLE_LIMIT].rsplit(" ", 1)[0] + "…"
-    return f"Conditional: {title}" if duty.conditions else title
+    title = f"Conditional: {title}" if duty.conditions else title
+    return f"Doubtful: {title}" if PHRASES["doubtful"] in duty.check else title
 
 
 def _cited(section: str | None, clause: str | None) -> str | None:

@@ -1,56 +1,95 @@
 """A contract's term, as the lines that people read."""
 
 import datetime
+import re
 from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..annotations.term import get_term
+from ..annotations.reviews import corrected_fields
+from ..annotations.sections import get_section
+from ..annotations.term import TermValue, get_term
 from ..quantities.periods import Period
+from .inert import one_line
 
 LABELS = {
     "signed": "Signed",
     "effective": "Effective",
     "length": "First term",
     "expires": "Expires",
+    "renewal_kind": "Renews",
     "renewal": "Renews for",
     "notice": "Notice to stop renewal",
     "notice_by": "Last day for notice",
 }
+RENEWALS = {
+    "automatic": "automatically",
+    "option": "at a party's option",
+    "agreement": "only by agreement",
+    "none": "never",
+}
+NO_END = "no fixed end"
+_ISO_UNITS = {"D": "day", "W": "week", "M": "month", "Y": "year", "TH": "hour", "TM": "minute"}
 
 
 class KeyDate(NamedTuple):
-    """One value of the term. `at` is where its words stand, and `shown` the value in words."""
+    """One value of the term. `shown` is the value in words, and `at` where the contract's stand.
+
+    stored: The value as a corrections file has it.
+    """
 
     field: str
     label: str
     date: datetime.date | None
     shown: str
+    stored: str | None = None
     computed: bool = False
+    corrected: bool = False
     at: tuple[int, int] | None = None
+    section: str | None = None
 
 
 def key_dates(doc: Doc) -> list[KeyDate]:
     """Every value that the contract speaks of, also where it leaves it open."""
-    term = get_term(doc)
+    term, corrected = get_term(doc), corrected_fields(doc)
     rows = []
     for field, label in LABELS.items():
-        value, source, computed = getattr(term, field)
-        if source is not None:
-            date = value if isinstance(value, datetime.date) else None
-            at = (source.start_char, source.end_char)
-            rows.append(KeyDate(field, label, date, _in_words(value), computed, at))
-        elif field == "expires" and term.perpetual:
-            rows.append(KeyDate(field, label, None, "no fixed end"))
-        elif field == "renewal" and term.auto_renews:
-            rows.append(KeyDate(field, "Renews", None, "automatically"))
+        is_kind = field == "renewal_kind"
+        own = TermValue(None, term.renewal_source) if is_kind else getattr(term, field)
+        value, source, computed = own
+        if source is None:
+            if field == "expires" and term.perpetual:
+                rows.append(KeyDate(field, label, None, NO_END))
+            continue
+        date, stored, shown = None, None, "uncertain: see the clause"
+        if is_kind and term.renewal_kind:
+            stored, shown = term.renewal_kind, RENEWALS[term.renewal_kind]
+        elif isinstance(value, datetime.date):
+            date, stored, shown = value, value.isoformat(), date_in_words(value)
+        elif value is not None and value.amount is not None:
+            stored = _singular(value)
+            shown = stored + "s" * (value.amount != 1)
+        row = KeyDate(field, label, date, shown, stored, computed, field in corrected)
+        if corrected.get(field, True):
+            section = get_section(source)
+            cited = None if section is None else one_line(section.label_)
+            row = row._replace(at=(source.start_char, source.end_char), section=cited)
+        rows.append(row)
     return rows
 
 
-def _in_words(value: datetime.date | Period | None) -> str:
-    if isinstance(value, datetime.date):
-        return f"{value.day} {value:%B %Y}"
-    if value is None or value.amount is None:
-        return "uncertain: see the clause"
-    unit = "business " * value.business_days + value.unit
-    return f"{value.amount:g} {unit}{'s' * (value.amount != 1)}"
+def date_in_words(day: datetime.date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def period_in_words(iso: str, business_days: bool) -> str:
+    """A period of a record, such as "P30D"."""
+    if not (parts := re.fullmatch(r"P(T?)([\d.]+)([DWMYH])", iso)):
+        return iso
+    amount = float(parts[2])
+    unit = _ISO_UNITS[parts[1] + parts[3]]
+    return _singular(Period(amount, unit, business_days)) + "s" * (amount != 1)
+
+
+def _singular(period: Period) -> str:
+    return f"{period.amount:g} {'business ' * period.business_days}{period.unit}"

@@ -8,13 +8,13 @@ from spacy.tokens import Doc, Span
 from ..annotations.definitions import DEFINITIONS
 from ..annotations.duties import LISTS, NO_DUTY_HEAD, TRIGGERS
 from ..annotations.events import EVENTS
+from ..annotations.parties import Party, get_parties
 from ..annotations.references import REFERENCES
 from ..annotations.sections import PAGES, SECTIONS, get_section_title
 from ..annotations.span_rows import read_rows
 from ..corrections.file import Range, ReviewedContract, checksum
 from ..records import DutyRow, duty_rows, event_rows
 from .key_dates import key_dates
-from .register import named_parties
 
 
 def contract_json(
@@ -55,7 +55,7 @@ def contract_json(
             for event in events
         ],
         "duties": [_duty(row) for row in duty_rows(doc)] if has_duties else [],
-        "parties": [party._asdict() for party in named_parties(doc)],
+        "parties": [_party(party) for party in get_parties(doc)],
         "dates": [
             {"label": row.label, "value": row.shown, "computed": row.computed, "at": row.at}
             for row in key_dates(doc)
@@ -79,6 +79,12 @@ def contract_json(
 
 def _range(span: Span | None) -> Range | None:
     return None if span is None else (span.start_char, span.end_char)
+
+
+def _party(party: Party) -> dict[str, Any]:
+    aliases = [own.text for own in party.aliases]
+    at = _range(party.name or party.aliases[0])
+    return {"name": str(party), "short": [*aliases, str(party)][0], "aliases": aliases, "at": at}
 
 
 def _sections(doc: Doc) -> list[dict[str, Any]]:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 
 from ..records import EventRow, Record
+from .duty_lines import DutyLine
 from .inert import escape_controls, one_line
-from .register import DutyLine
 
 # The byte-order mark is what tells Excel that the file is UTF-8.
 CSV_HEADER = "\ufeff" + ",".join(["source", *EventRow.__annotations__]) + "\r\n"

@@ -1,42 +1,26 @@
 """A record as a summary for the terminal."""
 
-import re
 import textwrap
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
+from ..annotations.term import PERIOD_FIELDS
 from ..records import DutyRow, EventRow, Record
+from .duty_lines import actions_by_trigger, alternatives, checks, set_off_by
 from .inert import escape_controls, one_line
+from .intake import amendments, right_lines
+from .key_dates import LABELS, NO_END, RENEWALS, period_in_words
 
 _WIDTH = 100
 _LABEL_WIDTH = 26
+_PLACE_WIDTH = 12
 _CONTEXT = 34
-_PART_WIDTH = 160
-_VERBS = {
-    "obligation": "must",
-    "prohibition": "must not",
-    "permission": "may",
-    "exemption": "need not",
-}
-_TERM_LABELS = {
-    "signed": "signed",
-    "effective": "effective",
-    "expires": "expires",
-    "renewal": "renews for",
-    "notice": "notice to stop a renewal",
-    "notice_by": "last day for that notice",
-}
-_ISO_UNITS = {"D": "day", "W": "week", "M": "month", "Y": "year"}
 
 
-def summarise(record: Record) -> str:
-    events = record["events"]
-    whole = record.get("duties")
-    if whole is None:
-        duties = [_mention_cells(event) for event in events if event["modality"]]
-    else:
-        duties = [_duty_cells(duty) for duty in whole]
+def summarise(record: Record, *, mentions: bool = False) -> str:
+    """mentions (bool): Whether to list events and clusters too, as for a record without duties."""
+    events, duties = record["events"], record.get("duties", [])
     grouped: dict[int, list[EventRow]] = {}
     for event in events:
         if event["cluster"] is not None:
@@ -47,16 +31,22 @@ def summarise(record: Record) -> str:
         count(len(duties), "duty", "duties"),
         count(len(clusters), "cluster"),
     ]
+    blocks = {
+        "Warnings": [*map(one_line, record.get("warnings") or ()), *amendments(record)],
+        "Parties": list(_parties(record)),
+        "Term": _table(list(_term(record))),
+        "Rights to terminate": _table(list(_rights(record))),
+        "Key clauses": _table(list(_key_clauses(record))),
+        "Duties": list(_duties(duties)),
+        "References to sections that are not there": _broken_references(record),
+    }
+    if mentions or "duties" not in record:
+        blocks["Events"] = list(_events_by_section(events))
+        blocks["Clusters (mentions of one event, with the score of each link)"] = _clusters(
+            clusters
+        )
     parts = [f"{escape_controls(record['source'])}: {', '.join(counts)}"]
-    for heading, lines in (
-        ("Warnings", [one_line(warning) for warning in record.get("warnings") or ()]),
-        ("Parties", list(_parties(record))),
-        ("Term", _table(list(_term(record)))),
-        ("Events", [] if record["duties_only"] else list(_events_by_section(events))),
-        ("Duties", _table(duties)),
-        ("References to sections that are not there", _broken_references(record)),
-        ("Clusters (mentions of one event, with the score of each link)", _clusters(clusters)),
-    ):
+    for heading, lines in blocks.items():
         if lines:
             parts.append("\n".join([heading, *(f"  {line}".rstrip() for line in lines)]))
     return "\n\n".join(parts) + "\n\n"
@@ -88,16 +78,37 @@ def _parties(record: Record) -> Iterator[str]:
 def _term(record: Record) -> Iterator[list[str]]:
     term: Mapping[str, Any] = record.get("term") or {}
     sources = {source["field"]: source for source in record.get("term_sources") or ()}
-    for field, label in _TERM_LABELS.items():
-        if field not in sources:
-            continue
-        value, source = term[field], sources[field]
-        if value is None:
-            value = f"not settled: {_shorten(source['text'])}"
-        elif period := re.fullmatch(r"P(\d+)([DWMY])", value):
-            unit = "business day" if source["business_days"] else _ISO_UNITS[period[2]]
-            value = count(int(period[1]), unit)
-        yield [label, value + " (computed)" * source["computed"]]
+    for field, label in LABELS.items():
+        if source := sources.get(field):
+            value = term[field]
+            if value is None:
+                value = f"not settled: {textwrap.shorten(one_line(source['text']), _WIDTH)}"
+            elif field in PERIOD_FIELDS:
+                value = period_in_words(value, source["business_days"])
+            yield [label, RENEWALS.get(value, value) + " (computed)" * source["computed"]]
+        elif field == "expires" and term.get("perpetual"):
+            yield [label, NO_END]
+
+
+def _rights(record: Record) -> Iterator[list[str]]:
+    for right in right_lines("", record.get("termination_rights", ()), record.get("duties", [])):
+        ground = "on another ground" if right.ground == "other" else f"for {right.ground}"
+        notice = f", after {right.notice}" if right.notice else ""
+        yield [right.section or "-", f"{right.who}, {ground}{notice}{_flags(right.check)}"]
+
+
+def _key_clauses(record: Record) -> Iterator[list[str]]:
+    law, cap = record.get("governing_law"), record.get("liability_cap")
+    kinds: dict[str, list[str | None]] = {}
+    for clause in record.get("key_clauses", ()):
+        kinds.setdefault(clause["kind"], []).append(clause["section"] or "-")
+    values = {
+        "Governing Law": law and law["value"],
+        "Cap On Liability": cap and cap["value"] and f"{cap['currency'] or ''} {cap['value']:,.2f}",
+    }
+    for kind in sorted({*kinds, *filter(values.get, values)}):
+        sections = ", ".join(filter(None, dict.fromkeys(kinds.get(kind, ()))))
+        yield [kind, one_line(f"{values.get(kind) or ''} {sections and f'({sections})'}")]
 
 
 def _broken_references(record: Record) -> list[str]:
@@ -106,35 +117,34 @@ def _broken_references(record: Record) -> list[str]:
     return textwrap.wrap("; ".join(broken), _WIDTH - 2)
 
 
-def _duty_cells(duty: DutyRow) -> list[str]:
-    """Such as: 3.1, payment, Buyer must: pay the price | within 30 days | if the goods conform."""
-    party, verb = one_line(duty["party"] or "(no party)"), _VERBS[duty["modality"]]
-    # "Neither party must not" would read as the opposite.
-    if duty["modality"] in ("prohibition", "exemption"):
-        if re.match(r"(?i)neither\b.*\bnor\b", party):
-            party = re.sub(r"(?i)\bnor\b", "and", party[len("neither ") :])
-        party = re.sub(r"(?i)^(?:neither|no|none)\b", "Each", party)
-    if duty["action"].lower().startswith(("liable", "responsible", "entitled")):
-        verb += " be"
-    parts = [_shorten(duty["action"])]
-    for time in duty["times"]:
-        day = time.get("due") or time["date"]
-        parts.append(_shorten(time["text"]) + (f" [{day}]" if day else ""))
-    parts += [_shorten(condition["text"]) for condition in duty["conditions"]]
-    for amount in duty["amounts"]:
-        if not any(one_line(amount["text"]) in part for part in parts):
-            parts.append(_shorten(amount["text"]))
-    return [_place(duty), duty["topic"], f"{party} {verb}: {' | '.join(parts)}"]
+def _duties(duties: list[DutyRow]) -> Iterator[str]:
+    """Each duty's sentence, and under it a line for each part that the sentence lacks."""
+    actions = actions_by_trigger(duties)
+    width = min(max((len(_place(duty)) for duty in duties), default=0), _PLACE_WIDTH)
+    for duty in duties:
+        yield f"{_place(duty):{width}}  {one_line(duty['reading'])}{_flags(checks(duty))}"
+        parts = [
+            *(("condition", part["text"]) for part in duty["conditions"]),
+            *(
+                ("when", _dated(time["text"], time["due"] or time["date"]))
+                for time in duty["times"]
+            ),
+            *(("qualifier", part["text"]) for part in duty["qualifiers"]),
+        ]
+        shown = [duty["action"], *(words for _, words in parts)]
+        amounts = (amount["text"] for amount in duty["amounts"])
+        parts += [("amount", own) for own in amounts if not any(own in words for words in shown)]
+        parts += [("or instead", action) for action in alternatives(duty, actions)]
+        parts += [("set off by", set_off_by(cause)) for cause in duty.get("causes", ())]
+        yield from (f"{'':{width}}    {label}: {one_line(words)}" for label, words in parts)
 
 
-def _shorten(text: str) -> str:
-    line = one_line(text)
-    return line if len(line) <= _PART_WIDTH else line[:_PART_WIDTH].rsplit(" ", 1)[0] + "…"
+def _dated(words: str, day: str | None) -> str:
+    return f"{words} [{day}]" if day else words
 
 
-def _mention_cells(event: EventRow) -> list[str]:
-    cells = (event["party"] or "-", event["modality"], event["text"], event["deadline"])
-    return [_place(event), *(one_line(cell or "") for cell in cells)]
+def _flags(warnings: list[str]) -> str:
+    return "".join(f" [{warning}]" for warning in warnings)
 
 
 def _clusters(clusters: dict[int, list[EventRow]]) -> list[str]:

@@ -9,71 +9,106 @@ from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
 from ..errors import LegalCoreError
-from .register import CAUTION, ContractLine, DateLine, DutyLine, PartyLine, Register
+from .duty_lines import CAUTION
+from .intake import ClauseLine, RightLine
+from .key_dates import LABELS
+from .register import DateLine, PartyLine, Register
 
 _ROW_LIMIT = 1_048_575
 _CELL_LIMIT = 32_767
 _CUT = " [cut at Excel's limit]"
 _FIRST_DATE = datetime.date(1900, 3, 1)  # Excel miscounts the days before it.
 
+# What reads by itself comes first, then the parts to filter by.
+_DUTY_COLUMNS = (
+    *("contract", "section", "section_title", "page", "duty", "check", "conditions", "times"),
+    *("due", "qualifiers", "alternatives", "set_off_by", "amounts", "amount", "currency"),
+    *("percentage", "party", "parties", "topic", "modality", "review", "score", "action"),
+    *("clause", "filter"),
+)
 _WIDTHS = {
     **dict.fromkeys(("page", "score", "duties"), 9),
+    **dict.fromkeys(("section_title", "party", "amounts", "review", "topic", "check", "who"), 17),
     **dict.fromkeys(("contract", "name", "aliases", "parties", "what", "value", "model"), 26),
-    **dict.fromkeys(("section_title", "party", "amounts", "review", "topic"), 17),
-    "action": 48,
+    **dict.fromkeys(("party_names", "kind", "amendment", "filter", "alternatives"), 26),
+    **dict.fromkeys(("times", "qualifiers", "set_off_by", "other_key_clauses"), 30),
+    **dict.fromkeys(("duty", "action", "what_is_uncapped", "warnings"), 52),
     "conditions": 38,
-    "times": 30,
     "clause": 90,
-    "warnings": 60,
 }
 _NUMBER_FORMATS = {
-    **dict.fromkeys(("due", "date"), "yyyy-mm-dd"),
-    "amount": "#,##0.00##",
+    **dict.fromkeys(("due", "date", "signed", "effective", "expires", "notice_by"), "yyyy-mm-dd"),
+    **dict.fromkeys(("amount", "cap_sum"), "#,##0.00##"),
     "percentage": "0.00##%",
     "score": "0.00",
 }
-_HEADINGS = {"parties": "Parties bound"}
+_HEADINGS = {
+    **LABELS,
+    "notice": "Notice",
+    "parties": "Parties bound",
+    "party_names": "Parties",
+    "alternatives": "Or instead",
+    "cap": "Cap on liability",
+    "uncapped": "Uncapped liability",
+    "assignment": "Assignment restricted",
+    "non_compete": "Non-compete",
+}
 
 
 def write_workbook(registers: Sequence[Register]) -> bytes:
+    def lines(name: str) -> Iterable[dict[str, Any]]:
+        return (line._asdict() for register in registers for line in getattr(register, name))
+
     file = io.BytesIO()
+    intake = [register.contract for register in registers]
     with Workbook(file, {"in_memory": True}) as book:
-        _add_sheet(book, "Duties", DutyLine, (row for r in registers for row in r.duties))
-        _add_sheet(book, "Parties", PartyLine, (row for r in registers for row in r.parties))
-        _add_sheet(book, "Key dates", DateLine, (row for r in registers for row in r.dates))
-        _add_sheet(book, "Contracts", ContractLine, (r.contract for r in registers))
+        _add_sheet(book, "Duties", _DUTY_COLUMNS, lines("duties"))
+        _add_sheet(book, "Parties", PartyLine._fields, lines("parties"))
+        _add_sheet(book, "Key dates", DateLine._fields, lines("dates"))
+        _add_sheet(book, "Contracts", list(intake[0]) if intake else ["contract"], intake)
+        _add_sheet(book, "Rights to terminate", RightLine._fields, lines("rights"))
+        _add_sheet(book, "Key clauses", ClauseLine._fields, lines("clauses"))
         about = book.add_worksheet("About")
         about.set_column(0, 0, 80)
         about.write_string(0, 0, CAUTION, book.add_format({"text_wrap": True}))
     return file.getvalue()
 
 
-def _add_sheet(book: Workbook, title: str, line_type: Any, lines: Iterable[tuple]) -> None:
+def _add_sheet(
+    book: Workbook, title: str, fields: Sequence[str], lines: Iterable[dict[str, Any]]
+) -> None:
     sheet = book.add_worksheet(title)
-    fields = line_type._fields
-    header = book.add_format({"bold": True, "bg_color": "#E4EDFC", "bottom": 1})
+    cell = {"text_wrap": True, "valign": "top"}
+    header = book.add_format(cell | {"bold": True, "bg_color": "#E4EDFC", "bottom": 1})
     styles = []
     for column, field in enumerate(fields):
-        style = {"text_wrap": True, "valign": "top", "num_format": _NUMBER_FORMATS.get(field, "")}
-        styles.append(book.add_format(style))
-        sheet.set_column(column, column, _WIDTHS.get(field, 13))
-        heading = _HEADINGS.get(field, field.replace("_", " ").capitalize())
-        sheet.write_string(0, column, heading, header)
+        style = cell | {"num_format": _NUMBER_FORMATS.get(field, "")}
+        styles.append(
+            book.add_format(style | {"font_color": "#B3261E"} if field == "check" else style)
+        )
+        sheet.set_column(column, column, _WIDTHS.get(field, 14))
+        sheet.write_string(0, column, _heading(field), header)
     row = 0
     for row, line in enumerate(lines, 1):
         if row > _ROW_LIMIT:
             raise LegalCoreError(
                 f"a sheet holds at most {_ROW_LIMIT:,} rows; use --format duty-csv instead"
             )
-        for column, value in enumerate(line):
-            _write_cell(sheet, row, column, value, styles[column])
-    sheet.freeze_panes(1, 0)
+        for column, field in enumerate(fields):
+            _write_cell(sheet, row, column, line[field], styles[column])
+    sheet.freeze_panes(1, int(title == "Contracts"))
     sheet.autofilter(0, 0, row, len(fields) - 1)
-    sheet.ignore_errors({"number_stored_as_text": "A:Z"})
+    sheet.ignore_errors({"number_stored_as_text": "A:AZ"})
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     sheet.repeat_rows(0)
     sheet.set_footer(f"&L{CAUTION}&R&P")
+
+
+def _heading(field: str) -> str:
+    if field.endswith("_section"):
+        return f"{_heading(field.removesuffix('_section'))}: section"
+    return _HEADINGS.get(field, field.replace("_", " ").capitalize())
 
 
 def _write_cell(sheet: Worksheet, row: int, column: int, value: Any, style: Any) -> None:

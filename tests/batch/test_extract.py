@@ -20,18 +20,20 @@ def sources_of(output):
     return [record["source"] for record in records_of(output)]
 
 
-def test_the_summary_shows_events_duties_and_clusters(archive, extract):
-    result = extract(archive / "0.txt")
+def test_the_summary_lists_mentions_on_request(archive, extract):
+    result = extract(archive / "0.txt", "--format", "mentions")
+    assert extract(archive / "0.txt").out == result.out.partition("Events\n")[0]
     assert (result.code, result.errors) == (0, [])
     assert [" ".join(line.split()) for line in result.out.splitlines() if line] == [
         "contracts/0.txt: 5 events, 2 duties, 1 cluster",
+        "Duties",
+        "1 Buyer must pay",
+        "when: within 30 days",
+        "2 Seller must deliver",
         "Events",
         "1 Fees pay, payment",
         "2 Goods deliver, payment",
         "3 Term ends",
-        "Duties",
-        "1 other Buyer must: pay | within 30 days",
-        "2 other Seller must: deliver",
         "Clusters (mentions of one event, with the score of each link)",
         "#0 1 Buyer shall [pay] within 30 days.",
         "1 Late [payment] bears interest.",

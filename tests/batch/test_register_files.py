@@ -43,7 +43,7 @@ def test_a_pipeline_without_whole_duties_fills_the_workbook_and_the_csv(archive,
     assert extract(archive, "-o", "register.xlsx").code == 0
     sheet = openpyxl.load_workbook("register.xlsx")["Duties"]
     rows = csv_rows(extract(archive, "-f", "duty-csv").out)
-    assert [cell.value for cell in sheet["H"][1:]] == [row["action"] for row in rows]
+    assert [cell.value for cell in sheet["W"][1:]] == [row["action"] for row in rows]
     assert (len(rows), rows[0]["party"], rows[0]["times"]) == (12, "Buyer", "within 30 days")
     assert "needs -o" in extract(archive, "-f", "xlsx").errors[0]
 
@@ -76,7 +76,7 @@ def test_corrections_reach_every_format(archive, extract, save):
     assert untouched == extract(archive / "1.txt", "-f", "jsonl").out.strip()
     assert '"status":"dismissed"' in output("-f", "html")
     output("-o", "a.xlsx")
-    assert openpyxl.load_workbook("a.xlsx")["Duties"]["Q2"].value == "edited"
+    assert openpyxl.load_workbook("a.xlsx")["Duties"]["U2"].value == "edited"
     output("-o", "a.spacy")
     doc, _ = DocBin().from_disk("a.spacy").get_docs(Vocab())
     assert [duty.modality for duty in doc._.duties] == ["permission"]

@@ -99,17 +99,18 @@ def test_a_record_is_the_same_in_json_and_in_arrow(read):
 def test_the_summary_has_a_line_for_each_duty(read):
     lines = [" ".join(line.split()) for line in summarise(to_record(read(), "a", "")).splitlines()]
     assert lines[0] == "a: 2 events, 3 duties, 1 cluster"
-    assert lines[lines.index("Duties") + 1 :][:3] == [
-        "2 payment Buyer must: pay £900 | within 30 days after the Effective Date [2027-03-31]"
-        " | If the flour is sound",
-        "2 other (no party) must: ship the flour | within 5 business days of the Effective Date",
-        "3 other Each party must not: assign\\x1b this Agreement",
+    assert lines[lines.index("Duties") + 1 :][:6] == [
+        "2 Buyer must pay £900",
+        "condition: If the flour is sound",
+        "when: within 30 days after the Effective Date [2027-03-31]",
+        "2 [Party not found] must ship the flour",
+        "when: within 5 business days of the Effective Date",
+        "3 Each party must not assign\\x1b this Agreement",
     ]
-    assert {"Oak Mills Ltd (Seller)", "expires 2029-02-28 (computed)", "Section 8"} <= set(lines)
+    assert {"Oak Mills Ltd (Seller)", "Expires 2029-02-28 (computed)", "Section 8"} <= set(lines)
 
 
-def test_a_record_of_the_first_release_is_still_summarised(read):
+def test_a_record_without_duties_lists_its_mentions(read):
     record = to_record(read(), "a", "")
     old = {key: record[key] for key in ("source", "version", "model", "duties_only", "events")}
-    old["events"][0] |= {"party": "Buyer", "modality": "obligation"}
-    assert "2  Buyer  obligation  pay" in summarise(old)
+    assert "pay, payment" in summarise(old)

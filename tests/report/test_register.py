@@ -3,17 +3,21 @@
 import csv
 import datetime
 import io
+from dataclasses import replace
 
 import openpyxl
 import pytest
 from icalendar import Calendar
 
-from spacy_legalcore import Duty, LegalCoreError
+from spacy_legalcore import Duty, LegalCoreError, duty_rows
 from spacy_legalcore.corrections.file import ReviewedContract, checksum
+from spacy_legalcore.records import to_record
 from spacy_legalcore.report import workbook
+from spacy_legalcore.report.duty_lines import duty_lines
 from spacy_legalcore.report.ical import calendar_entries, write_calendar
-from spacy_legalcore.report.register import build_register, duty_lines, positive_party
+from spacy_legalcore.report.register import build_register
 from spacy_legalcore.report.spreadsheet import DUTY_CSV_HEADER, duty_csv_rows
+from spacy_legalcore.report.summary import summarise
 
 
 def open_workbook(*docs):
@@ -24,6 +28,11 @@ def open_workbook(*docs):
 def rows(sheet):
     header, *lines = sheet.values
     return [dict(zip(header, line, strict=True)) for line in lines]
+
+
+def csv_of(doc):
+    content = DUTY_CSV_HEADER.removeprefix("\ufeff") + duty_csv_rows(duty_lines(doc, "a.txt"))
+    return list(csv.DictReader(content.splitlines()))
 
 
 def with_action(reader, words):
@@ -39,9 +48,12 @@ def events(*named_docs):
 
 def test_the_workbook_holds_dates_and_money_as_such(supply):
     book = open_workbook(supply, supply)
-    assert book.sheetnames == ["Duties", "Parties", "Key dates", "Contracts", "About"]
+    assert book.sheetnames == [
+        *("Duties", "Parties", "Key dates", "Contracts", "Rights to terminate", "Key clauses"),
+        "About",
+    ]
     sheet = book["Duties"]
-    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:S11")
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:Y11")
     assert sheet["H2"].alignment.wrap_text
     deliver, pay, _, secret, *_ = rows(sheet)
     assert (deliver["Section"], deliver["Due"]) == ("3.1", datetime.datetime(2027, 3, 11))
@@ -62,12 +74,12 @@ def test_the_workbook_holds_dates_and_money_as_such(supply):
     "words", ["=1+1", "{=SUM(A1)}", "https://example.com", "3.10", "<r><t>a</t> & b</r>"]
 )
 def test_contract_text_stays_text_in_the_workbook(reader, words):
-    cell = open_workbook(with_action(reader, words))["Duties"]["H2"]
+    cell = open_workbook(with_action(reader, words))["Duties"]["W2"]
     assert (cell.value.strip(), cell.data_type, cell.hyperlink) == (words, "s", None)
 
 
 def test_what_a_sheet_cannot_hold_is_never_lost_in_silence(reader, supply, monkeypatch):
-    long = open_workbook(with_action(reader, "pay dues " * 4000))["Duties"]["H2"].value
+    long = open_workbook(with_action(reader, "pay dues " * 4000))["Duties"]["W2"].value
     assert (len(long), long.endswith("[cut at Excel's limit]")) == (32_767, True)
     monkeypatch.setattr(workbook, "_ROW_LIMIT", 4)
     with pytest.raises(LegalCoreError, match="duty-csv"):
@@ -83,18 +95,61 @@ def test_the_duty_csv_has_the_rows_of_the_workbook(supply, reader):
     assert formula["action"] == "'=1; '@2"
 
 
-@pytest.mark.parametrize(
-    ("words", "modality", "shown"),
-    [
-        ("Neither Buyer nor Seller", "exemption", "Buyer and Seller"),
-        ("No Lender", "prohibition", "Each Lender"),
-        ("None of the Banks", "prohibition", "Each of the Banks"),
-        ("Either party", "permission", "Either party"),
-        ("Norfolk Ltd", "prohibition", "Norfolk Ltd"),
-    ],
-)
-def test_a_row_has_no_double_negative(words, modality, shown):
-    assert positive_party(words, modality) == shown
+def test_a_row_reads_as_english_and_alike_in_every_format(worded):
+    doc, readings = worded
+    assert [row["reading"] for row in duty_rows(doc)] == readings
+    assert [row["Duty"] for row in rows(open_workbook(doc)["Duties"])] == readings
+    assert [row["duty"] for row in csv_of(doc)] == readings
+    summary = summarise(to_record(doc, "a", "m")).splitlines()
+    assert summary[3:-1] == [f"  -  {reading}" for reading in readings]
+
+
+def test_doubt_qualifiers_alternatives_and_causes_are_in_every_format(kilns):
+    sheet, table = rows(open_workbook(kilns)["Duties"]), csv_of(kilns)
+    summary = summarise(to_record(kilns, "a", "m"))
+    for i, heading, column, words in [
+        (1, "Set off by", "set_off_by", 'invoice: "the invoice" (see 1.1)'),
+        (3, "Check", "check", "doubtful: check the clause"),
+        (4, "Qualifiers", "qualifiers", "at its own cost"),
+        (4, "Or instead", "alternatives", "refund its price"),
+        (8, "Set off by", "set_off_by", "termination (see 3.1, 3.2)"),
+    ]:
+        assert sheet[i][heading] == table[i][column] == words
+        assert words in summary
+    assert [row["doubtful"] for row in duty_rows(kilns)] == [i == 3 for i in range(11)]
+
+
+def test_the_summary_leads_with_what_a_person_wants(kilns):
+    lines = summarise(to_record(kilns, "a", "m")).splitlines()[1:]
+    headings = [line for line in lines if line[:1].strip()]
+    assert headings == ["Parties", "Term", "Rights to terminate", "Key clauses", "Duties"]
+    assert "  3.2  Potter, for convenience, after 90 days" in lines
+
+
+def test_the_intake_table_and_the_rights_to_terminate(kilns, supply):
+    book = open_workbook(kilns, supply)
+    kiln, flour = rows(book["Contracts"])
+    assert kiln["Parties"] == "Ash Kilns Ltd\nYew Pots Inc."
+    assert (kiln["Change of control"], kiln["Change of control: section"]) == ("yes", "5")
+    assert kiln["What is uncapped"] == "Liability for fraud is unlimited."
+    # Nothing looked for the second contract's key clauses.
+    assert (kiln["Exclusivity"], flour["Exclusivity"]) == ("not found", None)
+    assert [flour[name] for name in ("Expires", "Expires: section", "Renews", "Notice")] == [
+        *(datetime.datetime(2029, 2, 28), "2", "automatically", "60 days")
+    ]
+    assert [line[1:5] for line in book["Rights to terminate"].values][1:] == [
+        ("3.1", "Either party", "breach", "20 days"),
+        ("3.2", "Potter", "convenience", "90 days"),
+    ]
+    assert [row["Kind"] for row in rows(book["Key clauses"])] == [
+        *("Change Of Control", "Uncapped Liability")
+    ]
+
+
+def test_a_doubted_date_says_so_in_the_calendar(supply):
+    supply._.duties = [replace(duty, score=0.2) for duty in supply._.duties]
+    *_, duty = events((supply, "a.txt"))
+    assert duty["summary"] == "Doubtful: Seller must deliver the Goods (a)"
 
 
 def test_an_untitled_section_goes_by_the_title_above_it(reader, find):
@@ -112,7 +167,7 @@ def test_the_calendar_has_each_date_with_its_clause(supply):
     assert [(str(e["summary"]), e.start.isoformat()) for e in (expiry, notice, duty)] == [
         ("Expires (flour)", "2029-02-28"),
         ("Last day for notice (flour)", "2028-12-30"),
-        ("Seller must: deliver the Goods (flour)", "2027-03-11"),
+        ("Seller must deliver the Goods (flour)", "2027-03-11"),
     ]
     assert "Seller shall deliver the Goods within 10 days" in duty["description"]
     assert "lasts for two years" in expiry["description"]
