@@ -14,6 +14,7 @@ from ..annotations.events import EVENTS, LINKS, EventIndex, get_mentions, set_li
 from ..annotations.reviews import REVIEWS, UNREVIEWED
 from ..errors import AnnotationError
 from .aligning import find_corrections
+from .causes import correct_causes
 from .facts import correct_facts
 from .file import Range, ReviewedContract, StoredDuty, read_corrections
 
@@ -41,6 +42,7 @@ def apply_corrections(
 def apply_decisions(doc: Doc, contract: ReviewedContract) -> None:
     _remove_links(doc, contract)
     _correct_duties(doc, contract)
+    correct_causes(doc, contract)
     correct_facts(doc, contract)
 
 

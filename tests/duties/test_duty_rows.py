@@ -55,7 +55,7 @@ def read(with_duties):
 def test_a_row_holds_the_whole_duty(read):
     doc = read()
     pay, ship, assign = duty_rows(doc)
-    assert list(pay) == list(ship) == list(DutyRow.__annotations__)
+    assert list(pay) == list(ship) == list(DutyRow.__annotations__)[:-2]  # No causes were sought.
     assert (pay["section"], pay["section_title"], pay["score"]) == ("2", "Price", 0.9)
     assert pay["clause"].startswith("If the flour") and pay["clause"].endswith("Date.")
     assert TEXT[pay["action_start"] : pay["action_end"]] == pay["action"] == "pay £900"
@@ -93,6 +93,8 @@ def test_a_record_is_the_same_in_json_and_in_arrow(read):
     from spacy_legalcore.batch.record_schema import RECORD_SCHEMA
 
     (stored,) = pa.Table.from_pylist([record], RECORD_SCHEMA).to_pylist()
+    for duty in record["duties"]:
+        duty |= {"causes": None, "effects": None}
     assert stored == dict.fromkeys(stored) | record
 
 

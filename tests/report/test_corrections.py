@@ -101,7 +101,7 @@ def test_a_damaged_file_is_explained(saved_corrections, tmp_path, old, new, mess
 
 def corrected(doc, **decisions):
     text = {"title": "a", "text": doc.text, "sha256": checksum(doc.text)}
-    contract = ReviewedContract(**text, duties=[], events=[], links=[], **decisions)
+    contract = ReviewedContract(**text, events=[], links=[], **{"duties": [], **decisions})
     apply_corrections(doc, {contract.sha256: contract})
     (stored,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(doc.vocab)
     return stored
@@ -201,3 +201,20 @@ def test_corrected_parties_and_dates_follow_the_text_too():
     found = find_corrections("1. " + text.replace("May", "June"), {"key": contract}, "a.pdf")
     assert (found.contract.parties[0].name, found.contract.term) == ((3, 12), [])
     assert found.warnings[1].endswith('the corrected term (expires) "3 May 2031"')
+
+
+def test_a_removed_cause_or_source_goes_and_an_edited_duty_keeps_its_own(kilns, find):
+    def at(*words):
+        return find(kilns, *words).start_char, find(kilns, *words).end_char
+
+    def removed(section, effect, source=None):
+        cause = {"cause": at("termination", section), "type": "termination"}
+        return {**cause, "effect": at(effect), "source": source and at(source)}
+
+    old = {"modality": "permission", "topic": "other", "trigger": at("cancel")}
+    old["action"] = at("cancel this Agreement")
+    edited = {**old, "trigger": old["action"], "status": "edited", "original": old}
+    causes = [removed("4.1", "remove"), removed("4.2", "return", "terminate")]
+    doc = corrected(kilns, duties=[edited], causes=causes)
+    effects = [[own.trigger.text for own in r.duty.effects] for r in doc._.termination_rights]
+    assert effects == [[], ["return", "reimburse"]]
