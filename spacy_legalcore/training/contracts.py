@@ -58,12 +58,13 @@ def read_contracts(
     """Each contract with its split. One that could tie two splits together is left out.
 
     gold: The gold documents of each split. A contract that copies one goes with it.
-    kept: The names of further test contracts.
+    kept: The names or paths of further test contracts.
     """
     nlp = blank_pipeline()
     nlp.max_length = 5_000_000
     nlp.add_pipe("contract_sections")
     known = [(split, phrases(Words(doc))) for split, docs in gold.items() for doc in docs]
+    kept = {Path(name).name for name in kept}
     kept_filers = {*map(filer_of, kept)}
     for path in tqdm(paths, "Reading contracts", mininterval=2):
         doc = nlp(read_contract(path).to_doc(nlp))
