@@ -8,7 +8,7 @@ from .paragraphs import attach_labels, ends_clause, is_label, starts_with_label
 
 _CURRENCY = re.compile(r"[A-Z]{0,3}[$£€¥₹]\(?")
 _CLOSING = re.compile(r"\)?%\)?|\)")
-_SIGNATURE = re.compile(r"(?:by|name|title|its|signature|attn|attention) ?:|/s/|___", re.I)
+_SIGNATURE = re.compile(r"(?:by|name|title|its|signature|attn|attention) ?:|by$|/s/|___", re.I)
 _MOST_LINES = 4
 _SHORT = 80
 
@@ -21,12 +21,20 @@ class Cell(NamedTuple):
 
 
 def table_paragraphs(rows: Sequence[Sequence[Cell]]) -> list[str]:
-    """A line for each row of data. Cells that only lay out a page give their own paragraphs."""
+    return [paragraph for row in table_rows(rows) for paragraph in row]
+
+
+def is_signature(line: str) -> bool:
+    return _SIGNATURE.match(line) is not None
+
+
+def table_rows(rows: Sequence[Sequence[Cell]]) -> list[list[str]]:
+    """The paragraphs of each row that has text: one line, unless its cells only lay out a page."""
     placed = [_with_signs_joined(row) for row in _place(rows)]
     data = [_as_data(row) for row in placed]
     columns = _columns([row for row, cells in zip(placed, data, strict=True) if cells])
     width = max(columns.values(), default=0) + 1
-    paragraphs: list[str] = []
+    paragraphs: list[list[str]] = []
     for n, (row, cells) in enumerate(zip(placed, data, strict=True)):
         own = [paragraph for cell in row.values() for paragraph in cell.paragraphs]
         # A subheading or a lone value between rows of data is a row too.
@@ -36,11 +44,11 @@ def table_paragraphs(rows: Sequence[Sequence[Cell]]) -> list[str]:
             line = [""] * width
             for start, cell in zip(row, cells, strict=True):
                 line[columns.get(start, 0)] = cell[0]
-            paragraphs += ["\t".join(line), *cells[-1][1:]]
+            paragraphs.append(["\t".join(line), *cells[-1][1:]])
         else:
             if len(row) > 1 and own[0].isdecimal():
                 own[:2] = ["\t".join(own[:2])]
-            paragraphs += attach_labels(own)
+            paragraphs.append(attach_labels(own))
     return paragraphs
 
 
@@ -106,7 +114,7 @@ def _is_one_line(paragraphs: Sequence[str]) -> bool:
     lines = [line for paragraph in paragraphs for line in paragraph.split("\n")]
     if len(lines) == 1:
         return True
-    if any("\t" in line or _SIGNATURE.match(line) for line in lines):
+    if any("\t" in line or is_signature(line) for line in lines):
         return False
     is_list = any(map(starts_with_label, lines[1:]))
     return not is_list and (len(paragraphs) == 1 or _is_short(lines))

@@ -21,7 +21,13 @@ _PICTURE = re.compile(
     rf"|<img\s[^<>]*+>|^ {{0,3}}\[[^\[\]\n]+\]:\s*<?(?:{_DATA}|https?://)\S*{_TITLE}",
     re.IGNORECASE | re.MULTILINE,
 )
-_STRUCK = re.compile(r"~~[^~]{1,5000}~~|<(del|s|strike)>[^<]{1,5000}</\1>")
+_STRUCK = re.compile(
+    r"~~(?:[^~]|~(?!~)){1,20000}?~~"
+    r"|<(del|s|strike|script|style)(?:\s[^<>]*)?>(?:(?!<\1\b).)*?</\1>"
+    r"|<(\w+)\s[^<>]*?(?:line-through|display: *none|visibility: *hidden|(?<=\s)hidden(?=[\s>]))"
+    r"[^<>]*>(?:(?!<\2\b).|<\2\b(?:(?!<\2\b).)*?</\2>)*?</\2>",
+    re.IGNORECASE | re.DOTALL,
+)
 _LINK = re.compile(r"(\[)[^\[\]\n]+(\]\((?:https?:|mailto:|data:|#|\.{0,2}/)[^\s()]*\))")
 # Only pairs around words: "[***]" is a redaction and "____" a blank.
 _EMPHASIS = [

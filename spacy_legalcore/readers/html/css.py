@@ -1,15 +1,14 @@
-"""The style of each element of an HTML page, and the labels that its counters generate."""
+"""The style that a page's own sheets and attributes give each element."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, TypeAlias
+from xml.etree.ElementTree import Element
 
 import cssselect2
 import tinycss2
-from lxml import etree
 
-from ..numerals import format_number
-from ..paragraphs import BULLET
+from ...errors import FormatError
+from .conditions import holds
 
 Style: TypeAlias = dict[str, Any]
 """Each property's value, as tinycss2's tokens without the white space."""
@@ -21,43 +20,46 @@ _SAME_PROPERTY = {
     "list-style-type": "list-style",
     "page-break-before": "break-before",
     "page-break-after": "break-after",
+    "background-color": "background",
+    "flex-flow": "flex-direction",
+    "white-space-collapse": "white-space",
+    "overflow-y": "overflow",
+    "font": "font-size",
 }
-_PROPERTIES = {
-    *_SAME_PROPERTY.values(), "display", "visibility", "vertical-align", "content",
-    "counter-reset", "counter-increment", "counter-set",
-    "margin-left", "margin-right", "padding-left", "padding-right",
-}  # fmt: skip
-LIST_FORMATS = {
-    "lower-alpha": "lowerLetter", "lower-latin": "lowerLetter", "lower-roman": "lowerRoman",
-    "upper-alpha": "upperLetter", "upper-latin": "upperLetter", "upper-roman": "upperRoman",
-    "decimal": "decimal", "decimal-leading-zero": "decimalZero", "none": "none",
-    "disc": "bullet", "circle": "bullet", "square": "bullet",
-}  # fmt: skip
+_MOST_COMPARISONS = 2_000_000
 
 
 def keywords(style: Style, name: str) -> list[str]:
     return [token.lower_value for token in style.get(name, ()) if token.type == "ident"]
 
 
-def is_positive(style: Style, name: str) -> bool:
-    return any(t.type in ("dimension", "percentage") and t.value > 0 for t in style.get(name, ()))
+def number(style: Style, name: str) -> float:
+    """The first number of a property, in any unit. NaN, which fails every comparison, if none."""
+    kinds = ("number", "dimension", "percentage")
+    return next((token.value for token in style.get(name, ()) if token.type in kinds), float("nan"))
 
 
 class Styles:
     """The cascade of a page's `style` elements and attributes."""
 
-    def __init__(self, root: etree._Element) -> None:
+    def __init__(self, root: Element) -> None:
         self.is_partial = any(
             "stylesheet" in link.get("rel", "").lower() for link in root.iter("link")
         )
         """Whether some rules are in another file."""
+        self.counter_styles: dict[str, Style] = {}
         self._inline: dict[str, list[_Declaration]] = {}
-        self._matches: dict[etree._Element, list[Any]] = {}
+        self._matches: dict[Element, list[Any]] = {}
         matcher = cssselect2.Matcher()
         for sheet in root.iter("style"):
             rules = tinycss2.parse_stylesheet(sheet.text or "", True, True)
-            for selector, declarations in self._rules(rules, sheet.get("media", "")):
+            media = {m for m in ("screen", "print") if holds(sheet.get("media", ""), m)}
+            for selector, declarations in self._rules(rules, media, ""):
                 matcher.add_selector(selector, declarations)
+        # A rule that names no class or id is tried on every element of its tag.
+        by_tag, for_all = matcher.lower_local_name_selectors, len(matcher.other_selectors)
+        if sum(len(by_tag.get(e.tag, ())) + for_all for e in root.iter()) > _MOST_COMPARISONS:
+            raise FormatError("too large: its style sheets have too many rules for its elements")
         if matcher.order:
             for element in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
                 # cssselect2 finds these by recursion, unless each parent has them already.
@@ -65,7 +67,7 @@ class Styles:
                 if matches := matcher.match(element):
                     self._matches[element.etree_element] = matches
 
-    def of(self, element: etree._Element, pseudo: str | None = None) -> Style:
+    def of(self, element: Element, pseudo: str | None = None) -> Style:
         """pseudo: "before", "after" or "marker", for the style of that part of the element."""
         found = [
             declaration
@@ -75,105 +77,50 @@ class Styles:
         ]
         if pseudo is None and (inline := element.get("style")):
             if inline not in self._inline:
-                self._inline[inline] = _declarations(inline)
+                self._inline[inline] = _declarations(tinycss2.parse_blocks_contents(inline))
             found += self._inline[inline]
         return {name: value for _, name, value in sorted(found, key=lambda d: d[0])}
 
-    def _rules(self, rules: list[Any], media: str) -> Iterator[tuple[Any, list[_Declaration]]]:
-        media = media.lower()
-        if "max-" in media:
-            return  # For small screens.
-        is_print = "print" in media and "screen" not in media
+    def _rules(
+        self, rules: list[Any], media: set[str], parent: str
+    ) -> Iterator[tuple[Any, list[_Declaration]]]:
+        """parent: The selector of the rule that holds these, if one does."""
+        # Where the pages break is all that is taken from the rules for print.
+        found = [d for d in _declarations(rules) if "screen" in media or "break-" in d[1]]
+        try:
+            selectors = cssselect2.compile_selector_list(parent) if found and media else []
+        except cssselect2.SelectorError:
+            return  # As in a browser.
+        yield from ((selector, found) for selector in selectors)
         for rule in rules:
-            if rule.type == "at-rule":
-                self.is_partial |= rule.lower_at_keyword == "import"
-                if rule.lower_at_keyword in ("media", "layer", "supports") and rule.content:
-                    inner = tinycss2.parse_rule_list(rule.content, True, True)
-                    yield from self._rules(inner, media + tinycss2.serialize(rule.prelude))
-            elif rule.type == "qualified-rule":
-                found = [d for d in _declarations(rule.content) if not is_print or "break" in d[1]]
-                try:
-                    selectors = cssselect2.compile_selector_list(rule.prelude) if found else []
-                except cssselect2.SelectorError:
-                    continue  # As in a browser.
-                yield from ((selector, found) for selector in selectors)
+            if rule.type not in ("at-rule", "qualified-rule"):
+                continue
+            prelude = tinycss2.serialize(rule.prelude).strip()
+            inner = tinycss2.parse_blocks_contents(rule.content or [], True, True)
+            match getattr(rule, "lower_at_keyword", None):
+                case None if parent:
+                    parts = (p if "&" in p else f"& {p}" for p in prelude.split(","))
+                    nested = ",".join(parts).replace("&", f":is({parent})")
+                    yield from self._rules(inner, media, nested)
+                case None:
+                    yield from self._rules(inner, media, prelude)
+                case "media":
+                    yield from self._rules(inner, {m for m in media if holds(prelude, m)}, parent)
+                case "supports" | "layer" as kind if kind == "layer" or holds(prelude, None):
+                    yield from self._rules(inner, media, parent)
+                case "counter-style":
+                    self.counter_styles[prelude] = {n: v for _, n, v in _declarations(inner)}
+                case "import":
+                    self.is_partial = True
 
 
-def _declarations(source: Any) -> list[_Declaration]:
+def _declarations(items: list[Any]) -> list[_Declaration]:
     return [
-        (item.important, name, [t for t in item.value if t.type not in ("whitespace", "comment")])
-        for item in tinycss2.parse_blocks_contents(source)
-        if item.type == "declaration"
-        and (name := _SAME_PROPERTY.get(item.lower_name, item.lower_name)) in _PROPERTIES
-    ]
-
-
-class Counters:
-    """CSS counters. One lasts from the element that resets it to the end of its parent."""
-
-    def __init__(self) -> None:
-        self._values: dict[str, list[int]] = defaultdict(list)
-        self._scopes: list[set[str]] = [set()]
-
-    def enter(self) -> None:
-        self._scopes.append(set())
-
-    def leave(self) -> None:
-        for name in self._scopes.pop():
-            self._values[name].pop()
-
-    def reset(self, name: str, value: int) -> None:
-        if name not in self._scopes[-1]:
-            self._scopes[-1].add(name)
-            self._values[name].append(value)
-        self._values[name][-1] = value
-
-    def values(self, name: str) -> list[int]:
-        """The counter's value at each level of nesting."""
-        if not self._values[name]:
-            self.reset(name, 0)
-        return self._values[name]
-
-    def apply(self, style: Style) -> None:
-        for name, value in named_numbers(style, "counter-reset", 0).items():
-            self.reset(name, value)
-        for name, value in named_numbers(style, "counter-increment", 1).items():
-            self.values(name)[-1] += value
-        for name, value in named_numbers(style, "counter-set", 0).items():
-            self.values(name)[-1] = value
-
-    def content(self, style: Style, element: etree._Element) -> str:
-        """The text of the `content` property."""
-        pieces = []
-        for token in style.get("content", ()):
-            if token.type == "string":
-                pieces.append(token.value)
-            elif token == "/":
-                break  # What follows is for screen readers.
-            elif token.type == "function":
-                pieces.append(self._call(token, element))
-        return "".join(pieces)
-
-    def _call(self, function: Any, element: etree._Element) -> str:
-        names = [token.value for token in function.arguments if token.type == "ident"]
-        if names and function.lower_name == "attr":
-            return element.get(names[0].lower(), "")
-        if not names or function.lower_name not in ("counter", "counters"):
-            return ""
-        kind = LIST_FORMATS.get(names[-1].lower(), "decimal") if names[1:] else "decimal"
-        values = self.values(names[0])[0 if function.lower_name == "counters" else -1 :]
-        separator = "".join(token.value for token in function.arguments if token.type == "string")
-        return (
-            BULLET if kind == "bullet" else separator.join(format_number(n, kind) for n in values)
+        (
+            item.important,
+            _SAME_PROPERTY.get(item.lower_name, item.lower_name),
+            [token for token in item.value if token.type not in ("whitespace", "comment")],
         )
-
-
-def named_numbers(style: Style, name: str, default: int) -> dict[str, int]:
-    """The counters in a value such as "clause 2 item"."""
-    found: dict[str, int] = {}
-    for token in style.get(name, ()):
-        if token.type == "ident" and token.lower_value != "none":
-            found[token.value] = default
-        elif token.type == "number" and token.is_integer and found:
-            found[next(reversed(found))] = token.int_value
-    return found
+        for item in items
+        if item.type == "declaration"
+    ]

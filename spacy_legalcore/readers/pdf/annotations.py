@@ -9,7 +9,9 @@ from pypdfium2 import PdfPage, raw
 Box: TypeAlias = tuple[float, float, float, float]
 
 _TICKED_FIELDS = raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON
-_UNREAD = raw.FPDF_ANNOT_WATERMARK, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_POPUP
+_UNREAD = (
+    raw.FPDF_ANNOT_WATERMARK, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_HIGHLIGHT,
+)  # fmt: skip
 
 
 class Field(NamedTuple):
@@ -35,15 +37,17 @@ def flatten(page: PdfPage) -> Annotations:
         if not (annotation := raw.FPDFPage_GetAnnot(page, index)):
             continue
         kind, flags = raw.FPDFAnnot_GetSubtype(annotation), raw.FPDFAnnot_GetFlags(annotation)
-        if not flags & raw.FPDF_ANNOT_FLAG_HIDDEN:
+        is_read = not flags & (raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW)
+        if is_read:
             field = _field(page, annotation, kind)
             if field and field.value:
                 fields.append(field)
             if kind == raw.FPDF_ANNOT_STRIKEOUT:
                 strikes += _marked_boxes(annotation)
             has_insertions |= kind == raw.FPDF_ANNOT_CARET
-            if kind in _UNREAD or (field and not field.is_drawn):
-                raw.FPDFAnnot_SetFlags(annotation, flags | raw.FPDF_ANNOT_FLAG_HIDDEN)
+            is_read = kind not in _UNREAD and (field is None or field.is_drawn)
+        if not is_read:
+            raw.FPDFAnnot_SetFlags(annotation, flags | raw.FPDF_ANNOT_FLAG_HIDDEN)
         raw.FPDFPage_CloseAnnot(annotation)
     raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
     return Annotations(fields, strikes, has_insertions)

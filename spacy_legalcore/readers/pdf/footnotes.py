@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..paragraphs import ends_clause
 from ..raised import is_note_mark, lower_raised, raised
-from .printed import Page, Run, Word, usual_size
+from .printed import Page, Row, Run, Word, usual_size
 
 _SMALLER = 0.93
 _OPENING_MARK = re.compile(r"(\d{1,3})\.? (?=\S)|(\d{1,3})(?=[A-Z])|([*†‡]{1,3}|\[\d{1,3}\]) ?")
@@ -21,6 +21,9 @@ class Note(NamedTuple):
 
 def line_text(line: Run, doubts: list[str], notes: Container[str] = ()) -> str:
     """The line's words, without the marks that cite notes."""
+    if isinstance(line, Row):
+        doubts += line.doubts
+        return line.text
     pieces = []
     for word, is_raised in zip(line.words, _raised(line), strict=True):
         # A word that stands free may be a value that was typed a little high.
@@ -86,7 +89,7 @@ def _opens_notes(
 ) -> bool:
     is_small = line.size < _SMALLER * body_size
     is_cited = _opening_mark(line) in cited
-    if not (is_small or is_cited):
+    if isinstance(line, Row) or not (is_small or is_cited):
         return False
     has_rule = _is_under_rule(line, lines, page)
     if not (is_cited and (is_small or has_rule or _raised(line)[0])) and not (
@@ -101,13 +104,11 @@ def _opens_notes(
 def _is_under_rule(line: Run, lines: Sequence[Run], page: Page) -> bool:
     """Whether the line is just below a short rule at its margin, as the first note is."""
     return line.baseline > page.height / 2 and any(
-        0.7 < (line.baseline - rule.height) / line.size < 3
-        and abs(rule.left - line.left) < 4 * line.size
-        and 0.08 < (rule.right - rule.left) / page.width < 0.4
-        and not any(
-            abs(rule.height - o.baseline) < 0.3 * o.size and o.overlaps(line) for o in lines
-        )
-        and sum(abs(other.height - rule.height) < 4 * line.size for other in page.rules) < 3
+        0.7 < (line.baseline - rule.place) / line.size < 3
+        and abs(rule.start - line.left) < 4 * line.size
+        and 0.08 < (rule.end - rule.start) / page.width < 0.4
+        and not any(abs(rule.place - o.baseline) < 0.3 * o.size and o.overlaps(line) for o in lines)
+        and sum(abs(other.place - rule.place) < 4 * line.size for other in page.rules) < 3
         for rule in page.rules[-200:]
     )
 

@@ -7,7 +7,8 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ..paragraphs import is_label, runs_on
-from .printed import Run, Word, rows
+from .printed import NUMBER, Page, Row, Run, Word, rows
+from .tables import ruled_rows, spaced_rows
 
 # Distances are in font sizes.
 _WORD_GAP = 0.7
@@ -16,14 +17,31 @@ _WIDEST_BLANK = 8
 _LINE_DISTANCE = 2.2
 _COLUMN_WORDS = 4
 _COLUMN_LETTERS = 14
-_NUMBER = re.compile(r"(?:(?i:section|article|clause|§) ?)?(?:\d+(?:\.\d+)*|[IVXL]+)[.:]?")
 _BOX = re.compile(r"[\Wx]+")
 _MOST_COLUMNS = 6
 _MOST_RUNS_ORDERED = 600
 
 
-def read_lines(words: list[Word]) -> list[Run]:
-    return _by_columns(_runs(_on_their_blanks(words), _NARROWEST_GUTTER), _MOST_COLUMNS)
+def read_lines(page: Page) -> list[Run]:
+    words = _on_their_blanks(page.words)
+    table = ruled_rows(words, page)
+    lines = _by_columns(_runs(_outside(table, words), _NARROWEST_GUTTER), _MOST_COLUMNS)
+    return _with_rows(lines, table)
+
+
+def _outside(table: list[Row], words: list[Word]) -> list[Word]:
+    taken = {id(word) for row in table for word in row.words}
+    return [word for word in words if id(word) not in taken]
+
+
+def _with_rows(lines: list[Run], table: list[Row]) -> list[Run]:
+    """Put each row after the last line that is above it, in its own column of the page."""
+    for row in table:
+        above = [i for i, line in enumerate(lines) if line.baseline < row.baseline]
+        is_beside = any(a + 1 < b for a, b in pairwise(above))
+        above = [i for i in above if not is_beside or lines[i].overlaps(row)]
+        lines.insert(max(above, default=-1) + 1, row)
+    return lines
 
 
 def _on_their_blanks(words: list[Word]) -> list[Word]:
@@ -82,7 +100,9 @@ def _by_columns(runs: list[Run], depth: int) -> list[Run]:
     gutters = _gutters(runs) if depth else ()
     gutter = max(gutters, key=lambda gutter: gutter.prose_lines, default=None)
     if gutter is None:
-        return _in_turn(_lines(runs))
+        words = [word for run in runs for word in run.words]
+        table = spaced_rows(words)
+        return _with_rows(_in_turn(_lines(_outside(table, words))), table)
     band = [run for run in runs if gutter.top <= run.baseline <= gutter.bottom]
     parts = [
         [run for run in runs if run.baseline < gutter.top],
@@ -159,7 +179,7 @@ def _is_apart(above: list[Run], below: list[Run]) -> bool:
 
 
 def _is_prose(part: list[Run]) -> bool:
-    part = part[1:] if is_label(part[0].text) or _NUMBER.fullmatch(part[0].text) else part
+    part = part[1:] if is_label(part[0].text) or NUMBER.fullmatch(part[0].text) else part
     words = [word.text for run in part for word in run.words]
     is_spread = any(b.left - a.right > 3 * b.size for a, b in pairwise(part))
     letters = sum(len(word) for word in words if word[0].isalpha())
@@ -189,9 +209,9 @@ def _is_table(in_order: list[Run], x: float) -> bool:
     return is_stacked and climbs > len(lefts) / 3
 
 
-def _lines(runs: list[Run]) -> list[Run]:
+def _lines(words: list[Word]) -> list[Run]:
     """Join the runs of each line, whenever they were drawn, but not those of wrapped cells."""
-    runs = _runs([word for run in runs for word in run.words], float("inf"))
+    runs = _runs(words, float("inf"))
     drawn = {id(run): i for i, run in enumerate(runs)}
 
     def wrapped_with(run: Run) -> list[Run]:
@@ -210,7 +230,7 @@ def _lines(runs: list[Run]) -> list[Run]:
         is_squeezed = all(any(len(o.words) > 2 for o in cell) for cell in (before, after))
         if run.left - last.right < _WORD_GAP * run.size and not is_squeezed:
             return True
-        if all(_NUMBER.fullmatch(other.text) for other in [last, *before]):
+        if all(NUMBER.fullmatch(other.text) for other in [last, *before]):
             return all(other.baseline > run.baseline for other in after) or bool(before)
         if all(other.text.endswith(":") for other in [last, *before]) and ":" not in run.text:
             return len(before) > 0 or not after

@@ -1,9 +1,12 @@
 """Words and lines as a page shows them. Positions are in points, from its top left corner."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+NUMBER = re.compile(r"(?:(?i:section|article|clause|§) ?)?(?:\d+(?:\.\d+)*|[IVXL]+)[.:]?")
 
 
 @dataclass(slots=True)
@@ -35,7 +38,7 @@ class Run:
     def __init__(self, words: list[Word]) -> None:
         self.words = words
         self.left, self.right = words[0].left, max(word.right for word in words)
-        self.size = usual_size(words)
+        self.size = usual_size(words) if words[1:] else words[0].size
         self.baseline = sorted(w.baseline for w in words if w.size == self.size)[0]
 
     @property
@@ -47,12 +50,25 @@ class Run:
         return self.left < other.right and other.left < self.right
 
 
-class Rule(NamedTuple):
-    """A level line that is drawn on the page."""
+class Row(Run):
+    """A row of a table, which may be several lines tall."""
 
-    left: float
-    right: float
-    height: float
+    def __init__(self, words: list[Word], text: str, doubts: list[str]) -> None:
+        super().__init__(words)
+        self.left = min(word.left for word in words)
+        self._text, self.doubts = text, doubts
+
+    @property
+    def text(self) -> str:
+        return self._text
+
+
+class Rule(NamedTuple):
+    """A line that is drawn on the page. The place of a level one is its height."""
+
+    start: float
+    end: float
+    place: float
 
 
 @dataclass
@@ -66,6 +82,9 @@ class Page:
     """Text at a right angle to the rest, such as a stamp in the margin."""
     struck: list[float] = field(default_factory=list)
     """The baselines from which struck-out text was taken."""
+    borders: list[Rule] = field(default_factory=list)
+    walls: list[Rule] = field(default_factory=list)
+    """The level and the upright lines that may be the sides of a table's cells."""
     left_out: bool = False
 
 

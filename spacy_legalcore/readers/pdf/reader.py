@@ -1,6 +1,7 @@
 """The text of a PDF, or the reason why it has none to give."""
 
 import logging
+import re
 import threading
 from collections import defaultdict
 from contextlib import closing
@@ -10,14 +11,16 @@ import pypdfium2
 from pypdfium2 import raw
 
 from ...errors import FormatError
+from .. import doubts
 from ..contract import Contract
 from ..limits import MAX_PAGES, MAX_PDF_CHARACTERS
 from .annotations import flatten
 from .printed import Page
 from .reflow import reflow
+from .sight import MARGIN
 from .streams import check_streams
 from .text_layer import find_garbled, mend_ligatures
-from .words import read_words
+from .words import Reading, read_words
 
 # It logs that it cannot load the XFA half of a form, which is not needed.
 logging.getLogger("pypdfium2").addHandler(logging.NullHandler())
@@ -30,12 +33,10 @@ _NO_LETTERS = "left out, its fonts do not say which letters they draw"
 _STRUCK = "struck-out text is left out"
 _CROSSED = "a line crosses words that are kept, and may strike them out"
 _INSERTED = "a comment inserts text, which is not read"
-_SKIP = "run OCR on it first, or go on with --skip-unreadable-pages"
 
-# A scan may carry a stamp as text, in this share of the page's height at either end.
-_STAMP_MARGIN = 0.12
-_SCAN_COVER = 0.4
-_OUTLINED_LETTERS = 300
+# Counts of shapes that look like letters. A logo or a signature has fewer.
+_FEWEST_MARKS = 40
+_FEWEST_LETTERS = 400
 
 
 def read_pdf(data: bytes, skip_unreadable_pages: bool = False) -> Contract:
@@ -44,15 +45,16 @@ def read_pdf(data: bytes, skip_unreadable_pages: bool = False) -> Contract:
     # PDFium would open what is left of a cut file, without a word about the rest.
     if b"%%EOF" not in data.rstrip(b"\0 \r\n")[-2048:]:
         raise FormatError("damaged PDF: its end is missing")
-    check_streams(data)
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
+            attachments, is_signed = pdf.count_attachments(), raw.FPDF_GetSignatureCount(pdf) > 0
+            check_streams(data, attachments > 0)
             pages, causes = _read_pages(pdf)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise FormatError("encrypted PDF; save a copy without a password") from None
         raise FormatError("damaged PDF: its pages cannot be read") from None
-    _refuse_unreadable(pages, causes, skip_unreadable_pages)
+    _refuse_unreadable(pages, causes, skip_unreadable_pages, is_signed)
     for fault, examples in (
         ("a font misnames letters, so {}", mend_ligatures(pages)),
         ('the text layer is broken, as in "{}"; duties may be missed', find_garbled(pages)),
@@ -61,6 +63,8 @@ def read_pdf(data: bytes, skip_unreadable_pages: bool = False) -> Contract:
             causes[fault.format(next(iter(examples.values())))] = list(examples)
     contract = reflow(pages)
     warnings = [f"{_listed(numbers)}: {cause}" for cause, numbers in causes.items() if numbers]
+    if attachments:
+        warnings.append("the files attached to it are not read")
     return replace(contract, warnings=(*warnings, *contract.warnings))
 
 
@@ -80,34 +84,61 @@ def _read_pages(pdf: pypdfium2.PdfDocument) -> tuple[list[Page], dict[str, list[
             characters += text_page.count_chars()
             if characters > MAX_PDF_CHARACTERS:
                 raise FormatError(f"too large: over {MAX_PDF_CHARACTERS:,} characters")
-            printed, is_crossed = read_words(page, text_page, annotations)
-            text = "".join(word.text for word in printed.words)
-            found = {
-                _NO_LETTERS: text.count("\ufffd") > max(20, len(text) / 4),
-                _PICTURE: not (printed.struck or _has_body(printed)) and _is_picture(page),
-                _STRUCK: bool(printed.struck),
-                _CROSSED: is_crossed,
-                _INSERTED: annotations.has_insertions,
-            }
+            reading = read_words(page, text_page, annotations)
+        printed = reading.page
+        text = "".join(word.text for word in printed.words)
+        is_scan, may_hold_text = _judge_pictures(reading, len(text))
+        found = {
+            _NO_LETTERS: text.count("\ufffd") > max(20, len(text) / 4),
+            _PICTURE: is_scan,
+            doubts.PICTURE: may_hold_text and not is_scan,
+            # The anchors of an e-signature service, such as /sn1/, are no words.
+            doubts.UNSEEN: re.search(r"(?<!\S)[$£€]?[^\W_]{2,}[.,]?(?!\S)", reading.unseen),
+            doubts.RED: reading.has_red_text,
+            _STRUCK: bool(printed.struck),
+            _CROSSED: reading.has_crossed_text,
+            _INSERTED: annotations.has_insertions,
+        }
         for cause in filter(found.get, found):
             causes[cause].append(index + 1)
-        printed.left_out = found[_NO_LETTERS] or found[_PICTURE]
-        pages.append(replace(printed, words=[], sideways=[]) if found[_NO_LETTERS] else printed)
+        printed.left_out = bool(found[_NO_LETTERS]) or is_scan
+        pages.append(replace(printed, words=[], sideways=[]) if printed.left_out else printed)
     return pages, causes
 
 
-def _refuse_unreadable(pages: list[Page], causes: dict[str, list[int]], skip: bool) -> None:
-    has_text = any(map(_has_body, pages))
-    if causes[_NO_LETTERS] and not (skip and has_text):
-        raise FormatError(
-            f"unreadable PDF: the fonts on {_listed(causes[_NO_LETTERS], 10)} do not say which "
-            f"letters they draw; {_SKIP if has_text else 'run OCR on it first'}"
-        )
-    if causes[_PICTURE] and not has_text:
-        raise FormatError("scanned PDF: its pages are pictures, with no text; run OCR on it first")
-    if causes[_PICTURE] and not skip:
-        listed = _listed(causes[_PICTURE], 10)
-        raise FormatError(f"partly scanned PDF: a picture and no text on {listed}; {_SKIP}")
+def _judge_pictures(reading: Reading, letters: int) -> tuple[bool, bool]:
+    """Whether the page is a scan that has had no OCR, and whether a picture may hold text."""
+    sight = reading.sight
+    has_marks = sight.unread_marks >= _FEWEST_MARKS
+    outweighs = has_marks and sight.unread_marks > letters / 3
+    if sight.has_layer:
+        return False, outweighs
+    is_shown = sight.is_picture and not sight.is_blank
+    is_bare = not (reading.page.struck or _has_body(reading.page))
+    is_scan = (is_shown and (is_bare or outweighs)) or (has_marks and is_bare)
+    return is_scan, has_marks or (sight.is_picture and letters < _FEWEST_LETTERS)
+
+
+def _refuse_unreadable(
+    pages: list[Page], causes: dict[str, list[int]], skip: bool, is_signed: bool
+) -> None:
+    numbers = sorted({*causes[_NO_LETTERS], *causes[_PICTURE]})
+    has_text = any(_has_body(page) and not page.left_out for page in pages)
+    if not numbers or (skip and has_text):
+        return
+    command = "ocrmypdf --force-ocr --deskew --output-type pdf"
+    command += " --invalidate-digital-signatures" * is_signed
+    command += f" --pages {','.join(map(str, numbers))}" * has_text
+    remedy = f"run `{command} in.pdf out.pdf` and read out.pdf"
+    remedy += ", or go on with --skip-unreadable-pages" * has_text
+    if causes[_NO_LETTERS]:
+        listed = _listed(causes[_NO_LETTERS], 10)
+        cause = f"unreadable PDF: the fonts on {listed} do not say which letters they draw"
+    elif has_text:
+        cause = f"partly scanned PDF: a picture in place of text on {_listed(numbers, 10)}"
+    else:
+        cause = "scanned PDF: its pages are pictures"
+    raise FormatError(f"{cause}; {remedy}")
 
 
 def _listed(numbers: list[int], most: int = MAX_PAGES) -> str:
@@ -115,19 +146,4 @@ def _listed(numbers: list[int], most: int = MAX_PAGES) -> str:
 
 
 def _has_body(page: Page) -> bool:
-    return any(_STAMP_MARGIN < word.top / page.height < 1 - _STAMP_MARGIN for word in page.words)
-
-
-def _is_picture(page: pypdfium2.PdfPage) -> bool:
-    """Whether images cover much of the page, or its letters were turned into outlines."""
-    covered, outlines = 0.0, 0
-    for item in page.get_objects():
-        if item.type == raw.FPDF_PAGEOBJ_PATH:
-            outlines += 1
-        elif item.type == raw.FPDF_PAGEOBJ_IMAGE:
-            box, form = item.get_bounds(), item.container
-            while form is not None:
-                box, form = form.get_matrix().on_rect(*box), form.container
-            covered += (box[2] - box[0]) * (box[3] - box[1])
-    width, height = page.get_size()
-    return covered > _SCAN_COVER * width * height or outlines > _OUTLINED_LETTERS
+    return any(MARGIN < word.top / page.height < 1 - MARGIN for word in page.words)

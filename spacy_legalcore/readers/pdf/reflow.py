@@ -13,7 +13,7 @@ from ..paragraphs import continues_on_next_page, ends_clause, is_label, runs_on,
 from .footnotes import find_body_size, line_text, split_notes
 from .layout import read_lines
 from .line_numbers import remove_line_numbers
-from .printed import Page, Run
+from .printed import Page, Row, Run
 
 _PROSE_LENGTH = 30
 _PARAGRAPH_GAP = 1.3
@@ -36,6 +36,7 @@ class Line(NamedTuple):
     right: float
     top: float
     bottom: float
+    is_row: bool
 
 
 class _Measure(NamedTuple):
@@ -88,10 +89,13 @@ def reflow(pages: Sequence[Page]) -> Contract:
 
 
 def _line(run: Run, page: Page, text: str) -> Line:
-    top, bottom = run.baseline - 0.9 * run.size, run.baseline + 0.2 * run.size
-    return Line(
-        text, run.left / page.width, run.right / page.width, top / page.height, bottom / page.height
+    is_row = isinstance(run, Row)
+    last = max(word.baseline for word in run.words) if is_row else run.baseline
+    top, bottom = (
+        (run.baseline - 0.9 * run.size) / page.height,
+        (last + 0.2 * run.size) / page.height,
     )
+    return Line(text, run.left / page.width, run.right / page.width, top, bottom, is_row)
 
 
 def _paragraphs(bodies: list[list[Line]], pages: Sequence[Page]) -> list[list[_Piece]]:
@@ -104,7 +108,14 @@ def _paragraphs(bodies: list[list[Line]], pages: Sequence[Page]) -> list[list[_P
             last = None
         for i, line in enumerate(lines):
             gap = " "
-            if last and re.search(r"\w-$", last[0].text[-2:]) and not starts_with_label(line.text):
+            if last and (last[0].is_row or line.is_row):
+                # Only the last cell of a row can run on, and only from one page to the next.
+                if i or "\t" in line.text or not line.text[0].islower():
+                    paragraphs.append([])
+                    gap = ""
+            elif (
+                last and re.search(r"\w-$", last[0].text[-2:]) and not starts_with_label(line.text)
+            ):
                 gap = " " if re.match(r"(?:and|or)\b", line.text) else ""
                 if not gap and hyphens.splits_a_word(last[0].text, line.text):
                     broken = paragraphs[-1].pop()
@@ -143,7 +154,7 @@ def _with_asides(paragraphs: list[list[_Piece]], asides: list[list[str]]) -> Ite
 
 
 def _without_furniture(pages: Sequence[Page]) -> list[list[Run]]:
-    runs = [read_lines(page.words) for page in pages]
+    runs = [read_lines(page) for page in pages]
     # The edges of a page are not the ends of its reading order.
     by_height = [sorted(lines, key=lambda run: run.baseline) for lines in runs]
     downwards = [
@@ -181,6 +192,7 @@ def _body(downwards: list[Line]) -> range:
 
 
 def _measure(lines: Sequence[Line]) -> _Measure:
+    lines = [line for line in lines if not line.is_row]
     prose = [line for line in lines if len(line.text) >= _PROSE_LENGTH]
     wrapped = [
         b.bottom - a.bottom

@@ -1,4 +1,4 @@
-"""The level lines on a PDF's page, and the letters that they strike out."""
+"""The lines on a PDF's page, and the letters that they strike out."""
 
 import ctypes
 from bisect import bisect_left, bisect_right
@@ -16,28 +16,39 @@ _STRIKE = 0.12, 0.55
 _MOST_OVERSHOOT = 4
 
 
-def read_rules(page: PdfPage, strikes: list[Box], upright: PdfMatrix) -> list[Rule]:
-    """Those that are drawn, and one through the middle of each strike-out annotation."""
-    return _joined([*_rules(page, upright), *_middles(strikes, upright)])
+def read_rules(
+    page: PdfPage, strikes: list[Box], upright: PdfMatrix
+) -> tuple[list[Rule], list[Rule], list[Rule]]:
+    """The level lines, with those of strike-out annotations, and a page's borders and walls."""
+    rules = list(_middles(strikes, upright))
+    borders, walls = [], []
+    for (left, top, right, bottom), is_outline in _boxes(page, upright):
+        width, height = right - left, bottom - top
+        if height <= _THICKEST_RULE and width > 2 * height + 1:
+            rules.append(Rule(left, right, (top + bottom) / 2))
+            borders.append(rules[-1])
+        elif width <= _THICKEST_RULE and height > 2 * width + 1:
+            walls.append(Rule(top, bottom, (left + right) / 2))
+        elif is_outline:
+            borders += [Rule(left, right, top), Rule(left, right, bottom)]
+            walls += [Rule(top, bottom, left), Rule(top, bottom, right)]
+    return _joined(rules), _joined(borders), _joined(walls)
 
 
-def _rules(page: PdfPage, upright: PdfMatrix) -> Iterator[Rule]:
+def _boxes(page: PdfPage, upright: PdfMatrix) -> Iterator[tuple[Box, bool]]:
     for item in page.get_objects([raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE]):
         outer, form = PdfMatrix(), item.container
         while form is not None:
             outer, form = outer.multiply(form.get_matrix()), form.container
         outer = outer.multiply(upright)
         if item.type == raw.FPDF_PAGEOBJ_IMAGE:
-            boxes = [outer.on_rect(*item.get_bounds())]
+            yield outer.on_rect(*item.get_bounds()), False
         else:
-            boxes = list(_strokes(item, item.get_matrix().multiply(outer)))
-        for left, top, right, bottom in boxes:
-            if bottom - top <= _THICKEST_RULE and right - left > 2 * (bottom - top) + 1:
-                yield Rule(left, right, (top + bottom) / 2)
+            yield from _strokes(item, item.get_matrix().multiply(outer))
 
 
-def _strokes(path: PdfObject, matrix: PdfMatrix) -> Iterator[Box]:
-    """The box of each part of a path that has only straight sides, unless it is white."""
+def _strokes(path: PdfObject, matrix: PdfMatrix) -> Iterator[tuple[Box, bool]]:
+    """The box of each straight-sided part of a path that is not white, and if it is an outline."""
     is_filled, is_stroked = ctypes.c_int(), ctypes.c_int()
     raw.FPDFPath_GetDrawMode(path, is_filled, is_stroked)
     *colour, opacity = channels = [ctypes.c_uint() for _ in range(4)]
@@ -59,7 +70,7 @@ def _strokes(path: PdfObject, matrix: PdfMatrix) -> Iterator[Box]:
         parts[-1].append(matrix.on_point(x.value, y.value))
     for part in parts:
         xs, ys = zip(*part, strict=True)
-        yield min(xs), min(ys), max(xs), max(ys)
+        yield (min(xs), min(ys), max(xs), max(ys)), bool(is_stroked) and len(part) > 3
 
 
 def _middles(boxes: list[Box], upright: PdfMatrix) -> Iterator[Rule]:
@@ -70,14 +81,10 @@ def _middles(boxes: list[Box], upright: PdfMatrix) -> Iterator[Rule]:
 def _joined(rules: list[Rule]) -> list[Rule]:
     """Many programs draw one line in pieces."""
     joined: list[Rule] = []
-    for rule in sorted(rules, key=lambda rule: (round(rule.height, 1), rule.left)):
+    for rule in sorted(rules, key=lambda rule: (round(rule.place, 1), rule.start)):
         last = joined[-1] if joined else None
-        if (
-            last
-            and abs(last.height - rule.height) < 0.1
-            and last.left <= rule.left <= last.right + 1
-        ):
-            joined[-1] = last._replace(right=max(last.right, rule.right))
+        if last and abs(last.place - rule.place) < 0.1 and last.start <= rule.start <= last.end + 1:
+            joined[-1] = last._replace(end=max(last.end, rule.end))
         else:
             joined.append(rule)
     return joined

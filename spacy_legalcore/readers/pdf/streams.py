@@ -1,47 +1,31 @@
-"""PDFium shows a corrupt stream as a blank page and unzips one of any size, so check them first."""
+"""What PDFium does not tell: it shows a corrupt stream as a blank page, and hides the catalog."""
 
-import logging
+import re
 import zlib
-from collections.abc import Iterator
-from contextlib import suppress
-from io import BytesIO
-
-from pypdf import PdfReader
-from pypdf.generic import ArrayObject, IndirectObject, NameObject, StreamObject
 
 from ...errors import FormatError
 from ..limits import MAX_UNZIPPED_BYTES, MEGABYTE
 
-# Without a handler, Python prints each flaw that pypdf repairs.
-logging.getLogger("pypdf").addHandler(logging.NullHandler())
+_START = re.compile(rb">>\s*stream\r?\n")
+_ZIPPED = re.compile(rb"/Filter\s*\[?\s*/FlateDecode")
+_IMAGE = re.compile(rb"/Subtype\s*/Image")
+_PORTFOLIO = re.compile(rb"/Collection\s*(?:<<|\d+ \d+ R)")
 
 
-def check_streams(data: bytes) -> None:
-    room = MAX_UNZIPPED_BYTES
-    for zipped in _zipped_streams(data):
-        try:
-            # Some programs omit the checksum, and the line end must not pass for one.
-            room -= len(zlib.decompressobj().decompress(zipped.rstrip(b"\r\n"), room + 1))
-        except zlib.error:
-            raise FormatError("damaged PDF: part of its data is corrupt") from None
+def check_streams(data: bytes, has_attachments: bool) -> None:
+    room, is_encrypted = MAX_UNZIPPED_BYTES, b"/Encrypt" in data
+    for piece in data.split(b"endstream"):
+        objects, *stream = _START.split(piece, maxsplit=1)
+        head = objects.rpartition(b"endobj")[2]
+        if stream and _ZIPPED.search(head) and not _IMAGE.search(head) and not is_encrypted:
+            try:
+                # Some programs omit the checksum, and the line end must not pass for one.
+                unzipped = zlib.decompressobj().decompress(stream[0].rstrip(b"\r\n"), room + 1)
+            except zlib.error:
+                raise FormatError("damaged PDF: part of its data is corrupt") from None
+            room -= len(unzipped)
+            objects += unzipped if b"/ObjStm" in head else b""
         if room < 0:
             raise FormatError(f"too large once unzipped: over {MAX_UNZIPPED_BYTES // MEGABYTE} MB")
-
-
-def _zipped_streams(data: bytes) -> Iterator[bytes]:
-    """All but the images. What pypdf cannot parse, with errors of any kind, is left to PDFium."""
-    try:
-        reader = PdfReader(BytesIO(data))
-    except Exception:
-        return
-    for number, generation in [(n, g) for g, numbers in reader.xref.items() for n in numbers]:
-        with suppress(Exception):
-            item = reader.get_object(IndirectObject(number, generation, reader))
-            if not isinstance(item, StreamObject) or item.get("/Subtype") == "/Image":
-                continue
-            filters = item["/Filter"]
-            *outer, inner = filters if isinstance(filters, ArrayObject) else [filters]
-            if inner == "/FlateDecode":
-                # pypdf would pass over a wrong checksum, so it undoes only the other filters.
-                item[NameObject("/Filter")] = ArrayObject(outer)
-                yield item.get_data()
+        if has_attachments and _PORTFOLIO.search(objects):
+            raise FormatError("a PDF portfolio; save the files inside it, and read those")

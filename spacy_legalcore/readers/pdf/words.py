@@ -1,4 +1,4 @@
-"""The words that a PDF's page shows, without its watermarks and struck-out text."""
+"""The words that a PDF's page shows, without its watermarks and its struck or hidden text."""
 
 import ctypes
 import math
@@ -7,14 +7,16 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pypdfium2 import PdfMatrix, PdfPage, PdfTextPage, raw
 
+from ..doubts import is_red, is_white
 from ..paragraphs import BULLET
 from .annotations import Annotations, Box
 from .printed import Page, Run, Word, usual_size
 from .rules import find_struck, read_rules
+from .sight import Sight, Text, look
 
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd\ufdd0-\ufdef]")
 # PDFium puts one of the first two in place of a hyphen at the end of a line.
@@ -23,6 +25,7 @@ _CHARACTERS = str.maketrans(
     | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
     | {"\u200b": "", "\ufeff": ""}
 )
+_INKLESS = raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP
 _MOST_SKEW = math.radians(8)
 _WATERMARK_SIZE = 1.8
 _STAMP_SIZE = 28
@@ -36,12 +39,17 @@ class _Pen(NamedTuple):
     """Quarter turns anticlockwise, or None for a slant."""
     size: float
     is_pale: bool
+    is_red: bool
+    is_white: bool
+    is_inkless: bool
+    handle: Any
 
 
 class _Letter(NamedTuple):
     text: str
     pen: _Pen
     box: Box
+    ink: Box
     origin: tuple[float, float]
     spaced: bool
 
@@ -50,14 +58,18 @@ class Reading(NamedTuple):
     page: Page
     has_crossed_text: bool
     """Whether a line runs through words that are kept, since it may not be meant for them."""
+    has_red_text: bool
+    unseen: str
+    sight: Sight
 
 
 def read_words(page: PdfPage, text_page: PdfTextPage, annotations: Annotations) -> Reading:
-    letters = [letter for letter in _letters(text_page) if letter.pen.turns is not None]
+    drawn = [letter for letter in _letters(text_page) if letter.pen.turns is not None]
+    letters, unseen, sight = _seen(page, drawn)
     directions = Counter(letter.pen.turns or 0 for letter in letters)
     turns = max(directions, key=directions.__getitem__, default=0)
     upright, width, height = _upright(page, turns)
-    rules = read_rules(page, annotations.strikes, upright)
+    rules, borders, walls = read_rules(page, annotations.strikes, upright)
     level = [letter for letter in letters if letter.pen.turns == turns]
     glyphs = [_place(letter, upright) for letter in level]
     struck, crossed = find_struck(glyphs, rules)
@@ -70,7 +82,49 @@ def read_words(page: PdfPage, text_page: PdfTextPage, annotations: Annotations) 
         if is_sideways
     ]
     heights = sorted({glyphs[i].baseline for i in struck})
-    return Reading(Page(width, height, words, rules, sideways, heights), crossed)
+    red = {id(glyph) for glyph, letter in zip(glyphs, level, strict=True) if letter.pen.is_red}
+    has_red = any(id(word) in red and word.text[0].isalnum() for word in words)
+    printed = Page(width, height, words, rules, sideways, heights, borders, walls)
+    return Reading(printed, crossed, has_red, unseen, sight)
+
+
+def _seen(page: PdfPage, letters: list[_Letter]) -> tuple[list[_Letter], str, Sight]:
+    """The letters that a person sees, and the text of the rest."""
+    words: list[list[_Letter]] = []
+    for letter in letters:
+        if not words or letter.spaced or letter.pen is not words[-1][0].pen:
+            words.append([])
+        words[-1].append(letter)
+    by_pen: dict[int, list[list[_Letter]]] = {}
+    for word in words:
+        by_pen.setdefault(id(word[0].pen), []).append(word)
+    texts = [
+        Text((pen := own[0][0].pen).handle, list(map(_ink, own)), pen.is_white, pen.is_inkless)
+        for own in by_pen.values()
+    ]
+    sight = look(page, texts)
+    lost = {
+        id(word)
+        for own, flags in zip(by_pen.values(), sight.seen, strict=True)
+        for word, is_seen in zip(own, flags, strict=True)
+        # A sign or a script that the file has no font for may not be drawn on this machine.
+        if not is_seen and min(letter.text for letter in word) < "\u2100"
+    }
+    kept: list[_Letter] = []
+    unseen, spaced = "", False
+    for word in words:
+        if id(word) in lost:
+            unseen += " " * word[0].spaced + "".join(letter.text for letter in word)
+            spaced |= word[0].spaced
+        else:
+            kept += [word[0]._replace(spaced=True), *word[1:]] if spaced else word
+            spaced = False
+    return kept, unseen, sight
+
+
+def _ink(word: list[_Letter]) -> Box:
+    lefts, bottoms, rights, tops = zip(*(letter.ink for letter in word), strict=True)
+    return min(lefts), min(bottoms), max(rights), max(tops)
 
 
 def _is_sideways(letter: _Letter, turns: int) -> bool:
@@ -79,6 +133,7 @@ def _is_sideways(letter: _Letter, turns: int) -> bool:
 
 def _letters(text_page: PdfTextPage) -> Iterator[_Letter]:
     handle, box, x, y = text_page.raw, raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+    left, right, bottom, top = sides = [ctypes.c_double() for _ in range(4)]
     pens: dict[bytes, _Pen] = {}
     spaced, high = True, ""
     for index in range(text_page.count_chars()):
@@ -96,12 +151,16 @@ def _letters(text_page: PdfTextPage) -> Iterator[_Letter]:
         if drawn_by not in pens:
             pens[drawn_by] = _pen(text_page, index)
         raw.FPDFText_GetLooseCharBox(handle, index, box)
+        raw.FPDFText_GetCharBox(handle, index, *sides)
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
         if not " " < text < "\x7f":
             text = _UNMAPPED.sub("\ufffd", text.translate(_CHARACTERS)).strip()
         if text:
             corners = box.left, box.bottom, box.right, box.top
-            yield _Letter(text, pens[drawn_by], corners, (x.value, y.value), spaced)
+            ink = left.value, bottom.value, right.value, top.value
+            if pens[drawn_by].is_inkless:
+                ink = corners  # The font of an OCR layer may have no shapes.
+            yield _Letter(text, pens[drawn_by], corners, ink, (x.value, y.value), spaced)
             spaced = False
 
 
@@ -123,7 +182,18 @@ def _pen(text_page: PdfTextPage, index: int) -> _Pen:
     ink = (1 - (red + green + blue) / 3) * opacity
     # With no ink at all, it is white on a dark ground, or the text layer of a scan.
     is_level = abs(angle - turns * math.pi / 2) < _MOST_SKEW
-    return _Pen(turns % 4 if is_level else None, round(size, 1), 0 < ink < 0.42)
+    handle = raw.FPDFText_GetTextObject(text_page, index)
+    mode = raw.FPDFTextObj_GetTextRenderMode(handle)
+    is_filled = mode == raw.FPDF_TEXTRENDERMODE_FILL
+    return _Pen(
+        turns % 4 if is_level else None,
+        round(size, 1),
+        is_pale=0 < ink < 0.42,
+        is_red=is_filled and is_red((red, green, blue)),
+        is_white=is_filled and is_white((red, green, blue)),
+        is_inkless=mode in _INKLESS or (is_filled and not opacity),
+        handle=handle,
+    )
 
 
 def _upright(page: PdfPage, turns: int) -> tuple[PdfMatrix, float, float]:

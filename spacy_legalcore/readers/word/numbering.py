@@ -91,6 +91,22 @@ class Numbering:
         depth = options.get("l", depth + 2) - 1
         return self._count(numbered, depth, options.get("s"))
 
+    def automatic_label(self, name: str, instruction: str, paragraph: Element) -> str:
+        """Count an AUTONUM field. Its legal and outline kinds take a heading's level."""
+        styles = self._styles.of_paragraph(paragraph)
+        levels = (value(source, "pPr/outlineLvl") for source in (paragraph, *styles))
+        depth = _integer(next(filter(None, levels), "0"))
+        depth = depth if depth in _DEPTHS and name != "AUTONUM" else 0
+        numbered = replace(_BUILT_IN[1 if name == "AUTONUMOUT" else 2], definition=name)
+        label = self._count(numbered, depth)
+        if case := re.search(r"\\\* *(alphabetic|roman)", instruction, re.IGNORECASE):
+            kind = "Roman" if case[1].lower() == "roman" else "Letter"
+            kind = ("lower" if case[1].islower() else "upper") + kind
+            label = re.sub(r"\d+", lambda number: format_number(int(number[0]), kind), label)
+        if stop := re.search(r'\\e|\\s *"?([^"\s])', instruction):
+            label = label.removesuffix(".") + (stop[1] or "")
+        return label
+
     def _count(self, numbered: _List, depth: int, start: int | None = None) -> str:
         levels, counts = numbered.levels, self._counts[numbered.definition]
         if depth not in levels:

@@ -21,6 +21,10 @@ W = f"{{{_NAMESPACE}}}"
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 _NOT_CONTENT = {W + name for name in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt")}
 _PARTS = ("styles", "numbering", "footnotes", "endnotes")
+_PROPERTY_STORES = {
+    "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": "core-properties",
+    "{6668398D-A668-4E3E-A5EB-62B293D839F1}": "extended-properties",
+}
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
@@ -52,7 +56,8 @@ def children(element: Element) -> Iterator[Element]:
     for child in element:
         if child.tag == _ALTERNATIVES:
             # The same content, once for each generation of Word.
-            for choice in child[:1]:
+            has_symbol = child.find("*/{*}symEx") is not None
+            for choice in child[-1:] if has_symbol else child[:1]:
                 yield from children(choice)
         elif child.tag not in _NOT_CONTENT:
             yield child
@@ -68,7 +73,10 @@ def descend(element: Element, *names: str) -> Iterator[Element]:
 
 
 def read_parts(data: bytes) -> dict[str, Element]:
-    """The document, styles, numbering, footnotes and endnotes. A missing part is an empty one."""
+    """The document, styles, numbering, footnotes and endnotes. A missing part is an empty one.
+
+    The parts that content controls are bound to are there too, by their ids.
+    """
     if data.startswith(_OLE_SIGNATURE):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise FormatError("encrypted Word file; save a copy without a password")
@@ -82,6 +90,8 @@ def read_parts(data: bytes) -> dict[str, Element]:
             for kind in _PARTS:
                 name = related.get(kind)
                 parts[kind] = _parse(archive, name) if name else etree.Element(kind)
+            if next(parts["document"].iter(f"{W}dataBinding"), None) is not None:
+                parts |= _stores(archive)
     except FormatError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):
@@ -91,6 +101,17 @@ def read_parts(data: bytes) -> dict[str, Element]:
     if parts["document"].tag != f"{W}document":
         raise FormatError("not a Word file: it holds another kind of Office document")
     return parts
+
+
+def _stores(archive: zipfile.ZipFile) -> dict[str, Element]:
+    names = {key: _related(archive, "").get(kind) for key, kind in _PROPERTY_STORES.items()}
+    for name in archive.namelist():
+        if name.startswith("customXml/") and (
+            about := _related(archive, name).get("customXmlProps")
+        ):
+            ids = (v for k, v in _parse(archive, about).items() if k.endswith("itemID"))
+            names[next(ids, "").upper()] = name
+    return {key: _parse(archive, name) for key, name in names.items() if name}
 
 
 def _check_archive(archive: zipfile.ZipFile) -> None:

@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass
 
 from ...errors import FormatError
+from .. import doubts
 from ..contract import Contract
 from ..grid import Cell, table_paragraphs
 from ..paragraphs import tidy
 from ..raised import lower_raised, raised
+from .bindings import refresh_controls
 from .fields import equation, instruction_text, part_numbers, symbol
 from .numbering import Numbering
 from .package import Element, W, children, descend, find, local_name, read_parts, switch, value
@@ -15,6 +17,7 @@ from .styles import Styles
 
 _INLINE = ("r", "fldSimple", "oMath")
 _DEEPEST_FIELD = 100
+_TALL_PICTURE = 3 * 914_400  # Three inches.
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -25,6 +28,7 @@ def read_word(data: bytes) -> Contract:
         raise FormatError(
             "part of its text is in an embedded or linked document; merge it in Word and save again"
         )
+    refresh_controls(document, parts)
     reader = _Reader(parts)
     try:
         text = "\n\n".join(reader.blocks(document))
@@ -33,7 +37,7 @@ def read_word(data: bytes) -> Contract:
     if not all(field.has_result for field in reader.fields):
         raise FormatError("damaged Word file: a field never ends, and hides the text after it")
     if not text and next(document.iter(f"{W}drawing", f"{W}pict"), None) is not None:
-        raise FormatError("scanned: it holds pictures and no text; run OCR on it first")
+        raise FormatError(doubts.NO_TEXT)
     return Contract(text, warnings=tuple(dict.fromkeys(reader.warnings)))
 
 
@@ -173,8 +177,15 @@ class _Reader:
                 self.mark_follows = child.get(f"{W}customMarkFollows") in ("1", "true", "on")
             else:
                 asides += descend(child, "txbxContent")
+                self.warnings += _unread(child)
             pieces.append(_CHARACTERS.get(name, text))
         shown = "".join(pieces)
+        colour = self.styles.colour(item, styles)
+        has_words = re.search(r"\w\w", shown) is not None
+        if doubts.is_white(colour) and self.styles.is_on_white(item, styles):
+            self.warnings += [doubts.UNSEEN] * has_words
+            return [re.sub(r"\S", " ", shown)]
+        self.warnings += [doubts.RED] * (has_words and doubts.is_red(colour))
         return [raised(shown) if shown and self.styles.is_raised(item) else shown]
 
     def _in_instruction(self) -> bool:
@@ -212,9 +223,22 @@ class _Reader:
             return "" if chosen is None else chosen.get(f"{W}val", "")
         if field.has_text:
             return ""
-        if field.instruction.upper().split()[:1] == ["LISTNUM"]:
+        name = next(iter(field.instruction.upper().split()), "")
+        if name in ("AUTONUM", "AUTONUMLGL", "AUTONUMOUT"):
+            paragraph = next(field.start.iterancestors(f"{W}p"))
+            return self.numbering.automatic_label(name, field.instruction, paragraph) + " "
+        if name == "LISTNUM":
             return self.numbering.inline_label(field.instruction)
         return instruction_text(field.instruction)
+
+
+def _unread(item: Element) -> list[str]:
+    """A warning for what is drawn in a run, if it may have text."""
+    if item.tag == f"{W}object" or next(item.iter("{*}chart", "{*}relIds"), None) is not None:
+        return ["an embedded object, chart or diagram is not read"]
+    heights = (size.get("cy", "") for size in item.iter("{*}extent"))
+    is_tall = any(height.isdecimal() and float(height) >= _TALL_PICTURE for height in heights)
+    return [doubts.PICTURE] if is_tall and item.find(".//{*}blip") is not None else []
 
 
 def _mark_is_deleted(paragraph: Element) -> bool:

@@ -1,5 +1,8 @@
 """The properties that a Word paragraph or run inherits."""
 
+import re
+
+from ..doubts import is_white
 from .package import Element, W, find, switch, value
 
 # Word itself follows no longer chain of styles.
@@ -41,6 +44,27 @@ class Styles:
                 return setting
         return False
 
+    def colour(self, run: Element, paragraph_styles: list[Element]) -> list[float]:
+        sources = (run, *self.chain(value(run, "rPr/rStyle")), *paragraph_styles)
+        return _rgb(next(filter(None, (value(s, "rPr/color") for s in sources)), "")) or [0, 0, 0]
+
+    def is_on_white(self, run: Element, paragraph_styles: list[Element]) -> bool:
+        """Whether no shading, highlight, shape or page colour can be behind a run."""
+        sources = [*self.chain(value(run, "rPr/rStyle")), *paragraph_styles]
+        for holder in (run, *run.iterancestors()):
+            if holder.tag == f"{W}txbxContent" or find(holder, "background") is not None:
+                return False
+            if holder.tag == f"{W}p" and holder.find(".//{*}anchor") is not None:
+                return False
+            sources += holder.iterchildren(*(f"{W}{part}Pr" for part in ("r", "p", "tc", "tbl")))
+            sources += self.chain(value(holder, "tblPr/tblStyle"))
+        return all(
+            shade.get(f"{W}val") in ("clear", "nil", "none")
+            and is_white(_rgb(shade.get(f"{W}fill", "")) or [1, 1, 1])
+            for source in sources
+            for shade in source.iter(f"{W}shd", f"{W}highlight")
+        )
+
     def is_raised(self, run: Element) -> bool:
         """Whether a run is a superscript, or was lifted by three points to look like one."""
         for source in (run, *self.chain(value(run, "rPr/rStyle"))):
@@ -49,3 +73,7 @@ class Styles:
             if (lift := value(source, "rPr/position") or "").isdecimal():
                 return float(lift) >= 6
         return False
+
+
+def _rgb(code: str) -> list[float]:
+    return [n / 255 for n in bytes.fromhex(code)] if re.fullmatch("[0-9A-Fa-f]{6}", code) else []
