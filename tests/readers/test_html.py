@@ -45,6 +45,16 @@ def read(tmp_path):
         ("in <select><option>30<option selected>60<option>90</select> days", ["in 60 days"]),
         ("in<select><optgroup><option>30<option>60</optgroup></select>days", ["in 30 days"]),
         ("<select multiple><option selected>a<option>b<option selected>c</select>", ["a, c"]),
+        ("<s><p>Pay $5.</p></s><font style='display:none'><p>no</p></font><p>Keep", ["Keep"]),
+        ("<p>One <strike>old</p><p>older</strike> two", ["One", "two"]),
+        ("<pre><TABLE>\n<S>   <C>\nFee  5\n</TABLE></pre>Pay", ["Fee 5", "Pay"]),
+        ("<p style='white-space:pre-wrap'>1. Fees\n\n(a) pay", ["1. Fees", "(a) pay"]),
+        ("<p style='display:flex'><span>1.2</span><span>30 days</span>", ["1.2 30 days"]),
+        ("<p style='display:flex'><span>1.2</span>30 days", ["1.2 30 days"]),
+        ("<p style='display:flex'><b>Design</b><b>$5</b>", ["Design\t$5"]),
+        ("<p style='display:flex;flex-direction:column'><b>One</b><b>Two</b>", ["One", "Two"]),
+        ("<ol type=a start=27><li>x<li>y", ["aa. x", "ab. y"]),
+        ("<p>the <q>Fee</q>", ["the “Fee”"]),
         ("<font>" * 2000 + "Pay", ["Pay"]),
         ("<pre>1. Buyer\n   pays.\n\n2. Done.</pre>", ["1. Buyer\npays.", "2. Done."]),
     ],
@@ -105,6 +115,10 @@ def test_style_sheets_number_clauses(read, css, body, expected):
     ("markup", "encoding", "cause"),
     [
         (b"<link rel=stylesheet href=a.css><p>Pay", None, "linked style sheet"),
+        (b"<p>Pay<iframe src=terms.html></iframe>", None, "a frame"),
+        (b"<p>Signed<img src=page.png height=900>", None, "a picture may hold text"),
+        (b"<p>Pay in <font color=red>ten</font> five days", None, "red text"),
+        (b"<p>Pay <font color=white>nothing</font>", None, "not shown"),
         (b"<p>Pay 10<sup>6</sup> yen", None, 'raised "6" after "10"'),
         (b"<meta charset=koi8-r><p>Pay \xf0", "cp1252", "declares koi8-r"),
     ],
@@ -180,8 +194,9 @@ def test_encodings(read):
         (WRAPPER.format("<PDF>\nbegin 644 a.pdf"), "PDF or picture"),
         ("<img src=page1.jpg>", "scanned: it"),
         ("<div>" * 2100 + "Pay", "nested too deeply"),
+        ("<style>" + "p:not(.a){color:red}" * 1000 + "</style>" + "<p>a" * 2100, "too many rules"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_refusals(read, markup, cause):
     with pytest.raises(FormatError, match=cause):

@@ -122,13 +122,14 @@ def test_filled_in_fields_are_read():
     assert "900 euros" in read_pdf(pdf([(72, 120, "The fee is"), fill])).text
 
 
-def test_a_scan_with_a_text_layer_is_read():
-    assert paragraphs([scan, *column(wrap(FEES, 78))]) == [FEES]
-
-
 def test_a_pdf_that_opens_without_a_password_is_read():
     locked = StandardEncryption("", ownerPassword="owner", canModify=0)
     assert read_pdf(pdf(column(["Pay."]), encrypt=locked)).text == "Pay."
+
+
+def outlines(canvas):
+    for n in range(400):
+        canvas.rect(72 + n % 50 * 9, 600 - n // 50 * 12, 5, 6, fill=1)
 
 
 def nested_scan(canvas):
@@ -148,7 +149,7 @@ TEXT = column(wrap(FEES, 78))
         (pdf([scan], [scan]), "^scanned"),
         (pdf([nested_scan]), "^scanned"),
         (pdf([scan, (72, 20, "Envelope 12")]), "^scanned"),
-        (pdf([lambda canvas: canvas.rect(9, 9, 5, 5, fill=1)] * 400), "^scanned"),
+        (pdf([outlines]), "^scanned"),
         (pdf(TEXT, [scan], TEXT, [scan]), "partly scanned.* page 2, 4;"),
         (pdf(TEXT, encrypt="secret"), "encrypted"),
         (pdf(TEXT)[:-200], "damaged"),

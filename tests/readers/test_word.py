@@ -15,7 +15,7 @@ COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
 RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
-def docx(body, namespace=MAIN, prolog="", **parts):
+def docx(body, namespace=MAIN, prolog="", files=(), **parts):
     def links(targets):
         items = (f'<Relationship Type="{RELATION}/{k}" Target="{v}"/>' for k, v in targets.items())
         return f"<Relationships>{''.join(items)}</Relationships>"
@@ -24,6 +24,8 @@ def docx(body, namespace=MAIN, prolog="", **parts):
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("_rels/.rels", links({"officeDocument": "/word/document.xml"}))
         archive.writestr("word/_rels/document.xml.rels", links({k: f"{k}.xml" for k in parts}))
+        for name, xml in files:
+            archive.writestr(name, xml)
         for name, xml in {"document": f"<w:body>{body}</w:body>", **parts}.items():
             root = f'<w:{name} xmlns:w="{namespace}" xmlns:mc="{COMPATIBILITY}">'
             archive.writestr(f"word/{name}.xml", f"{prolog}{root}{xml}</w:{name}>")
@@ -363,3 +365,72 @@ def test_a_corrupted_file_is_refused_or_read_whole(data):
     damaged[data.draw(st.integers(0, len(damaged) - 1))] ^= data.draw(st.integers(1, 255))
     with suppress(FormatError):
         assert read_word(bytes(damaged)).text == "Buyer shall pay."
+
+
+STORE = [
+    ("customXml/item1.xml", '<d xmlns="urn:d"><days>60</days><on>2027-03-01T00:00:00Z</on></d>'),
+    ("customXml/about.xml", '<item xmlns:ds="urn:ds" ds:itemID="{ab}"/>'),
+    (
+        "customXml/_rels/item1.xml.rels",
+        f'<Links><Link Type="{RELATION}/customXmlProps" Target="about.xml"/></Links>',
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    ("path", "kind", "expected"),
+    [
+        ("/n:d/n:days", w("text"), "60"),
+        ("/n:d/n:days", w("dropDownList", w("listItem", value=60, displayText="sixty")), "sixty"),
+        ("/n:d/n:on", w("date", w("dateFormat", val="d MMMM yyyy")), "1 March 2027"),
+        ("/n:d/n:on", w("date", fullDate="2027-03-01T00:00:00Z"), "30"),
+        ("/n:d/n:absent", w("text"), "30"),
+        ("/n:d[", w("text"), "30"),
+    ],
+)
+def test_a_bound_control_shows_the_stored_value(path, kind, expected):
+    binding = w("dataBinding", prefixMappings="xmlns:n='urn:d'", xpath=path, storeItemID="{AB}")
+    control = w("sdt", w("sdtPr", binding, kind), w("sdtContent", run("3"), run("0")))
+    assert read(p("Pay ", control), files=STORE) == [f"Pay {expected}"]
+
+
+def test_a_symbol_that_only_a_new_word_knows():
+    choices = (
+        '<mc:Choice><symEx xmlns="urn:new"/></mc:Choice><mc:Fallback><w:t>☑</w:t></mc:Fallback>'
+    )
+    assert read(p(w("r", f"<mc:AlternateContent>{choices}</mc:AlternateContent>"))) == ["☑"]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("AUTONUM", ["1.", "2.", "3."]),
+        (r"AUTONUM \* alphabetic \s )", ["a)", "b)", "c)"]),
+        (r"AUTONUMLGL \e", ["1", "1.1", "2"]),
+        ("AUTONUMOUT", ["I.", "A.", "II."]),
+    ],
+)
+def test_automatic_number_fields(code, expected):
+    assert (
+        labels(*(p(field(code), "x", props=w("outlineLvl", val=n)) for n in (0, 1, 0))) == expected
+    )
+
+
+def test_white_text_is_read_only_on_a_colour():
+    white = run("/sn1/", w("color", val="FFFFFF"))
+    shaded = w("tbl", w("tr", cell(p(white), props=w("shd", val="clear", fill="003366"))))
+    assert read(p("Signed", white, "Ann"), shaded) == ["Signed Ann", "/sn1/"]
+
+
+@pytest.mark.parametrize(
+    ("item", "cause"),
+    [
+        (w("r", w("object")), "embedded object"),
+        (w("r", w("drawing", '<extent cy="9000000"/><blip/>')), "a picture may hold text"),
+        (run("ten", w("color", val="FF0000")), "red text"),
+        (run("nothing", w("color", val="FFFFFF")), "not shown"),
+    ],
+)
+def test_what_may_be_misread_is_reported(item, cause):
+    (warning,) = read_word(docx(p("Pay ", item))).warnings
+    assert cause in warning

@@ -75,7 +75,8 @@ def look_of(element: Element, style: Style, parent: Look) -> Look:
         or tag == "del"
         or ("line-through" in decoration if decoration else tag in ("s", "strike")),
         is_invisible="visible" not in visibility if visibility else parent.is_invisible,
-        is_tiny=getattr(size, "value", None) == 0 or (parent.is_tiny and is_relative),
+        is_tiny=getattr(size, "value", None) == 0
+        or (parent.is_tiny and is_relative and not element.get("size")),
         is_erased=parent.is_erased or _is_erased(style, is_placed),
         is_raised=parent.is_raised or tag == "sup" or "super" in keywords(style, "vertical-align"),
         keeps_lines=bool(_KEEPS_LINES.intersection(spacing))

@@ -143,11 +143,10 @@ class _Reader:
         look = self.looks[-1]
         if not text or look.is_struck:
             return
-        has_words = re.search(r"\w\w", text) is not None
         if look.is_unseen:
-            self.warnings += [doubts.UNSEEN] * has_words
+            self.warnings += [doubts.UNSEEN] * doubts.has_words(text)
             text = " "  # It still takes up room.
-        elif look.is_red and has_words:
+        elif look.is_red and doubts.has_words(text):
             self.warnings.append(doubts.RED)
         text = text if look.keeps_lines else re.sub(r"\s+", " ", text)
         self.pieces.append(raised(text) if look.is_raised else text)

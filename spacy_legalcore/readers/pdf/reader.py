@@ -1,7 +1,6 @@
 """The text of a PDF, or the reason why it has none to give."""
 
 import logging
-import re
 import threading
 from collections import defaultdict
 from contextlib import closing
@@ -92,8 +91,7 @@ def _read_pages(pdf: pypdfium2.PdfDocument) -> tuple[list[Page], dict[str, list[
             _NO_LETTERS: text.count("\ufffd") > max(20, len(text) / 4),
             _PICTURE: is_scan,
             doubts.PICTURE: may_hold_text and not is_scan,
-            # The anchors of an e-signature service, such as /sn1/, are no words.
-            doubts.UNSEEN: re.search(r"(?<!\S)[$£€]?[^\W_]{2,}[.,]?(?!\S)", reading.unseen),
+            doubts.UNSEEN: doubts.has_words(reading.unseen),
             doubts.RED: reading.has_red_text,
             _STRUCK: bool(printed.struck),
             _CROSSED: reading.has_crossed_text,

@@ -60,6 +60,7 @@ class _Reader:
             for kind in ("footnote", "endnote")
             for note in parts[f"{kind}s"]
         }
+        self.has_shapes = next(parts["document"].iter("{*}anchor", f"{W}pict"), None) is not None
         self.fields: list[_Field] = []
         self.warnings: list[str] = []
         self.mark_follows = False
@@ -181,8 +182,10 @@ class _Reader:
             pieces.append(_CHARACTERS.get(name, text))
         shown = "".join(pieces)
         colour = self.styles.colour(item, styles)
-        has_words = re.search(r"\w\w", shown) is not None
-        if doubts.is_white(colour) and self.styles.is_on_white(item, styles):
+        has_words = doubts.has_words(shown)
+        # A shape may be behind any text, but no one is meant to see an e-signature's anchor.
+        is_bare = not (self.has_shapes and has_words)
+        if doubts.is_white(colour) and is_bare and self.styles.is_on_white(item, styles):
             self.warnings += [doubts.UNSEEN] * has_words
             return [re.sub(r"\S", " ", shown)]
         self.warnings += [doubts.RED] * (has_words and doubts.is_red(colour))

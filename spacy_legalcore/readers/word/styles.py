@@ -49,12 +49,10 @@ class Styles:
         return _rgb(next(filter(None, (value(s, "rPr/color") for s in sources)), "")) or [0, 0, 0]
 
     def is_on_white(self, run: Element, paragraph_styles: list[Element]) -> bool:
-        """Whether no shading, highlight, shape or page colour can be behind a run."""
+        """Whether no shading, highlight, text box or page colour is behind a run."""
         sources = [*self.chain(value(run, "rPr/rStyle")), *paragraph_styles]
         for holder in (run, *run.iterancestors()):
             if holder.tag == f"{W}txbxContent" or find(holder, "background") is not None:
-                return False
-            if holder.tag == f"{W}p" and holder.find(".//{*}anchor") is not None:
                 return False
             sources += holder.iterchildren(*(f"{W}{part}Pr" for part in ("r", "p", "tc", "tbl")))
             sources += self.chain(value(holder, "tblPr/tblStyle"))
