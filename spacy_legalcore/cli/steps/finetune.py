@@ -11,7 +11,7 @@ from ..app import workflow
 Name = Annotated[str, typer.Option(help="The name to give spacy.load, such as en_acme.")]
 Version = Annotated[str, typer.Option(help="The package's version.")]
 Packages = Annotated[Path, typer.Option(help="The folder to build the wheel in.")]
-from .training import GpuId, use_gpu
+GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 
 
 def _read(annotations: Path, source_format: FromOption) -> list[Any]:
@@ -50,7 +50,8 @@ def finetune(
     typer.echo(f"Documents: {len(split.train)} to train on, {len(split.held_out)} held out.")
     if not tuning.has_links(split.train):
         typer.echo("The training documents have no links, so coreference is kept as it is.")
-    use_gpu(gpu_id)
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
     nlp = export_pipeline(spacy.load(base))
     before = tuning.score_pipeline(nlp, split.held_out)
     recipe = Recipe(
