@@ -73,4 +73,5 @@ class Corrections:
         record = to_record(
             doc, result.source, result.model, duties_only=duties_only, warnings=warnings
         )
-        return render(doc, record, format, found.contract if found else None)
+        corrected = render(doc, record, format, found.contract if found else None)
+        return corrected._replace(source_checksum=result.source_checksum)

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 import spacy
@@ -94,7 +95,10 @@ def _load(settings: Settings) -> Language:
             raise SetupError(f"--gpu: {error}") from None
     try:
         with without_collection():
-            nlp = spacy.load(settings.model)
+            if settings.fast:
+                nlp = import_module(settings.model).load(fast=True)
+            else:
+                nlp = spacy.load(settings.model)
     except Exception as error:
         raise SetupError(f"cannot load the model {settings.model}: {_cause(error)}") from error
     if settings.max_length is not None:

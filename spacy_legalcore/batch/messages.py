@@ -24,9 +24,13 @@ def tell(message: str) -> None:
 def tell_about_sources(sources: Sources) -> None:
     for message in sources.errors:
         tell(message)
-    if files := sources.passed_over:
-        names = ", ".join(map(str, files[:_EXAMPLES])) + (", ..." if files[_EXAMPLES:] else "")
-        tell(f"passed over {count(len(files), 'file')} of other kinds: {names}")
+    for files, kind in (
+        (sources.passed_over, "of other kinds"),
+        (sources.results, "that legalcore wrote"),
+    ):
+        if files:
+            names = ", ".join(map(str, files[:_EXAMPLES])) + (", ..." if files[_EXAMPLES:] else "")
+            tell(f"passed over {count(len(files), 'file')} {kind}: {names}")
 
 
 def tell_warnings(source: str, warnings: Iterable[str]) -> None:

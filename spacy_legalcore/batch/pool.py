@@ -16,7 +16,7 @@ from pathlib import Path
 from .extractor import PROCESS_DIED, Extractor, Failure, SetupError, describe_failure
 from .outputs import Extracted, render
 from .settings import OutputFormat, Settings
-from .sources import source_name
+from .sources import file_checksum, source_name
 
 # Enough waiting work that one long contract does not leave the other processes idle.
 _AHEAD_PER_JOB = 16
@@ -87,7 +87,10 @@ def _interrupts_held() -> Iterator[None]:
 def _extract(extractor: Extractor, path: Path, format: OutputFormat) -> Extracted | Failure:
     source = source_name(path)
     try:
-        return render(*extractor(extractor.read(path), source), format)
+        # Taken first, so that an edit during the run does not pass for what was read.
+        checksum = file_checksum(path)
+        result = render(*extractor(extractor.read(path), source), format)
+        return result._replace(source_checksum=checksum)
     except SetupError:
         raise
     except Exception as error:

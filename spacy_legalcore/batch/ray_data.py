@@ -33,6 +33,7 @@ def extract_events(
     duties_only: bool = False,
     skip_unreadable_pages: bool = False,
     calendar: str | None = None,
+    fast: bool = False,
 ) -> ray.data.Dataset:
     """Map rows that have a `text` or a `path`, and perhaps a `source`, to one record each.
 
@@ -44,7 +45,7 @@ def extract_events(
         business_day_test(calendar)
     model = locate_model(os.fspath(model))
     settings = Settings(
-        model, gpu, max_length, encoding, duties_only, skip_unreadable_pages, calendar
+        model, gpu, max_length, encoding, duties_only, skip_unreadable_pages, calendar, fast
     )
     return contracts.map_batches(
         ExtractEvents,

@@ -1,122 +1,74 @@
-"""What a stopped run had finished, read from its output alone."""
+"""Take over what a stopped run had done, if a fresh run would give just the same."""
 
-import csv
 import json
-import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from hashlib import sha256
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
+
+import spacy
 
 from ..errors import FormatError
-from ..records import RECORD_VERSION
-from ..report.spreadsheet import CSV_HEADER, source_cell
-from .settings import OutputFormat
-from .sources import source_name
+from .destination import ResultFile
+from .receipt import read_receipt
+from .settings import OutputFormat, Settings
+from .sources import file_checksum, source_name
 
-_RECORD_OPENING = b'{"source": '
-_FOREIGN = "cannot resume: this is not what legalcore extract writes as {}"
-
-
-@dataclass
-class _Written:
-    """`ends` maps each source to the byte at which its whole lines end, in file order."""
-
-    ends: dict[str, int] = field(default_factory=dict)
-    model: str | None = None
+_SPACY_MAX_LENGTH = 1_000_000
 
 
-@dataclass(frozen=True)
-class Resumed:
-    remaining: list[Path]
-    append: bool = False
-    model: str | None = None
+def describe_run(
+    settings: Settings, format: OutputFormat, corrections: Iterable[Path]
+) -> dict[str, Any]:
+    """All that a contract's result depends on, but for its file. The keys name it in a message."""
+    options = asdict(settings) | {"format": format.value}
+    options["duties"] = options.pop("duties_only")
+    options["corrections"] = sorted(map(file_checksum, corrections))
+    model = Path(settings.model)
+    if spacy.util.is_package(settings.model):
+        model = spacy.util.get_package_path(settings.model)
+    return {f"--{name.replace('_', '-')}": value for name, value in options.items()} | {
+        "the model's files": _stamp(model),
+        "the installed library": [_stamp(Path(__file__).parents[1]), spacy.__version__],
+    }
 
 
-def resume(
-    output: Path, format: OutputFormat, paths: Sequence[Path], *, duties_only: bool
-) -> Resumed:
-    """Cut off whatever is unfinished at the end of the output, and list what is left to do."""
-    if not output.exists():
-        return Resumed(list(paths))
-    with output.open("r+b") as file:
-        if format is OutputFormat.CSV:
-            written = _read_csv(file, output, duties_only)
-        else:
-            written = _read_jsonl(file, output, duties_only)
-        # The same file may have been named another way last time.
-        by_real_path = {os.path.realpath(source): source for source in written.ends}
-        sources = {}
-        for path in paths:
-            name = (
-                source_cell(source_name(path)) if format is OutputFormat.CSV else source_name(path)
-            )
-            sources[path] = by_real_path.get(os.path.realpath(path), name)
-        wanted = set(sources.values())
-        if written.ends and wanted.isdisjoint(written.ends):
-            raise FormatError(
-                "cannot resume: it holds none of these contracts; "
-                "run the first command again, from the same folder",
-                output,
-            )
-        # Rows do not say which is a contract's last, so the last contract is done again.
-        if format is OutputFormat.CSV and next(reversed(written.ends), None) in wanted:
-            written.ends.popitem()
-        if written.ends:
-            file.seek(max(written.ends.values()) - 1)
-            if file.read(1) != b"\n":
-                file.write(b"\n")
-            file.truncate()
-    remaining = [path for path in paths if sources[path] not in written.ends]
-    return Resumed(remaining, bool(written.ends), written.model)
+def resume(output: ResultFile, paths: Sequence[Path]) -> list[Path]:
+    """Tell the output which contracts it has, and list the others. No file is changed."""
+    by_source = {source_name(path): path for path in paths}
+    receipts = [*filter(None, map(read_receipt, (output.target, output.draft)))]
+    if receipts:
+        last = receipts[-1]
+        if changed := _changes(last.run, output.run):
+            raise _refusal(f"since the last run, {' and '.join(changed)} changed", output)
+        for piece in last.pieces:
+            if piece.source and piece.source not in by_source:
+                raise _refusal(f"it holds {piece.source}, which is not among the inputs", output)
+    for receipt in receipts:
+        for piece in () if _changes(receipt.run, output.run) else receipt.pieces:
+            path = by_source.get(piece.source)
+            if path is not None and file_checksum(path) == piece.source_checksum:
+                output.done[piece.source] = receipt.file, piece
+    return [path for source, path in by_source.items() if source not in output.done]
 
 
-def _read_jsonl(file: BinaryIO, path: Path, duties_only: bool) -> _Written:
-    written = _Written()
-    for number, line in enumerate(file, 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-            source, version = os.fspath(record["source"]), record["version"]
-            written.model, filtered = record["model"], record["duties_only"]
-        except (ValueError, KeyError, TypeError):
-            # After a power cut, the part that never reached the disk may read as zeros.
-            opening = line.rstrip(b"\0")[: len(_RECORD_OPENING)]
-            if not line.endswith(b"\n") and _RECORD_OPENING.startswith(opening):
-                break
-            raise FormatError(_FOREIGN.format("JSONL"), path, number) from None
-        if version != RECORD_VERSION:
-            message = f"cannot resume: its records are of version {version}, not {RECORD_VERSION}"
-            raise FormatError(message, path, number)
-        if filtered != duties_only:
-            raise _other_filter(path, number, filtered)
-        written.ends[source] = file.tell()
-    return written
+def _changes(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+    """Lifting a limit only lets more contracts through, and changes none that was done."""
+    lengths = [run.get("--max-length") or _SPACY_MAX_LENGTH for run in (old, new)]
+    lifted = {
+        "--max-length": lengths[0] <= lengths[1],
+        "--skip-unreadable-pages": new["--skip-unreadable-pages"],
+    }
+    return [name for name in new if old.get(name) != new[name] and not lifted.get(name)]
 
 
-def _read_csv(file: BinaryIO, path: Path, duties_only: bool) -> _Written:
-    written = _Written()
-    header = file.readline()
-    if not CSV_HEADER.encode().startswith(header):
-        raise FormatError(_FOREIGN.format("CSV"), path, 1)
-    columns = CSV_HEADER.split(",")
-    for number, line in enumerate(file, 2):
-        if not line.endswith(b"\n") or not line.strip():
-            continue
-        try:
-            row = dict(zip(columns, next(csv.reader([line.decode()])), strict=True))
-        except (ValueError, csv.Error):
-            raise FormatError(_FOREIGN.format("CSV"), path, number) from None
-        if duties_only and not row["modality"]:
-            raise _other_filter(path, number, False)
-        source = row[columns[0]]
-        if source in written.ends and source != next(reversed(written.ends)):
-            raise FormatError("cannot resume: its rows have been reordered", path, number)
-        written.ends[source] = file.tell()
-    return written
+def _refusal(cause: str, output: ResultFile) -> FormatError:
+    return FormatError(f"cannot resume: {cause}; leave out --resume to start again", output.path)
 
 
-def _other_filter(path: Path, line: int, filtered: bool) -> FormatError:
-    how = "with" if filtered else "without"
-    return FormatError(f"cannot resume: it was written {how} --duties", path, line)
+def _stamp(folder: Path) -> str:
+    """Sizes and times, since reading all the weights would slow every start."""
+    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    stamps = sorted((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files)
+    return sha256(json.dumps(stamps).encode()).hexdigest()

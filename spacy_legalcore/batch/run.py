@@ -2,21 +2,21 @@
 
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ..errors import FormatError
 from .correcting import Corrections
-from .destination import claim
+from .destination import ResultFile, open_destination
 from .extractor import Failure
 from .messages import tell, tell_about_sources, tell_totals, tell_warnings, with_progress
-from .outputs import Output
+from .outputs import HEADERS, WRITTEN_AT_THE_END, Extracted, join
 from .pool import extract_files
-from .resume import Resumed
+from .resume import describe_run
 from .resume import resume as resume_output
 from .settings import OutputFormat, Settings
-from .sources import Sources, find_contracts
+from .sources import find_contracts, source_name
 
 
 def run_extraction(
@@ -24,60 +24,51 @@ def run_extraction(
     settings: Settings,
     output: Path | None,
     format: OutputFormat,
+    *,
     jobs: int,
     resume: bool,
-    corrections: list[Path] | None,
+    overwrite: bool,
+    corrections: Sequence[Path],
 ) -> bool:
     """RETURNS (bool): Whether nothing failed."""
     reviewed = Corrections(corrections) if corrections else None
+    extract_each = extract_files if reviewed is None else reviewed.extract_files
     sources = find_contracts(paths, output=output)
     tell_about_sources(sources)
-    with _exit_between_writes(), claim(output):
-        todo = Resumed(sources.contracts)
-        if resume and output is not None and sources.contracts:
-            todo = resume_output(
-                output, format, sources.contracts, duties_only=settings.duties_only
-            )
-            finished = len(sources.contracts) - len(todo.remaining)
-            tell(f"resuming: {finished:,} done already, {len(todo.remaining):,} to go")
-        return _run(sources, todo, settings, output, format, jobs, reviewed)
-
-
-def _run(
-    sources: Sources,
-    todo: Resumed,
-    settings: Settings,
-    output: Path | None,
-    format: OutputFormat,
-    jobs: int,
-    corrections: Corrections | None,
-) -> bool:
-    extract_each = extract_files if corrections is None else corrections.extract_files
+    if not (todo := sources.contracts):
+        return False
+    header, run = HEADERS.get(format, "").encode(), describe_run(settings, format, corrections)
     done, events, failures = 0, 0, len(sources.errors)
-    with (
-        closing(Output(output, format, append=todo.append)) as writer,
-        closing(extract_each(todo.remaining, settings, format, jobs)) as results,
-    ):
-        for result in with_progress(results, len(todo.remaining)):
-            if isinstance(result, Failure):
-                tell(result.message)
-                failures += 1
-                continue
-            if todo.model not in (None, result.model):
-                message = f"cannot resume: it was written by {todo.model}, not {result.model}"
-                raise FormatError(message, output)
-            tell_warnings(result.source, result.warnings)
-            writer.add(result)
-            done += 1
-            events += result.events
-        writer.finish()
+    held: list[Extracted] = []
+    with _exit_between_writes(), open_destination(output, header, run, overwrite=overwrite) as sink:
+        if resume:
+            if not isinstance(sink, ResultFile):
+                raise FormatError("cannot resume: it is not a file", output)
+            todo = resume_output(sink, todo)
+            tell(f"resuming: {len(sink.done):,} done already, {len(todo):,} to go")
+        with closing(extract_each(todo, settings, format, jobs)) as results:
+            for result in with_progress(results, len(todo)):
+                if isinstance(result, Failure):
+                    tell(result.message)
+                    failures += 1
+                    continue
+                tell_warnings(result.source, result.warnings)
+                if format in WRITTEN_AT_THE_END:
+                    held.append(result)
+                else:
+                    sink.add(result.piece, result.source, result.source_checksum)
+                done += 1
+                events += result.events
+        if held:
+            sink.write_whole(join(held, format))
+        sink.finish([*map(source_name, sources.contracts)])
     if len(sources.contracts) > 1:
         tell_totals(done, events, failures)
     # A resumed run does not see the contracts that are done.
-    if corrections is not None and not todo.append:
-        for message in corrections.unapplied():
+    if reviewed is not None and todo == sources.contracts:
+        for message in reviewed.unapplied():
             tell(message)
-        failures += corrections.has_unused_file
+        failures += reviewed.has_unused_file
     return not failures
 
 

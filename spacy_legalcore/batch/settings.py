@@ -1,7 +1,9 @@
-"""What a run over contracts can be told. The command line reads this without importing spaCy."""
+"""What a run over contracts can be told."""
 
 from dataclasses import dataclass
 from enum import StrEnum
+
+from ..errors import LegalCoreError
 
 DEFAULT_MODEL = "en_legalcore"
 
@@ -27,3 +29,8 @@ class Settings:
     duties_only: bool = False
     skip_unreadable_pages: bool = False
     calendar: str | None = None
+    fast: bool = False
+
+    def __post_init__(self) -> None:
+        if self.fast and self.model != DEFAULT_MODEL:
+            raise LegalCoreError(f"--fast is a setting of {DEFAULT_MODEL}; leave out --model")

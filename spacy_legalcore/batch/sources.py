@@ -1,7 +1,10 @@
 """The contract files behind a list of files and folders."""
 
+import hashlib
 import os
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +13,18 @@ from ..readers import SUFFIXES
 
 # Hidden files, Word's lock files, and the metadata that macOS adds to archives.
 _CLUTTER = (".", "~$", "__MACOSX")
+# Results are known by their opening, since they may have been redirected, moved or written in.
+_RESULT_OPENING = re.compile(
+    rb"""
+      [^\n]+:(?:\ [\d,]+\ (?:events?|duty|duties|clusters?)[,\r\n]){3}      # the summary
+    | \{"source":\ "                                                        # JSONL
+    | \xef\xbb\xbf(?:source|contract),                                      # CSV
+    | BEGIN:VCALENDAR.*PRODID:-//spacy-legalcore//                          # a calendar
+    | <!DOCTYPE\ html>(?=.*Content-Security-Policy).*<link\ rel="icon"\ href="data:,">  # the page
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_OPENING_BYTES = 8192
 
 
 @dataclass
@@ -18,6 +33,7 @@ class Sources:
 
     contracts: list[Path] = field(default_factory=list)
     passed_over: list[Path] = field(default_factory=list)
+    results: list[Path] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
 
@@ -43,6 +59,8 @@ def find_contracts(paths: Iterable[Path], *, output: Path | None = None) -> Sour
             for child in children:
                 if not child.name.startswith(_CLUTTER):
                     visit(child, named=False)
+        elif path.suffix.lower() in SUFFIXES and _is_result(path):
+            sources.results.append(path)
         elif named or path.suffix.lower() in SUFFIXES:
             sources.contracts.append(path)
         else:
@@ -56,6 +74,14 @@ def find_contracts(paths: Iterable[Path], *, output: Path | None = None) -> Sour
     return sources
 
 
+def _is_result(path: Path) -> bool:
+    with suppress(OSError):  # Its reader will say why it cannot be opened.
+        if path.is_file():
+            with path.open("rb") as file:
+                return bool(_RESULT_OPENING.match(file.read(_OPENING_BYTES)))
+    return False
+
+
 def _is_barren(folder: Path, sources: Sources) -> bool:
     """Whether nothing came of it for lack of contracts, not because they were listed already."""
     real = Path(os.path.realpath(folder))
@@ -67,3 +93,12 @@ def _is_barren(folder: Path, sources: Sources) -> bool:
 def source_name(path: str | bytes | Path) -> str:
     """The path as records give it: valid Unicode, even if the file's name is not."""
     return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def file_checksum(path: Path) -> str:
+    """Empty for what is no file, or cannot be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import LegalCoreError
+from ..quantities.calendars import business_day_test
 
 
 def _check_encoding(name: str | None) -> str | None:
@@ -19,8 +20,6 @@ def _check_encoding(name: str | None) -> str | None:
 def _check_calendar(name: str | None) -> str | None:
     if name is None:
         return None
-    from ..quantities.calendars import business_day_test
-
     try:
         business_day_test(name)
     except LegalCoreError as error:
@@ -59,6 +58,9 @@ Calendar = Annotated[
 ]
 Model = Annotated[
     str, typer.Option(metavar="NAME_OR_PATH", help="An installed pipeline, or its folder.")
+]
+Fast = Annotated[
+    bool, typer.Option("--fast", help="Use the smaller model: quicker, and less accurate.")
 ]
 Gpu = Annotated[bool, typer.Option("--gpu", help="Run the model on a GPU.")]
 MaxLength = Annotated[

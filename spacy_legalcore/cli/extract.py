@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ..batch.outputs import WRITTEN_AT_THE_END
 from ..batch.run import run_extraction
 from ..batch.settings import DEFAULT_MODEL, OutputFormat, Settings
 from ..errors import FormatError, LegalCoreError
@@ -35,9 +36,14 @@ def extract(
         int, typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes, a model to each.")
     ] = 1,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Finish a stopped run's JSONL or CSV file.")
+        bool, typer.Option("--resume", help="Finish a stopped run's text, JSONL or CSV file.")
+    ] = False,
+    overwrite: Annotated[
+        bool,
+        typer.Option("--overwrite", help="Replace the output even if it is no unchanged result."),
     ] = False,
     model: options.Model = DEFAULT_MODEL,
+    fast: options.Fast = False,
     gpu: options.Gpu = False,
     max_length: options.MaxLength = None,
     skip_unreadable_pages: options.SkipUnreadablePages = False,
@@ -47,18 +53,40 @@ def extract(
         typer.Option(metavar="FILE", help="Apply a file that the review page saved. Repeatable."),
     ] = None,
 ) -> None:
-    """Find the events, duties and clusters of contracts."""
+    """Find the parties, dates, duties and events of contracts.
+
+    \b
+    legalcore extract lease.pdf                     a summary, in the terminal
+    legalcore extract contracts -o review.html      a page on which to check and correct
+    legalcore extract contracts -o register.xlsx    a workbook of duties, parties and dates
+    legalcore extract contracts -o dates.ics        a calendar of deadlines
+    legalcore extract contracts -o records.jsonl    one record for each contract
+    legalcore extract contracts -f duty-csv         one row for each duty (csv: for each event)
+
+    A contract that fails is named, the rest go on, and the exit status is 1.
+    """
     output = None if output == Path("-") else output
     format = format or _format_of(output)
-    if resume and (output is None or format not in (OutputFormat.JSONL, OutputFormat.CSV)):
-        raise LegalCoreError("--resume needs -o with a JSONL or CSV file of events")
+    if resume and (output is None or format in WRITTEN_AT_THE_END):
+        raise LegalCoreError("--resume needs -o with a JSONL or CSV file, or a summary")
     if format in (OutputFormat.SPACY, OutputFormat.XLSX) and output is None:
         raise LegalCoreError(f"--format {format} is binary and needs -o")
     if format is OutputFormat.SPACY and duties:
         raise LegalCoreError("--format spacy keeps whole Docs; leave out --duties")
 
-    settings = Settings(model, gpu, max_length, encoding, duties, skip_unreadable_pages, calendar)
-    if not run_extraction(paths, settings, output, format, jobs, resume, corrections):
+    settings = Settings(
+        model, gpu, max_length, encoding, duties, skip_unreadable_pages, calendar, fast
+    )
+    if not run_extraction(
+        paths,
+        settings,
+        output,
+        format,
+        jobs=jobs,
+        resume=resume,
+        overwrite=overwrite,
+        corrections=corrections or (),
+    ):
         raise typer.Exit(1)
 
 

@@ -29,7 +29,9 @@ def extract_on_ray(
         str | None,
         typer.Option(metavar="HOST:PORT", help="The cluster. Default: start one on this machine."),
     ] = None,
-    format: Annotated[PartFormat, typer.Option("--format", "-f")] = PartFormat.PARQUET,
+    format: Annotated[
+        PartFormat, typer.Option("--format", "-f", help="Of the parts.")
+    ] = PartFormat.PARQUET,
     actors: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="Models at once. Default: one to each CPU or GPU."),
@@ -37,19 +39,22 @@ def extract_on_ray(
     duties: options.Duties = False,
     encoding: options.Encoding = None,
     model: options.Model = DEFAULT_MODEL,
+    fast: options.Fast = False,
     gpu: options.Gpu = False,
     max_length: options.MaxLength = None,
     skip_unreadable_pages: options.SkipUnreadablePages = False,
     calendar: options.Calendar = None,
 ) -> None:
-    """Run extract over an archive on a Ray cluster."""
+    """Run extract over an archive on a Ray cluster. It needs the [ray] extra."""
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise FormatError("the output must be a new or empty folder", output)
     sources = find_contracts(paths, output=output)
     tell_about_sources(sources)
     if not sources.contracts:
         raise typer.Exit(1)
-    settings = Settings(model, gpu, max_length, encoding, duties, skip_unreadable_pages, calendar)
+    settings = Settings(
+        model, gpu, max_length, encoding, duties, skip_unreadable_pages, calendar, fast
+    )
     done, events, failures = 0, 0, len(sources.errors)
     with connect(address, actors):
         from ..batch.ray_job import write_parts

@@ -134,7 +134,7 @@ def test_a_bad_file_gets_one_line_before_any_model_loads(archive, legalcore, con
     if content is not None:
         Path("bad.txt").write_bytes(content)
     Path("out.jsonl").write_text("earlier results")
-    result = legalcore("extract", "bad.txt", "--model", "absent", "-o", "out.jsonl")
+    result = legalcore("extract", "bad.txt", "--model", "absent", "-o", "out.jsonl", "--overwrite")
     (line,) = result.errors
     assert line.startswith("legalcore: bad.txt:")
     assert line.count("bad.txt") == 1
@@ -220,6 +220,7 @@ def test_a_long_contract_is_refused_with_the_way_to_raise_the_limit(archive, ext
         (["-o", "contracts"], "contracts: is"),
         (["contracts/0.txt", "-o", "./contracts/0.txt"], "is both an input and the output"),
         (["--model", "absent"], "cannot load the model absent"),
+        (["--fast"], "--fast is a setting of en_legalcore"),
         (["--model", "blank:en"], "has no event_tagger"),
     ],
 )
@@ -264,6 +265,12 @@ def test_a_vocab_that_has_grown_is_dropped(rule_model, monkeypatch):
     assert "Buyer" in extract.nlp.vocab.strings
     extract(Contract(" ".join(map(str, range(1000, 1200)))), "second")
     assert "Buyer" not in extract.nlp.vocab.strings
+
+
+def test_fast_loads_the_smaller_pipeline(archive, legalcore, rule_model, monkeypatch):
+    monkeypatch.setattr("en_legalcore.load", lambda fast: fast and spacy.load(rule_model))
+    (record,) = records_of(legalcore("extract", archive / "0.txt", "--fast", "-f", "jsonl").out)
+    assert record["model"] == "en_rules-1.0.0"
 
 
 def test_the_shipped_model_is_the_default(legalcore, nlp, sample_text, tmp_path):

@@ -90,3 +90,22 @@ def test_corrections_that_cannot_be_applied_are_reported(archive, extract, save)
     ]:
         result = extract(archive / "0.txt", *(f"--corrections={name}" for name in files))
         assert (result.code, message in result.errors[-1]) == (1, True)
+
+
+def test_resume_notices_other_corrections(archive, extract, save):
+    command = (archive, "-o", "out.jsonl", "--resume", "--corrections")
+    assert extract(*command, save("a.json")).code == 0
+    result = extract(*command, save("a.json", modality="exemption"))
+    assert "--corrections changed" in result.errors[0]
+
+
+def test_corrections_follow_their_contract_to_a_new_text(archive, extract, save):
+    saved = Path(save("a.json"))
+    saved.write_text(saved.read_text().replace("old.txt", "contracts/0.txt"))
+    text = (archive / "0.txt").read_text()
+    (archive / "0.txt").write_text("SALE\n\n" + text.replace("shall pay", "may pay"))
+    result = extract(archive / "0.txt", archive / "1.txt", "--corrections", saved, "-f", "jsonl")
+    corrected, other = map(json.loads, result.out.splitlines())
+    assert [duty["modality"] for duty in corrected["duties"]] == ["permission"]
+    assert "the dismissed duty" in corrected["warnings"][1]
+    assert (result.code, len(other["duties"]), other["warnings"]) == (0, 2, [])

@@ -8,12 +8,11 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_legalcore.batch.outputs import Extracted, Output
-from spacy_legalcore.batch.resume import resume
-from spacy_legalcore.batch.settings import OutputFormat
+from spacy_legalcore.batch import destination
+from spacy_legalcore.batch.destination import open_destination
 from spacy_legalcore.errors import FormatError
 
 FORMATS = pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
@@ -91,95 +90,104 @@ def test_a_contract_that_kills_its_process_is_the_only_loss(archive, extract):
     assert any("contracts/9.txt: its process died" in line for line in result.errors)
 
 
+@pytest.fixture
+def stopped(extract):
+    """Run the command, with a Ctrl-C after so many bytes have been appended to any file."""
+
+    def run(room, *arguments):
+        append = destination._append
+
+        def append_until_stopped(file, data):
+            nonlocal room
+            append(file, data[:room])
+            if (room := room - len(data)) < 0:
+                raise KeyboardInterrupt
+
+        with mock.patch.object(destination, "_append", append_until_stopped):
+            return extract(*arguments).code == 130
+
+    return run
+
+
+def fresh(extract, name, *arguments):
+    return extract(*arguments, "-f", name.partition(".")[2]).out.encode()
+
+
 @FORMATS
-def test_a_file_cut_at_any_byte_resumes_to_the_same_file(archive, extract, name):
-    output, format = Path(name), OutputFormat(name.partition(".")[2])
+@pytest.mark.parametrize("has_old_result", [False, True])
+def test_runs_stopped_at_any_byte_resume_to_a_fresh_result(
+    archive, extract, stopped, name, has_old_result
+):
     paths = sorted(archive.iterdir())[:3]
     paths[0] = paths[0].rename('=odd, "name" é.txt')
-    pieces = {path: extract(path, "-f", format).out.encode() for path in paths}
-    if format is OutputFormat.CSV:
-        pieces = {path: piece.partition(b"\n")[2] for path, piece in pieces.items()}
-    extract(*paths, "-o", output)
-    whole = output.read_bytes()
-    line_ends = [i for i, byte in enumerate(whole) if byte == ord("\n")]
-    near_ends = [end + step for end in line_ends for step in (-1, 0, 1, 2)]
+    whole, output = fresh(extract, name, *paths), Path(name)
 
-    @given(st.integers(0, len(whole)) | st.sampled_from([0, 1, *near_ends]))
-    def check(size):
-        output.write_bytes(whole[:size])
-        todo = resume(output, format, paths, duties_only=False)
-        writer = Output(output, format, append=todo.append)
-        for path in todo.remaining:
-            writer.add(Extracted("", "", 0, pieces[path]))
-        writer.close()
+    @settings(max_examples=6, deadline=None)
+    @given(st.integers(600, len(whole) + 900), st.integers(0, len(whole)))
+    def check(first, second):
+        output.unlink(missing_ok=True)
+        if has_old_result:
+            extract(paths[1], "-o", name)
+            old = output.read_bytes()
+        if stopped(first, *paths, "-o", name) and has_old_result:
+            assert output.read_bytes() == old
+        stopped(second, *paths, "-o", name, "--resume")
+        assert extract(*paths, "-o", name, "--resume").code == 0
         assert output.read_bytes() == whole
 
     check()
 
 
 @FORMATS
-def test_resume_adds_mended_files_and_doubles_none(archive, extract, name):
-    good = (archive / "2.txt").read_text()
+def test_resume_does_mended_and_edited_contracts_in_their_places(archive, extract, name):
     (archive / "2.txt").write_text("")
     (archive / "4.txt").write_text("Nothing happens here.")
     assert extract(archive, "-o", name, "--resume").code == 1
-    (archive / "2.txt").write_text(good)
-    for _ in range(2):
-        assert extract(archive, "-o", name, "--resume").code == 0
-    extract(archive, "-o", f"fresh.{name}")
-    lines = [sorted(Path(file).read_bytes().splitlines()) for file in (name, f"fresh.{name}")]
-    assert lines[0] == lines[1]
+    (archive / "2.txt").write_text("Seller shall deliver.")
+    (archive / "0.txt").write_text("Tenant shall pay.")
+    for done in (4, 6):
+        result = extract(archive, "-o", name, "--resume", "--max-length", 2_000_000)
+        assert result.errors[0].startswith(f"legalcore: resuming: {done} done already")
+        assert (result.code, Path(name).read_bytes()) == (0, fresh(extract, name, archive))
 
 
-def test_resume_knows_a_contract_by_another_spelling_of_its_path(archive, extract):
-    extract(archive, "-o", "out.jsonl")
-    before = Path("out.jsonl").read_bytes()
-    assert extract(archive.absolute(), "-o", "out.jsonl", "--resume").code == 0
-    assert Path("out.jsonl").read_bytes() == before
-
-
-def test_resume_reads_jsonl_that_an_editor_saved(archive, extract):
-    first = extract(archive / "0.txt", "-f", "jsonl").out
-    Path("out.jsonl").write_text(f"\ufeff{first}\n\n", encoding="utf-8", newline="\r\n")
-    assert extract(archive, "-o", "out.jsonl", "--resume").code == 0
-    assert Path("out.jsonl").read_text("utf-8-sig") == extract(archive, "-f", "jsonl").out
-
-
+@FORMATS
 @pytest.mark.parametrize(
-    ("name", "change", "arguments", "message"),
+    ("arguments", "message"),
     [
-        ("out.jsonl", lambda text: "my notes", [], ":1: cannot resume: this is not"),
-        ("out.jsonl", lambda text: text[:40] + "\n" + text, [], ":1: cannot resume: this is not"),
-        ("out.jsonl", lambda text: text.replace('ion": 1', 'ion": 2'), [], "of version 2"),
-        ("out.jsonl", lambda text: text.replace("1.0.0", "0.9.0"), [], "by en_rules-0.9.0"),
-        ("out.jsonl", lambda text: text.replace("contracts/", "b/"), [], "none of these"),
-        ("out.jsonl", str, ["--duties"], "written without --duties"),
-        ("out.csv", str, ["--duties"], "written without --duties"),
-        ("out.csv", lambda text: text.replace(",", ";"), [], ":1: cannot resume: this is not"),
-        ("out.csv", lambda text: text + text.splitlines(True)[1], [], "reordered"),
+        ("contracts --duties", "--duties changed"),
+        ("contracts --calendar US", "--calendar changed"),
+        ("contracts --encoding cp1252", "--encoding changed"),
+        ("contracts --max-length 20", "--max-length changed"),
+        ("contracts --model nope", "--model and the model's files changed"),
+        ("contracts -f text", "--format changed"),
+        ("contracts/1.txt", "it holds contracts/0.txt, which is not among the inputs"),
     ],
 )
-def test_resume_leaves_alone_what_another_run_wrote(
-    archive, extract, name, change, arguments, message
-):
+def test_resume_says_what_changed_and_leaves_the_file(archive, extract, name, arguments, message):
     extract(archive / "0.txt", archive / "1.txt", "-o", name)
-    before = change(Path(name).read_bytes().decode()).encode()
-    Path(name).write_bytes(before)
-    result = extract(archive, "-o", name, "--resume", *arguments)
-    assert result.code == 1
-    assert message in result.errors[-1]
+    before = Path(name).read_bytes()
+    result = extract(*arguments.split(), "-o", name, "--resume")
+    assert result.code == 1 and message in result.errors[-1]
     assert Path(name).read_bytes() == before
 
 
+def test_resume_notices_a_model_that_was_trained_again(archive, extract, rule_model):
+    extract(archive / "0.txt", "-o", "out.jsonl")
+    os.utime(rule_model / "meta.json", (1, 1))
+    assert "the model's files changed" in extract(archive, "-o", "out.jsonl", "--resume").errors[0]
+
+
 def test_a_full_disk_leaves_no_part_of_a_record(tmp_path):
-    writer = Output(tmp_path / "out.jsonl", OutputFormat.JSONL)
-    writer.add(Extracted("", "", 0, b"{}\n"))
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (10, limits[1]))
+    path, limits = tmp_path / "out.jsonl", resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
     try:
-        with pytest.raises(FormatError, match="out.jsonl: File too large"):
-            writer.add(Extracted("", "", 0, b'{"source": "a.txt"}\n'))
+        with (
+            pytest.raises(FormatError, match="out.jsonl: File too large"),
+            open_destination(path, b"", {}, overwrite=False) as output,
+        ):
+            output.add(b"{}\n", "a.txt")
+            output.add(b" " * 2000, "b.txt")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        writer.close()
-    assert os.path.getsize(tmp_path / "out.jsonl") == 3
+    assert path.read_bytes() == b"{}\n"
