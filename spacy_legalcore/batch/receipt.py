@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
 
 FINISHED = "finished"
+_OPENING_BYTES = 16
 
 
 class Piece(NamedTuple):
@@ -23,16 +24,24 @@ class Piece(NamedTuple):
     start: int
     size: int
     checksum: str
+    opening: str
 
     @classmethod
     def of(cls, data: bytes, start: int, source: str = "", source_checksum: str = "") -> Self:
-        return cls(source, source_checksum, start, len(data), sha256(data).hexdigest())
+        checksum, opening = sha256(data).hexdigest(), data[:_OPENING_BYTES].hex()
+        return cls(source, source_checksum, start, len(data), checksum, opening)
 
     def read(self, file: BinaryIO) -> bytes | None:
         """None if the file no longer holds it."""
         file.seek(self.start)
         data = file.read(self.size)
         return data if sha256(data).hexdigest() == self.checksum else None
+
+    def is_torn(self, file: BinaryIO) -> bool:
+        """Whether the file ends amid it. After a power cut, the rest may read as zeros."""
+        file.seek(self.start)
+        data = file.read(self.size + 1).rstrip(b"\0")
+        return len(data) < self.size and self.opening.startswith(data[:_OPENING_BYTES].hex())
 
 
 @dataclass(frozen=True)
@@ -69,17 +78,16 @@ def read_receipt(path: Path) -> Receipt | None:
             match json.loads(line):
                 case dict() as run:
                     pass
-                case [str(), str(), int(start), int(size), str()] as row if min(start, size) >= 0:
+                case [str(), str(), int(start), int(size), str(), str()] as row if (
+                    min(start, size) >= 0
+                ):
                     listed.append(Piece(*row))
                 case entry:
                     is_finished = entry == FINISHED
     with file:
         held = [piece for piece in listed if piece.read(file) is not None]
-        size, expected = file.seek(0, os.SEEK_END), sum(piece.size for piece in listed)
-        file.seek(max(size - 1, 0))
-        # After a power cut, the part that never reached the disk may read as zeros.
-        is_torn = size < expected or (size == expected and file.read(1) == b"\0")
-    is_whole = held == listed and size == expected
-    return Receipt(
-        path, run, held, is_whole or (is_torn and not is_finished and held == listed[:-1])
-    )
+        if held == listed:
+            is_unchanged = file.seek(0, os.SEEK_END) == sum(piece.size for piece in listed)
+        else:
+            is_unchanged = not is_finished and held == listed[:-1] and listed[-1].is_torn(file)
+    return Receipt(path, run, held, is_unchanged)

@@ -29,7 +29,7 @@ def describe_run(
     if spacy.util.is_package(settings.model):
         model = spacy.util.get_package_path(settings.model)
     return {f"--{name.replace('_', '-')}": value for name, value in options.items()} | {
-        "the model's files": _stamp(model),
+        "the model's files": _stamp(model) if (model / "meta.json").exists() else None,
         "the installed library": [_stamp(Path(__file__).parents[1]), spacy.__version__],
     }
 
@@ -37,7 +37,8 @@ def describe_run(
 def resume(output: ResultFile, paths: Sequence[Path]) -> list[Path]:
     """Tell the output which contracts it has, and list the others. No file is changed."""
     by_source = {source_name(path): path for path in paths}
-    receipts = [*filter(None, map(read_receipt, (output.target, output.draft)))]
+    found = map(read_receipt, (output.target, output.draft))
+    receipts = [one for one in found if one and any(piece.source for piece in one.pieces)]
     if receipts:
         last = receipts[-1]
         if changed := _changes(last.run, output.run):

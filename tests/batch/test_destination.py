@@ -80,6 +80,17 @@ def test_a_file_of_the_user_needs_overwrite(archive, extract, format, is_edited_
     assert output.read_bytes() != own
 
 
+def test_a_file_in_the_place_of_a_stopped_run_survives(tmp_path):
+    with open_destination(tmp_path / "a", b"", {}, overwrite=False) as output:
+        output.add(b"the first record\n", "a.txt")
+    (tmp_path / "a").write_text("mine")
+    with (
+        pytest.raises(FormatError, match="has changed"),
+        open_destination(tmp_path / "a", b"", {}, overwrite=False),
+    ):
+        pass
+
+
 def test_a_file_that_is_edited_during_the_run_survives(tmp_path):
     with open_destination(tmp_path / "a.xlsx", b"", {}, overwrite=False) as output:
         (tmp_path / "a.xlsx").write_text("mine")

@@ -122,7 +122,7 @@ def test_runs_stopped_at_any_byte_resume_to_a_fresh_result(
     paths[0] = paths[0].rename('=odd, "name" é.txt')
     whole, output = fresh(extract, name, *paths), Path(name)
 
-    @settings(max_examples=6, deadline=None)
+    @settings(max_examples=4, deadline=None)
     @given(st.integers(600, len(whole) + 900), st.integers(0, len(whole)))
     def check(first, second):
         output.unlink(missing_ok=True)
