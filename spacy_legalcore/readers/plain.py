@@ -3,21 +3,18 @@
 import codecs
 import re
 
-import webencodings
+from w3lib.encoding import read_bom
 
 from ..errors import FormatError
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """A file's characters, in the encoding of its byte-order mark, else `encoding`, else UTF-8."""
+    marked, _ = read_bom(data)
     name = encoding or "UTF-8"
     try:
         "".encode(name)  # Refuses codecs such as "zip".
-        codec = codecs.lookup(name)
-        if codec.name == "utf-32":
-            data = data.removeprefix(codecs.BOM_UTF32_LE)  # It starts with the mark of UTF-16.
-        named = webencodings.Encoding(name, codec)
-        text, used = webencodings.decode(data, named, "strict")
+        text = data.decode(marked or name)
     except LookupError:
         raise FormatError(f"{name!r} is not a known text encoding") from None
     except UnicodeError as error:
@@ -28,7 +25,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         ) from None
     if "\0" in text or text.startswith("%PDF-"):
         raise FormatError("binary data, not text; check its extension, or try --encoding utf-16")
-    if used is named and not codec.name.startswith("utf-8"):
+    if not marked and not codecs.lookup(name).name.startswith("utf-8"):
         _refuse_garbled(data, text, name)
     return text.removeprefix("\ufeff")
 
