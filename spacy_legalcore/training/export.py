@@ -1,39 +1,30 @@
-"""A trained pipeline as users get it: in 8 bits, with event_duties, and free of training data."""
+"""A trained pipeline as users get it: in 8 bits, and free of its training data."""
 
 from importlib.metadata import version
-from typing import cast
 
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.util import load_model_from_config
 from thinc.api import Config
 
 from ..errors import LegalCoreError
 
-_TRAINED = ("event_encoder", "event_tagger", "event_coref")
-_PIPELINE = ("contract_sections", "contract_facts", *_TRAINED, "event_duties", "event_cleaner")
+ENCODER = "event_encoder"
 _BATCH_PIECES = 4096
 
 
 def export_pipeline(trained: Language) -> Language:
-    if missing := [part for part in _TRAINED if part not in trained.component_names]:
-        raise LegalCoreError(f"The pipeline has no {' or '.join(missing)} to export.")
-    if foreign := [part for part in trained.component_names if part not in _PIPELINE]:
-        raise LegalCoreError(
-            f"Exporting would drop {', '.join(foreign)}. Set components.event_encoder.model.int8 "
-            "to true and use spacy package instead."
-        )
+    """A copy with every component, and without the training settings, whose paths are private."""
+    if ENCODER not in trained.component_names:
+        raise LegalCoreError(f"The pipeline has no {ENCODER} to export.")
     settings = trained.config.interpolate()
-    components = {part: settings["components"].get(part, {"factory": part}) for part in _PIPELINE}
-    components["event_encoder"]["model"] |= {"int8": True, "max_batch_pieces": _BATCH_PIECES}
-    config = {"nlp": {**settings["nlp"], "pipeline": list(_PIPELINE)}, "components": components}
+    settings["components"][ENCODER]["model"] |= {"int8": True, "max_batch_pieces": _BATCH_PIECES}
+    config = Config({section: settings[section] for section in ("nlp", "components")})
     # A fresh vocab, because the old one lists the words of the training contracts.
-    nlp = load_model_from_config(Config(config), auto_fill=True)
-    for part, target in nlp.pipeline:
-        if isinstance(target, TrainablePipe):
-            source = cast(TrainablePipe, trained.get_pipe(part))
-            target.model.from_bytes(source.model.to_bytes())
-            target.cfg.update(source.cfg)
+    nlp = load_model_from_config(config, auto_fill=True)
+    nlp.from_bytes(trained.to_bytes(exclude=["vocab", "meta.json"]))
+    for _, component in nlp.components:
+        # Heads that 0.2.0 saved hold fingerprints of their documents.
+        getattr(component, "cfg", {}).pop("trained_on", None)
     nlp.meta |= {
         "description": "Events, event coreference and duties in contracts",
         "requirements": [f"en_legalcore>={version('en_legalcore')}"],

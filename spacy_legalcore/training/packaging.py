@@ -3,13 +3,15 @@
 import re
 import shutil
 import tempfile
-from importlib import metadata
 from pathlib import Path
 
+from build import ProjectBuilder
+from pyproject_hooks import quiet_subprocess_runner
 from spacy.cli.package import package
 from spacy.language import Language
 
 from ..errors import LegalCoreError
+from ..safe_write import safe_write
 from .export import export_pipeline
 
 
@@ -20,33 +22,29 @@ def check_package_name(name: str, version: str) -> None:
         raise LegalCoreError(
             "A package named en_legalcore would replace the library that it needs."
         )
-    if not re.fullmatch(r"[0-9]+(\.[0-9]+)*", version):
-        raise LegalCoreError(f"The version {version!r} must be like 1.0.0.")
+    # Weasel reads a version of two numbers as a decimal, and hands on 1.10 as 1.1.
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+){2,}", version):
+        raise LegalCoreError(f"The version {version!r} must have three numbers, like 1.10.0.")
 
 
 def package_pipeline(trained: Language, output: Path, *, name: str, version: str) -> Path:
-    """Quantise the pipeline, build its wheel with `spacy package`, and return the wheel's path."""
+    """Quantise the pipeline, build its wheel, and return the wheel's path."""
     check_package_name(name, version)
-    output.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as folder:
-        export_pipeline(trained).to_disk(folder)
+    with tempfile.TemporaryDirectory() as temporary:
+        folder, project = Path(temporary), f"{name}-{version}"
+        export_pipeline(trained).to_disk(folder / "pipeline")
+        # spaCy's own build of the wheel would download setuptools.
         package(
-            Path(folder),
-            output,
+            folder / "pipeline",
+            folder,
             name=name.removeprefix("en_"),
             version=version,
             create_sdist=False,
-            create_wheel=True,
-            force=True,
         )
-    return next((output / f"{name}-{version}" / "dist").glob("*.whl"))
-
-
-def write_shipped(trained: Language, package: Path) -> None:
-    """Replace the pipeline of the en_legalcore package."""
-    nlp = export_pipeline(trained)
-    version = metadata.version("en_legalcore")
-    nlp.meta |= {"name": "legalcore", "version": version, "license": "MIT", "requirements": []}
-    package.mkdir(exist_ok=True)
-    nlp.to_disk(package / "pipeline")
-    shutil.copy(package / "pipeline" / "meta.json", package)
+        builder = ProjectBuilder(folder / project, runner=quiet_subprocess_runner)
+        built = Path(builder.build("wheel", folder))
+        wheel = output / project / "dist" / built.name
+        wheel.parent.mkdir(parents=True, exist_ok=True)
+        with built.open("rb") as source, safe_write(wheel) as target:
+            shutil.copyfileobj(source, target)
+    return wheel

@@ -3,25 +3,19 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from numpy.typing import NDArray
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from ..annotations.conventions import VERBS_ONLY, is_verbs_only
 from ..annotations.events import get_mentions, set_events
-from ..models.tagger import decode_mentions
-from ..models.words import Words
 from ..scoring.folders import END_TO_END, GOLD_MENTIONS, SETTINGS, predictions_path, save_docs
 
 
 def write_predictions(nlp: Language, gold: Sequence[Doc], folder: Path, fold: int) -> None:
-    for setting in SETTINGS:
+    """A pipeline that only tags has nothing to do with gold mentions."""
+    for setting in SETTINGS if "event_coref" in nlp.pipe_names else [END_TO_END]:
         docs = predict(nlp, gold, gold_mentions=setting == GOLD_MENTIONS)
         save_docs(predictions_path(folder, fold, setting), docs)
-
-
-def write_tags(tags: Sequence[NDArray], gold: Sequence[Doc], folder: Path, fold: int) -> None:
-    save_docs(predictions_path(folder, fold, END_TO_END), map(_tagged_copy, gold, tags))
 
 
 def predict(nlp: Language, gold: Sequence[Doc], *, gold_mentions: bool) -> Iterator[Doc]:
@@ -39,14 +33,4 @@ def unannotated_copy(nlp: Language, reference: Doc, *, gold_mentions: bool) -> D
     if gold_mentions:
         offsets = ((span.start_char, span.end_char) for span in get_mentions(reference))
         set_events(doc, filter(None, (doc.char_span(*pair) for pair in offsets)))
-    return doc
-
-
-def _tagged_copy(reference: Doc, tags: NDArray) -> Doc:
-    """The same tokens, with the mentions that the tag probabilities give."""
-    spaces = [bool(token.whitespace_) for token in reference]
-    doc = Doc(reference.vocab, [token.text for token in reference], spaces)
-    mentions, scores = decode_mentions(tags, 0.5)
-    tokens = Words(doc).to_tokens(mentions).tolist()
-    set_events(doc, [Span(doc, *bounds) for bounds in tokens], scores.tolist())
     return doc
