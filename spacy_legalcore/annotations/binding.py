@@ -5,6 +5,7 @@ import re
 from spacy.tokens import Doc, Span
 
 from .contracts import CONTRACTS, by_contract, contract_at
+from .definitions import DEFINITIONS
 from .parties import NAMED, PARTIES, Party, to_party
 from .span_rows import cached_index
 from .table import Entry
@@ -17,13 +18,18 @@ _JOINERS = {"and", "or", "nor", ",", "&"}
 _AFTER_SUBJECT = {"to", "for", "with", "from", "that", "which", "who", "on", "in", "than"}
 _AFTER_NAME = {"hereto", "hereby", "alone", "each", "both", "party", "whose", "as", "at", "not"}
 _QUANTIFIERS = {"each", "either", "neither", "both", "any", "all", "none", "one"}
+_BEFORE_PARTY = {
+    *(*_QUANTIFIERS, *_JOINERS, "a", "the", "no", "such", "that", "said", "other", "another"),
+    *("every", "two", "if", "by", "of", "first", "second", "applicable", "relevant", "respective"),
+    *("recipient", "responsible", "innocent", "successful", "unsuccessful", "former", "latter"),
+}
 _LOOK_BACK = 80
 
 
 class _Names:
     """The parties of one contract, by each way to name them."""
 
-    def __init__(self, doc: Doc, entries: list[Entry]) -> None:
+    def __init__(self, doc: Doc, entries: list[Entry], terms: list[Entry]) -> None:
         self.entries = entries
         self.by_words: dict[tuple[str, ...], set[int]] = {}
         short: dict[tuple[str, ...], set[int]] = {}
@@ -37,14 +43,28 @@ class _Names:
                     short.setdefault(words[:n], set()).add(i)
         self.by_words = {k: v for k, v in short.items() if len(v) == 1} | self.by_words
         self.longest = max(map(len, self.by_words), default=0)
+        # `"Secured Parties" means the holders of the Notes` is no part that any party may play.
+        self.groups = {
+            words[-2:-1]
+            for term, (meanings, _), _ in terms
+            if (words := _words(term.to_span(doc)))[-1:] == ("party",)
+            for meaning in meanings
+            if meaning.start > term.start and "party" not in _words(meaning.to_span(doc))[:3]
+        } - {()}
 
     def at(self, words: tuple[str, ...], start: int) -> tuple[int, set[int]]:
         """Where the longest name from `start` ends, and whose it is."""
         for end in range(min(len(words), start + self.longest), start, -1):
             if words[start:end] in self.by_words:
                 return end, self.by_words[words[start:end]]
-        is_generic = words[start] == "party" and words[start - 1 : start] != ("third",)
-        return start + 1, set(range(len(self.entries))) if is_generic else set()
+        is_anyone = words[start] == "party" and self._is_anyone(words[start - 1 : start])
+        return start + 1, set(range(len(self.entries))) if is_anyone else set()
+
+    def _is_anyone(self, before: tuple[str, ...]) -> bool:
+        """True for "each party" and "the Receiving Party", but not for "the Loan Parties"."""
+        if before in self.groups:
+            return False
+        return not before or before[0] in _BEFORE_PARTY or before[0].endswith(("ing", "ed"))
 
 
 def bound_parties(span: Span | None) -> list[Party]:
@@ -56,7 +76,7 @@ def bound_parties(span: Span | None) -> list[Party]:
     if span is None:
         return []
     doc = span.doc
-    index = cached_index(doc, (*PARTIES.keys, CONTRACTS.key), _names_by_contract)
+    index = cached_index(doc, (*PARTIES.keys, *DEFINITIONS.keys, CONTRACTS.key), _names_by_contract)
     names = index.get(contract_at(doc, span.start_char))
     if names is None:
         return []
@@ -71,7 +91,8 @@ def bound_parties(span: Span | None) -> list[Party]:
 
 
 def _names_by_contract(doc: Doc) -> dict[int, _Names]:
-    return {n: _Names(doc, entries) for n, entries in by_contract(doc, PARTIES.read(doc)).items()}
+    parties, terms = (by_contract(doc, table.read(doc)) for table in (PARTIES, DEFINITIONS))
+    return {n: _Names(doc, entries, terms.get(n, [])) for n, entries in parties.items()}
 
 
 def _words(span: Span) -> tuple[str, ...]:

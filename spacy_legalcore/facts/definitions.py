@@ -6,14 +6,19 @@ from typing import NamedTuple
 
 from .text import ContractText, Extent
 
-_QUOTED = (
-    r"""(?:(?<![^\s(\[/,:;.-])(?:"|''|[ʺ«])[ ]?(?P<term>[\w$#@\[][^"ʺ»\n]{0,79}?)[,.;]?[ ]?"""
-    r"""(?:"|''|[ʺ»])(?![^\W_])|(?<![^\s(])'(?P<single>[A-Z][^"'\n]{0,60}?)[,.]?'(?!\w))"""
+# "Buyer's Premises" and "Employers' Liability Policy" may stand in single quotation marks.
+_APOSTROPHE = r"'(?=\w)|(?<=s)'(?=(?: [A-Z][\w-]*| of){1,5}'(?!\w)|(?: [a-z-]+){1,3}' means)"
+_UNSPACED = r"(?=means\b|shall\b|has the|have the)"
+_QUOTE = re.compile(
+    r"""(?:(?<![^\s(\[/,:;.-])|(?<=[\d)])(?="[A-Z]))(?:"|''|[ʺ«]) ?"""
+    rf"""(?P<term>[\w$#@\[][^"ʺ»\n]{{0,79}}?)[,.;]? ?(?:"|''|[ʺ»])(?:(?![^\W_])|{_UNSPACED})"""
+    r"|(?<![^\s(])'(?P<single>(?:[A-Z]|[a-z](?=[\w ]{2,40}' means))"
+    rf"""(?:[^"'\n]|{_APOSTROPHE}){{0,60}}?)[,.]?(?:'{_UNSPACED}|(?!{_APOSTROPHE})')"""
 )
-_QUOTE = re.compile(_QUOTED)
 _ARTICLE = re.compile(r"(?:the|this|an?) (?=[A-Z])")
 _MEANS = (
-    r"(?:(?:shall|will|each|both|also) ){0,2}(?:means?|(?:has|have) the (?:(?!same)\w+ )?meanings?"
+    r"(?:(?:shall|will|each|both|also) ){0,2}(?:means?(?: and includes?)?"
+    r"|(?:has|have) the (?:(?!same)\w+ )?meanings?"
     r"|(?:(?:is|are|be) defined|defined as)|refers? to|(?:be (?:deemed|construed|understood) to) "
     r"(?:mean|include))\b"
 )
@@ -57,7 +62,8 @@ _WORD = r"[A-Z][\w&'/-]*+"
 _TERM = rf"{_WORD}(?: (?:(?:of|and|for|in|to|the|on|&) ){{0,2}}(?:{_WORD}|\d\b)){{0,6}}"
 _UNQUOTED = re.compile(
     rf"(?:^|(?<=[\n\"])|(?<=[.;:)\d] ))(?:(?:The term|The|An?) )?(?P<term>{_TERM}(?:\(s\))?)"
-    rf"(?:(?:[:,.]| -)?\s(?P<verb>{_MEANS})|(?P<mark>:| -|\.)\s(?=[A-Za-z\d$]))"
+    rf"(?:(?:[:,.]| -|(?<=[a-z])\"(?= means))?\s(?P<verb>{_MEANS})"
+    r"|(?P<mark>:| -|\.)\s(?=[A-Za-z\d$]))"
 )
 _UNQUOTED_VERB = re.compile(r"means?\b|meanings?\b")
 _BRACKETED = re.compile(
@@ -75,10 +81,19 @@ _POINTER = re.compile(r"meanings?$|defined$", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r".*(?:[;:\n]|\"\)|\b(?:between|among|WHEREAS|Whereas)\b)", re.DOTALL)
 _LEADING_JOINER = re.compile(r"[\s,]*(?:(?:and|or)(?=[\s,])[\s,]*)?(?:\(\w{1,4}\) )?")
 _NEXT_NUMBER = re.compile(
-    r"(?:[;,] (?:and|or))?(?:\s\(?\w{1,4}\)|\s\d\d?\.[\d.]*)?\s*(?:The term |An? )?$"
+    r"(?:[;,] (?:and|or))?(?:(?<![Ss]ection)(?<![Cc]lause)\s(?:\(?\w{1,4}\)|\d\d?\.[\d.]*))?"
+    r"\s*(?:[Tt]he (?:terms? )?|An? )?$"
 )
+_ROW = re.compile(
+    r"^(?:[\d.()a-z]{1,8}\t)?(?P<term>[^\t\r\n]{2,80})\t(?P<meaning>[^\t\r\n]+)", re.MULTILINE
+)
+_HEADER = re.compile(r"\W*(?:meaning|definition)s?\W*", re.IGNORECASE)
+_CELL = re.compile(r"[A-Z][\w&'/()-]+(?: [\w&'/()-]+){0,6}")
+_GOES_ON = re.compile(r"[;:,](?: (?:and|or|and/or|plus|less|minus))?\s*$")
+_NEXT_ENTRY = re.compile(r'(?:(?<=\n)|(?<=\. ))(?:\d[\d.]* )?"[A-Z][^"\n]{1,60}"(?!\))')
 _LOOK_BACK = 400
 _MAX_WORDS = 10
+_NUMBER_WIDTH = 20
 
 
 class Site(NamedTuple):
@@ -120,7 +135,12 @@ def find_sites(contract: ContractText) -> list[Site]:
             leads.append(lead)
         elif site := _naming_site(contract, quote, term):
             sites.append(site)
-    leads += _unquoted_leads(contract)
+    rows = list(_table_rows(contract))
+    taken = {lead.term.start for lead in leads}
+    for lead in (*rows, *_unquoted_leads(contract)):
+        if lead.term.start not in taken:
+            taken.add(lead.term.start)
+            leads.append(lead)
     for match in _BRACKETED.finditer(text):
         if not _NO_TERM.fullmatch(match["term"]):
             meaning = _words_before(contract, match.start())
@@ -220,6 +240,25 @@ def _unquoted_leads(contract: ContractText) -> Iterator[_Lead]:
             yield lead
 
 
+def _table_rows(contract: ContractText) -> Iterator[_Lead]:
+    """A term and its meaning in two cells, under a heading or in a section of definitions."""
+    is_headed, reached = False, 0
+    for row in _ROW.finditer(contract.source):
+        is_headed = is_headed and row.start() - reached < _LOOK_BACK
+        reached = row.end()
+        if _HEADER.fullmatch(row["meaning"].strip()):
+            is_headed = True
+            continue
+        start, end, meaning = contract.flatten([*row.span("term"), row.start("meaning")])
+        term = contract.trim(start, end, " \n:\"'")
+        if term is None or not (is_headed or _in_glossary(contract, start)):
+            continue
+        words, verb = contract.words(term), _DEFINING_VERB.match(contract.text, meaning)
+        if _CELL.fullmatch(words) and not _NO_TERM.fullmatch(words):
+            is_marked = is_headed or verb or term.start > start
+            yield _lead(term, verb) if verb else _Lead(term, meaning, False, not is_marked)
+
+
 def _is_glossary_entry(contract: ContractText, match: re.Match[str]) -> bool:
     """Whether `Term: ...` or `Term. ...` opens an item."""
     section = contract.section_at(match.start())
@@ -249,15 +288,25 @@ def _complete(contract: ContractText, leads: list[_Lead]) -> Iterator[Site]:
         if following > start:
             limit = following
         following = term.start
-        end = contract.sentence_at(min(start + 1, len(text))).end
-        section = contract.section_at(term.start)
-        item_end = min(limit, section.end if section else limit)
-        if end < item_end and contract.before(end, 2).rstrip().endswith((":", ";")):
-            end = item_end if item_end < len(text) or section else end
-        elif end < item_end and _in_glossary(contract, term.start):
-            end = text.find("\n", end - 1, item_end) + 1 or item_end
+        end = _end_of_meaning(contract, term, start, limit)
         if end >= limit and limit < len(text):
-            tail = contract.before(limit, 24).rstrip("\"'")
+            tail = contract.before(limit, 40).rstrip("\"'")
             number = _NEXT_NUMBER.search(tail)
-            end = max(limit - 24, 0) + (number.start() if number else len(tail))
+            end = max(limit - 40, 0) + (number.start() if number else len(tail))
         yield Site(term, contract.trim(start, max(end, start)), None, is_pointer, is_doubtful)
+
+
+def _end_of_meaning(contract: ContractText, term: Extent, start: int, limit: int) -> int:
+    text = contract.text
+    section = contract.section_at(term.start)
+    # In an unnumbered list, the section around a term may be an item of the entry before it.
+    while section and section.label.endswith(")") and term.start - section.start > _NUMBER_WIDTH:
+        section = section.parent
+    limit = min(limit, section.end if section else limit)
+    end = contract.sentence_at(min(start + 1, len(text))).end
+    while end < limit and _GOES_ON.search(contract.before(end, 12)):
+        end = contract.sentence_at(end).end
+    if end < limit and _in_glossary(contract, term.start):
+        end = text.find("\n", end - 1, limit) + 1 or limit
+    entry = _NEXT_ENTRY.search(text, start + 2, min(end, limit))
+    return entry.start() if entry else end

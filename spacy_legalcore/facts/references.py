@@ -12,6 +12,7 @@ from .text import ContractText, Section
 # EDGAR gives every filed contract an exhibit number of its own.
 _FILING_NUMBER = re.compile(r"\bEX(?:HIBIT)?[-\s](\d+\.\d+)", re.IGNORECASE)
 _HEAD = 1000
+_FEW_FAULTS, _MOST_FAULTS = 3, 100
 
 
 def find_references(contract: ContractText) -> list[Entry]:
@@ -21,9 +22,10 @@ def find_references(contract: ContractText) -> list[Entry]:
 class _Resolver:
     def __init__(self, contract: ContractText) -> None:
         self.contract = contract
-        self.index = SectionIndex(contract)
-        self.citations, headings = find_citations(contract)
-        self.owners = Owners(contract, self.citations)
+        citations, headings = find_citations(contract)
+        self.index, self.citations = SectionIndex(contract, citations), citations
+        self._may_exist: dict[str, bool] = {}
+        self.owners = Owners(contract, citations)
         # "Section 409A" needs no "of the Code" the second time.
         self.foreign = {
             _stem(place.number)
@@ -34,12 +36,19 @@ class _Resolver:
         # Where each attachment last has a heading that the outline missed. One in capitals
         # outside the preamble is no line of the contents, wherever it stands.
         self.missed = {
-            attachment_path(heading.keyword, heading.places[0].number): self._reach(heading)
-            for heading in headings
+            _attachment(heading, heading.places[0]): self._reach(heading)
+            for heading in sorted([*headings, *filter(self._may_head, citations)], key=self._reach)
             if heading.is_attachment
         }
         for number in _FILING_NUMBER.findall(contract.text, 0, _HEAD)[:1]:
             self.missed[attachment_path("exhibit", number)] = len(contract.text)
+
+    def _may_head(self, citation: Citation) -> bool:
+        """A heading in text without line breaks looks like a citation."""
+        rest = self.contract.text[citation.places[0].extent.end :][:3]
+        return (
+            bool(re.match(r" [A-Z]|\n|$", rest)) or self.contract.before(citation.start, 1) == "\n"
+        )
 
     def _reach(self, heading: Citation) -> int:
         section = self.contract.section_at(heading.start)
@@ -48,7 +57,7 @@ class _Resolver:
         return len(self.contract.text) if is_plain else heading.start
 
     def entries(self) -> list[Entry]:
-        entries = []
+        found = []
         following: list[Section] = []
         # Backwards, since "clause (b) of Section 4" needs Section 4 first.
         for i in reversed(range(len(self.citations))):
@@ -57,10 +66,19 @@ class _Resolver:
             for place in reversed(citation.places):
                 following = self._resolve(citation, place, owner, containers)
                 status = RESOLVED if following else self._fault(citation, place, owner)
-                if status:
-                    head = self.contract.mark(place.extent, status)
-                    entries.append(Entry(head, [[section.mark for section in following]]))
-        return entries[::-1]
+                found.append((citation, place, status, following))
+        numbered = [own for own in found if not own[0].is_attachment and own[1].number]
+        lost, resolved = (
+            {place.number for _, place, status, _ in numbered if status == wanted}
+            for wanted in (BROKEN, RESOLVED)
+        )
+        # So many faults are the outline's, and not the drafter's.
+        is_outline_poor = len(lost) > _FEW_FAULTS + len(resolved) / 20
+        return [
+            Entry(self.contract.mark(place.extent, status), [[own.mark for own in sections]])
+            for citation, place, status, sections in reversed(found)
+            if status and not (status == BROKEN and is_outline_poor and not citation.is_attachment)
+        ]
 
     def _resolve(
         self, citation: Citation, place: Place, owner: Owner, containers: list[Section] | None
@@ -76,21 +94,29 @@ class _Resolver:
             if citation.keyword in ("recital", "part"):
                 path = (citation.keyword, *path)
             if containers is not None:
-                found = [self.index.inside(outer, path, place.extent) for outer in containers]
+                found = [self.index.inside(outer, path) for outer in containers]
                 ends.append(list(filter(None, found)))
             elif citation.is_attachment:
                 ends.append(self.index.attachment(attachment_path(citation.keyword, number)))
             elif self.owners.kind == "amendment" and owner is not Owner.HERE:
                 return []
             elif number[0] == "(":
-                nearby = (self.index.inside(outer, path, place.extent) for outer in around)
-                ends.append(list(filter(None, nearby))[:1])
+                ends.append(self._item(path, around))
             else:
                 found_here = self._around_this(path, around) if citation.is_this else []
                 ends.append(self._numbered(path, place, owner, around) or found_here)
         if not all(ends):
             return []
         return self.index.between(ends[0][0], ends[1][-1]) if place.last else ends[0]
+
+    def _item(self, path: Path, around: list[Section]) -> list[Section]:
+        """A bare "clause (b)" is in a list around it, and not beyond its numbered section."""
+        for outer in around:
+            if found := self.index.inside(outer, path):
+                return [found]
+            if not outer.label.endswith(")"):
+                break
+        return []
 
     def _numbered(
         self, path: Path, place: Place, owner: Owner, around: list[Section]
@@ -101,7 +127,7 @@ class _Resolver:
         is_outward = owner is Owner.BODY and scope.attachment
         scopes = [body] if is_outward else [scope, index.largest(scope.attachment), body]
         for candidate in scopes:
-            if found := index.descend(candidate, path, place.extent):
+            if found := index.descend(candidate, path):
                 return [found]
         for outer in around:
             if not is_outward and (found := index.get(scope, index.path_of(outer) + path)):
@@ -138,11 +164,44 @@ class _Resolver:
         if owner is Owner.UNSAID and self.owners.is_supplement:
             return EXTERNAL
         if citation.is_attachment:
-            heading = self.missed.get(attachment_path(citation.keyword, place.number), -1)
-            return "" if heading > citation.start else BROKEN
+            path = _attachment(citation, place)
+            is_there = self.missed.get(path, -1) >= citation.start or self.index.attachment(path)
+            return "" if is_there or _is_doubtful(citation, place) else BROKEN
         stem = _stem(place.number)
         is_statute = stem in self.foreign or (is_numbered(stem) and len(stem[0]) > 2)
-        return EXTERNAL if owner is Owner.UNSAID and is_statute else BROKEN
+        if owner is Owner.UNSAID and is_statute:
+            return EXTERNAL
+        return BROKEN if not _is_doubtful(citation, place) and self._is_absent(place) else ""
+
+    def _is_absent(self, place: Place) -> bool:
+        """Whether the text surely lacks it, although the outline may have missed a section."""
+        number, bracket, items = place.number.partition("(")
+        index, path = self.index, to_path(number)
+        scope = index.largest(())
+        if section := index.get(scope, path):
+            item = items.partition(")")[0]
+            first = "(1)" if item.isdigit() else "a"
+            return bool(bracket) and "(" not in items and index.has_items(section, first)
+        if not all(map(str.isdigit, path)) or index.get(scope, (*path[:-1], f"({path[-1]})")):
+            return False
+        # The outline must reach that depth, in that article or, if it lacks it, in the first.
+        parent = path[:-1] if index.get(scope, path[:1]) else ("1",) * (len(path) - 1)
+        is_known = index.get(scope, (*parent, "1")) or len(path) == 2 and index.get(scope, ("1",))
+        if number not in self._may_exist:
+            self._may_exist[number] = len(self._may_exist) > _MOST_FAULTS or index.may_head(number)
+        return bool(is_known) and not self._may_exist[number]
+
+
+def _is_doubtful(citation: Citation, place: Place) -> bool:
+    """The end of a range, or a later item without figures, may be no part of the citation."""
+    words = place.extent.end - place.extent.start
+    is_later = place is not citation.places[0]
+    is_partial = words < len(place.number) or (place.number.isalpha() and words > 1)
+    return bool(place.last) or (is_later and (is_partial or "-" in place.number))
+
+
+def _attachment(citation: Citation, place: Place) -> Path:
+    return attachment_path(citation.keyword, place.number.partition("(")[0])
 
 
 def _stem(number: str) -> Path:

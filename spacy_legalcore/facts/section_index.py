@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 from ..numerals import ROMAN
 from ..quantities.periods import NUMBER_WORDS, parse_number
-from .text import ATTACHMENTS, ContractText, Extent, Section
+from .citations import Citation
+from .text import ATTACHMENTS, ContractText, Section
 
 Path = tuple[str, ...]
 
 _ATTACHMENT = re.compile(rf"({ATTACHMENTS})(?: ([^,]+))?(?:, |$)", re.IGNORECASE)
-_PART = re.compile(r"\d+|[^\W\d_]+")
+# Item (1) of section 2 is not section 2.1.
+_PART = re.compile(r"\(\d+\)|\d+|[^\W\d_]+")
 _SPELLED = re.compile(NUMBER_WORDS, re.IGNORECASE)
 _INLINE = re.compile(
     r"\((?<![\w)]\()(\w{1,5})\)|\d(?<![^\s(]\d)\d?(?:\.\d{1,2}){1,3}\.?(?=\s?[A-Z\"(])"
 )
-_CITING = re.compile(r"(?i:(?:section|clause|paragraph|article|exhibit|schedule)s?|and|or|,|§) $")
+_TITLE = re.compile(r"[.:)]?[\s-]*[A-Z\"(\[]")
 _MAX_RANGE = 100
 
 
@@ -49,8 +51,9 @@ def attachment_path(keyword: str, number: str) -> Path:
 
 
 class SectionIndex:
-    def __init__(self, contract: ContractText) -> None:
+    def __init__(self, contract: ContractText, citations: list[Citation]) -> None:
         self.contract = contract
+        self._cited = [place.extent for citation in citations for place in citation.places]
         self.attachments: dict[Path, Section] = {}
         self._numbered: dict[tuple[Scope, Path], Section] = {}
         self._places: dict[tuple[int, str], tuple[Scope, Path, int]] = {}
@@ -59,8 +62,8 @@ class SectionIndex:
             self._add(section, i)
         self._inline: dict[Path, list[int]] = {}
         for match in _INLINE.finditer(contract.text):
-            if match[1] or not _CITING.search(contract.before(match.start(), 12)):
-                path = (match[1].lower(),) if match[1] else to_path(match[0])
+            if not self._is_cited(match.start()):
+                path = to_path(match[0].lower() if match[1] else match[0])
                 self._inline.setdefault(path, []).append(match.start())
         self._largest = {name: runs.most_common(1)[0][0] for name, runs in self._runs.items()}
 
@@ -75,7 +78,9 @@ class SectionIndex:
         return self._largest.get(attachment, Scope(attachment))
 
     def get(self, scope: Scope, path: Path) -> Section | None:
-        return self._numbered.get((scope, path))
+        """A citation of 2(1) may mean 2.1."""
+        dotted = tuple(part.strip("()") for part in path)
+        return self._numbered.get((scope, path)) or self._numbered.get((scope, dotted))
 
     def attachment(self, path: Path) -> list[Section]:
         """An attachment or, for "Schedule 1(a)", the item in it."""
@@ -84,24 +89,19 @@ class SectionIndex:
         item = self.get(self.largest(path[:2]), path[2:]) if path[2:] else None
         return [item] if item else []
 
-    def descend(
-        self, scope: Scope, path: Path, citation: Extent, least_depth: int = 1
-    ) -> Section | None:
+    def descend(self, scope: Scope, path: Path, least_depth: int = 1) -> Section | None:
         """The section at a path, or the deepest on the way whose text has the remaining items."""
         for depth in range(len(path), least_depth - 1, -1):
             if section := self.get(scope, path[:depth]):
-                items = path[depth:]
-                if depth == 1 and is_numbered(items):  # "5.2" is not "(2)" in 5.
-                    return None
-                return section if all(self._has_item(section, i, citation) for i in items) else None
+                return section if all(self.has_item(section, i) for i in path[depth:]) else None
         return None
 
-    def inside(self, outer: Section, path: Path, citation: Extent) -> Section | None:
+    def inside(self, outer: Section, path: Path) -> Section | None:
         """What a path names within a section: "(b)" in 4.1, or "4.1" in Article IV."""
         scope, base, _ = self._place(outer)
-        found = self.descend(scope, base + path, citation, len(base))
+        found = self.descend(scope, base + path, len(base))
         if found is None and base and path[: len(base)] == base:
-            return self.descend(scope, path, citation, len(base) + 1)
+            return self.descend(scope, path, len(base) + 1)
         return found
 
     def parts_of(self, scope: Scope, path: Path) -> list[Section]:
@@ -122,12 +122,29 @@ class SectionIndex:
         middle = [s for s in inner if s.start >= first.end and len(self.path_of(s)) == depth]
         return [first, *middle[:_MAX_RANGE], last] if first is not last else [first]
 
-    def _has_item(self, section: Section, item: str, citation: Extent) -> bool:
+    def has_item(self, section: Section, item: str) -> bool:
         """Whether the text of a section has an item "(b)" that is no section of its own."""
         positions = self._inline.get((item,), [])
         i = bisect_left(positions, section.start)
-        nearest = positions[i : i + 3]
-        return any(p < section.end and not citation.start <= p < citation.end for p in nearest)
+        return i < len(positions) and positions[i] < section.end
+
+    def has_items(self, section: Section, first: str) -> bool:
+        """Whether a list starts with that item, in a section's outline or in its text."""
+        scope, path, _ = self._place(section)
+        return bool(self.get(scope, (*path, first))) or self.has_item(section, first)
+
+    def may_head(self, number: str) -> bool:
+        """Whether a number stands anywhere as a heading's might, outside the citations."""
+        digits = r" ?\. ?".join(f"0?{part}" for part in to_path(number))
+        heads = re.compile(rf"(?<![\w.,$/-])(?:{digits}|{re.escape(number)})(?:\.0+)?(?!\d|\.\d)")
+        return any(
+            _TITLE.match(self.contract.text, match.end()) and not self._is_cited(match.start())
+            for match in heads.finditer(self.contract.text)
+        )
+
+    def _is_cited(self, position: int) -> bool:
+        i = bisect_left(self._cited, (position + 1,))
+        return i > 0 and position < self._cited[i - 1].end
 
     def _place(self, section: Section) -> tuple[Scope, Path, int]:
         return self._places[section.start, section.label]

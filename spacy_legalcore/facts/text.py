@@ -45,7 +45,8 @@ class ContractText:
     """Words parted by one space and paragraphs by one "\\n", with straight quotes."""
 
     def __init__(self, doc: Doc) -> None:
-        flat = FlatText(doc.text)
+        self.source = doc.text
+        flat = FlatText(self.source)
         is_kept = np.ones(len(flat.text), dtype=bool)
 
         def drop(match: re.Match[str]) -> str:
@@ -55,7 +56,7 @@ class ContractText:
         self.text = _FURNITURE.sub(drop, flat.text)
         self._offsets = flat.offsets[is_kept]
         starts, flags = doc.to_array([IDX, SENT_START]).reshape(-1, 2).T
-        self.sentence_starts = sorted({0, *self._flatten(starts[flags == 1].tolist())})
+        self.sentence_starts = sorted({0, *self.flatten(starts[flags == 1].tolist())})
         titles = self._read_group(doc, SECTION_TITLES)
         self.titles = [extent for extent, _ in titles]
         self.sections: list[Section] = []
@@ -112,12 +113,12 @@ class ContractText:
         end -= len(words) - len(words.rstrip(characters))
         return Extent(start, end) if start < end else None
 
-    def _flatten(self, offsets: Sequence[int]) -> list[int]:
+    def flatten(self, offsets: Sequence[int]) -> list[int]:
         return np.searchsorted(self._offsets, np.array(offsets, dtype=np.int64)).tolist()
 
     def _read_group(self, doc: Doc, key: str) -> list[tuple[Extent, Mark]]:
         rows = sorted(read_rows(doc, key), key=lambda row: (row.start_char, -row.end_char))
         marks = [Mark(*row[:2], doc.vocab.strings[row.label]) for row in rows]
-        starts = self._flatten([mark.start for mark in marks])
-        ends = self._flatten([mark.end for mark in marks])
+        starts = self.flatten([mark.start for mark in marks])
+        ends = self.flatten([mark.end for mark in marks])
         return list(zip(map(Extent, starts, ends), marks, strict=True))

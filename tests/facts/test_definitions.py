@@ -30,6 +30,38 @@ def meanings(doc):
             '"Term" has the meaning given below. It lasts a year (the "Term").',
             {"Term": "It lasts a year"},
         ),
+        ("“Fee”means $5. 1.2“Site”shall mean the mill.", {"Fee": "$5", "Site": "the mill"}),
+        (
+            "‘Owner’s Yard’ means the yard.\n\n‘Builders’ Risk Cover’ means the insurers’ policy."
+            "\n\n‘Goods’ means the Sellers’ flour.",
+            {
+                "Owner’s Yard": "the yard",
+                "Builders’ Risk Cover": "the insurers’ policy",
+                "Goods": "the Sellers’ flour",
+            },
+        ),
+        (
+            '1. Definitions\n\n"Debt" means (a) loans; (b) notes; and (c) leases.\n\n"Lien" means '
+            "(a) a pledge; (b) a charge; or (c) a mortgage.\n\n2. Loans\n\nThe Bank lends.",
+            {
+                "Debt": "(a) loans; (b) notes; and (c) leases",
+                "Lien": "(a) a pledge; (b) a charge; or (c) a mortgage",
+            },
+        ),
+        (
+            '1. Definitions. "Site" means the mill. "Rent," for any month, equals $5.',
+            {"Site": "the mill"},
+        ),
+        (
+            "Term\tMeaning\n\nWorking Day\ta day on which banks open\n\n“Site”\tThe mill\n\n"
+            "Goods\tmeans the flour.\n\n1. Supply. Seller delivers.",
+            {"Working Day": "a day on which banks open", "Site": "The mill", "Goods": "the flour"},
+        ),
+        (
+            '"Loan" has the meaning in Section 2.01.\n\nthe "Site" means and includes a mill.',
+            {"Loan": "has the meaning in Section 2.01", "Site": "a mill"},
+        ),
+        ("1. Prices\n\nWhite Flour\t$5 a sack\n\nBuyer takes White Flour.", {}),
         ('The goods are sold "as is" (see "Risks") under the mark "Oak".', {}),
         ('No "person" (as defined in the Act) may buy.', {}),
     ],

@@ -47,7 +47,7 @@ def references(doc):
         ("this Section", [["5.1"]]),
         ('Exhibit "A"', [["Exhibit A"]]),
         ("Section 2 of Exhibit A", [["Exhibit A, 2"], ["Exhibit A"]]),
-        ("Section 2 of Exhibit B", ["broken", "broken"]),
+        ("Section 2 of Exhibit B", ["broken"]),
         ("Section 2.1(d)", ["broken"]),
         ("Section 2.3 hereof", ["broken"]),
         ("Section 3 of this Agreement", [["3"]]),
@@ -105,10 +105,44 @@ def test_a_section_knows_what_cites_it(read):
 
 def test_an_amendment_that_quotes_new_clauses(read):
     doc = read(
-        "AMENDMENT NO. 1\n\n1. Section 2 is amended to read: This Agreement ends under Section 1."
+        "AMENDMENT NO. 1\n\n"
+        "1. Section 2 is amended to read: This Agreement ends under Section 1."
     )
     assert references(doc) == ["external", "external"]
 
 
 def test_the_footer_of_an_attachment_cites_nothing(read):
     assert references(read(CONTRACT.format("", "\n\n[Exhibit A to Supply Agreement]"))) == []
+
+
+def test_an_item_is_not_the_section_with_its_number(read):
+    doc = read(
+        "1. Goods. Seller sells.\n\n2. Disputes. Either party may: (1) sue; and (2) arbitrate.\n\n"
+        "2.1 Talks. The parties meet first.\n\n3. Costs. See Section 2.1 and Section 2(1)."
+    )
+    assert references(doc) == [["2.1"], ["2(1)"]]
+
+
+def test_a_bare_clause_is_in_the_list_around_it(read):
+    doc = read(
+        "1. Defaults.\n\n1.1 Events. These are defaults:\n\n(a) late payment;\n\n(b) insolvency;"
+        "\n\n(c) an event like that in clause (b) or, if worse than clause (b), clause (f).\n\n"
+        "1.2 Remedies. The Bank may act under paragraph (f) of the rules, or (f) sue."
+    )
+    assert references(doc)[:2] == [["1.1(b)"], ["1.1(b)"]]
+    assert all(found.span.text != "clause (f)" for found in doc._.references)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Section 7. Buyer pays 7 Notices Each notice is written",
+        "Section 2.1(a) and (z) the law",
+        "Section 4(b)",
+        "Section 2.2.4",
+        "Sections 7, 8, 9, 10 and 11",
+        "Schedule 2 below. Signed Schedule 2 Prices",
+    ],
+)
+def test_what_may_exist_is_not_called_broken(read, words):
+    assert "broken" not in references(read(CONTRACT.format(f"It is subject to {words}.", "")))
