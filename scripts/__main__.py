@@ -12,6 +12,7 @@ from .recipe import commands, data_commands
 from .section_recall import section_recall
 from .speed.command import benchmark
 from .tables import baselines, tables
+from .usual_case import usual_case
 
 app = typer.Typer(help="Train, score and time the pipeline.", **APP_SETTINGS)
 app.command()(data_commands.fetch)
@@ -30,6 +31,7 @@ app.command()(benchmark_llm)
 app.command()(duty_clauses)
 app.command()(section_recall)
 app.command()(tables)
+app.command()(usual_case)
 
 
 def _unquoted(argument: str) -> str:

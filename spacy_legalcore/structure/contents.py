@@ -12,6 +12,7 @@ _TITLE_AND_PAGE = re.compile(r"[A-Z][^\s.:]*+(?: [^\s.:]++){0,11}?\.?[ \n]\d{1,3
 _VERB = re.compile(r"\b(?:shall|will|may|must|means?|is|are|has|have|agrees?)\b")
 _FIRST_WORD = re.compile(r"\W{0,3}(\w*)")
 _CONTENTS_HEADING = re.compile(r"(?i:contents|index)\b\W*(?i:page\W*)?\Z")
+_SCHEDULES_HEADING = re.compile(r"\n(?i:(?:list of )?(?:exhibits and )?schedules):?\n\Z")
 _OPERATIVE = re.compile(r"\b(?:shall|will|must|agree[sd]?|hereby)\b|IN WITNESS|/s/|By:")
 _FILING_HEADING = re.compile(r"Exhibit \d")
 _LONGEST_LINE = 130
@@ -55,8 +56,17 @@ def drop_contents(text: str, markers: list[Marker]) -> list[Marker]:
         )
         if lines:
             dropped.update(headings[min(lines) : max(lines) + 1])
-    for marker, end in zip(headings, ends, strict=False):
-        if _has_leader(text, marker, end):
+    is_listed = False
+    for i, (marker, end) in enumerate(zip(headings, ends, strict=False)):
+        # Schedules are often listed by the numbers of the sections that cite them.
+        is_listed = len(marker.number) > 1 and (
+            (is_listed and brief[i - 1] and marker.number > headings[i - 1].number)
+            or (
+                brief[i]
+                and bool(_SCHEDULES_HEADING.search(text, max(marker.start - 40, 0), marker.start))
+            )
+        )
+        if is_listed or _has_leader(text, marker, end):
             dropped.add(marker)
     _drop_listed_attachments(text, markers, dropped)
     return [marker for marker in markers if marker not in dropped]

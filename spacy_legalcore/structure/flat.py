@@ -4,21 +4,14 @@ import re
 
 import numpy as np
 
+from ..letters import PlainLetters
+from .capitals import restore_case
+from .lines import find_heading_breaks, is_double_spaced
+
 _MARKUP = re.compile(r"</?(?:span|a|b|i|u|em|strong|br|p|sup|PAGE)(?:\s[^<>]{0,200})?/?>")
 _EMPHASIS = re.compile(r"_(?:(?<!\w_)_?(?=[^\W_])|(?<=[^\s_]_)_?(?!\w))")
 _MARKDOWN_HEADING = re.compile(r"#(?<![^\n\ufeff]#)#{0,5}(?=[^\S\n])[^\n]*")
 _BULLET = re.compile(r"\n[^\S\n]*+([-+•])(?=[^\S\n]++\**\(?\w{1,4}[.)])")
-# Too short for a wrapped line, and either numbered or capitalised as a heading is.
-_HEADING_LINE = re.compile(
-    r"[\n\r](?=[^\n\r]{3,40}\r(?![a-z]))(?:\d{1,2}\.[\d.]* [A-Z][A-Za-z ,&'/-]*[A-Za-z]"
-    r'|(?:(?<=\n)|(?<=[.:]\r)|(?<=\."\r))'
-    r"(?:(?:[A-Z\d(&-][^\s,;]*+|of|and|the|to|for) ){0,6}[A-Z\d(][^\s,;]*+)(?=\r)"
-)
-# A narrow wrap can part "SECTION" from its number, and then neither line is a heading.
-_PARTED_NUMBER = re.compile(
-    r"(?<![^\n\r])(?i:section|article|clause|exhibit|schedule|annex|appendix)"
-    r"(\r)(?=\d|[IVX]+\b|[A-Z]\b)"
-)
 
 _SPACE, _LINE, _PARAGRAPH, _DROPPED = map(ord, " \r\n\0")
 # In the table every line ending is "\r" and a paragraph separator is "\n".
@@ -31,7 +24,7 @@ for _characters, _plain in {
     "“”„": '"',
     "‘’": "'",
     "‐‑–—": "-",
-    "*\\\ufeff\u200b\xad": "\0",
+    "*\\\ufeff": "\0",
 }.items():
     _PLAIN[list(map(ord, _characters))] = ord(_plain)
 
@@ -39,28 +32,26 @@ for _characters, _plain in {
 class FlatText:
     """Words parted by one space, paragraphs by one "\\n", with straight quotes and no markup.
 
-    A lone line break counts as a space, except around a line that is plainly a heading.
+    A lone line break counts as a space, except around a line that is plainly a heading. Ligatures
+    are spelt out, and prose in capitals has its usual case.
     """
 
     def __init__(self, source: str) -> None:
         self.source = source
-        original = np.frombuffer(source.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
+        plain = PlainLetters(source)
+        original = np.frombuffer(plain.text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
         codes = _PLAIN.take(original, mode="clip")
         codes[:-1][(original[:-1] == ord("\r")) & (original[1:] == ord("\n"))] = _DROPPED
-        _drop_markup(source, codes)
+        _drop_markup(plain.text, codes)
         kept = np.flatnonzero(codes != _DROPPED)
-        codes, kept = _collapse_spaces(codes.take(kept), kept)
-        self.offsets = kept
+        spacing = 2 if is_double_spaced(plain.text) else 1
+        codes, kept = _collapse_spaces(codes.take(kept), kept, spacing)
+        self.offsets = plain.offsets.take(kept)
         """Where each character of `text` stands in the source."""
-        for parted in _PARTED_NUMBER.finditer(_decode(codes)):
-            codes[parted.start(1)] = _SPACE
-        for line in _HEADING_LINE.finditer("\n" + _decode(codes)):
-            codes[line.end() - 1] = _PARAGRAPH
-            if line.start():
-                codes[line.start() - 1] = _PARAGRAPH
+        codes[find_heading_breaks(_decode(codes))] = _PARAGRAPH
         self._line_ends = codes == _LINE
         codes[self._line_ends] = _SPACE
-        self.text = _decode(codes)
+        self.text = restore_case(_decode(codes))
 
     def locate_start(self, position: int) -> int:
         """Where the word at `position` starts in the source, with the markup that opens it."""
@@ -99,8 +90,13 @@ def _drop_markup(source: str, codes: np.ndarray) -> None:
         codes[end : end + 1] = _PARAGRAPH
 
 
-def _collapse_spaces(codes: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Keep one character for each run of white space, and none at either end."""
+def _collapse_spaces(
+    codes: np.ndarray, offsets: np.ndarray, spacing: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Keep one character for each run of white space, and none at either end.
+
+    spacing (int): How many line breaks end a line. Any more end a paragraph.
+    """
     blank = (codes == _SPACE) | (codes == _LINE) | (codes == _PARAGRAPH)
     keep = ~blank
     keep[1:] |= ~blank[:-1]
@@ -110,7 +106,7 @@ def _collapse_spaces(codes: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray
     runs = np.searchsorted(kept, breaks, side="right") - 1
     breaks, runs = breaks[runs >= 0], runs[runs >= 0]
     flat[runs] = _LINE
-    flat[runs[1:][runs[1:] == runs[:-1]]] = _PARAGRAPH
+    flat[runs[spacing:][runs[spacing:] == runs[:-spacing]]] = _PARAGRAPH
     flat[runs[codes[breaks] == _PARAGRAPH]] = _PARAGRAPH
     length = len(kept) - int(len(kept) > 0 and blank[-1])
     return flat[:length], offsets.take(kept[:length])

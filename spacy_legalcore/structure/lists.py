@@ -1,14 +1,22 @@
 """The lettered and numbered items inside one section."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cache
 
 from ..numerals import ROMAN
 from .markers import Marker, Place
+from .titles import find_title
 
 _DEEPEST = 6
 _LOOKAHEAD = 40
+_DEFINITION = re.compile(
+    r'(?:\n|[.:] )(?P<term>"[A-Z][^"\n]{1,80}"[^.\n]{0,80}?|(?:[A-Z][\w/-]*+ ){0,5}[A-Z][\w/-]*+:?)'
+    r"(?: (?:shall )?(?:means?|ha(?:s|ve) the meanings?)\b|(?<=\")(?::| -))"
+)
+_END_OF_DEFINITION = re.compile(r'\."?\s')
+_SHORTEST_GLOSSARY = 5
 
 
 @dataclass(slots=True, eq=False)
@@ -43,6 +51,24 @@ def _readings(name: str) -> dict[str, int]:
     if lower.isalpha() and len(set(lower)) == 1:
         readings["a" if name == lower else "A"] = ord(lower[0]) - 96 + 26 * (len(name) - 1)
     return readings
+
+
+def drop_parts_of_definitions(
+    text: str, markers: list[Marker], start: int, end: int
+) -> list[Marker]:
+    """In a list of unnumbered definitions, an "(a)" is cited through its term, not its section."""
+    numbered = {marker.end for marker in markers}
+    entries = [m for m in _DEFINITION.finditer(text, start, end) if m.start("term") not in numbered]
+    if len(entries) < _SHORTEST_GLOSSARY:
+        return markers
+    last = _END_OF_DEFINITION.search(text, entries[-1].end(), end)
+    glossary = range(entries[0].start(), last.end() if last else end)
+
+    def is_headed(marker: Marker) -> bool:
+        title_end = find_title(text, marker.end, end) if marker.place >= Place.SENTENCE else None
+        return title_end is not None and text.startswith(".", title_end)
+
+    return [marker for marker in markers if marker.start not in glossary or is_headed(marker)]
 
 
 def find_lists(markers: list[Marker], sentence_starts: list[int]) -> list[ItemList]:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from .contents import drop_contents
 from .flat import FlatText
 from .headings import choose_headings
-from .lists import ItemList, find_lists
+from .lists import ItemList, drop_parts_of_definitions, find_lists
 from .markers import Kind, Marker, Place, find_markers
 from .numbering import number_indented_lists
 from .sentences import find_sentence_starts
-from .titles import find_title, find_unnumbered_titles
+from .titles import find_enclosed_title, find_title, find_unnumbered_titles
 
 PREAMBLE, RECITALS, SIGNATURES = "Preamble", "Recitals", "Signatures"
 
@@ -24,9 +24,11 @@ _RECITALS = re.compile(
 )
 _AGREEMENT = re.compile(r"N(?:OW|ow),? (?i:therefore)")
 _SIGNATURES = re.compile(r"I(?:N WITNESS (?:WHERE|THERE)OF|n [Ww]itness [Ww]hereof)")
-_AFTER_TITLE = re.compile(r" ?[.:]?[ \n]?(?:--? )?")
+_AFTER_TITLE = re.compile(r'"? ?[.:]?"?[ \n]?(?:--? )?')
 # "3.2(b)" and "Exhibit A, 3(b)", but "Exhibit A, (b)" and "Preamble, (b)".
 _TAKES_BRACKETS = re.compile(r"(?:.+, |Recital )?(?:[\dIVXL.]+|(?:\d+\.)?[A-Z](?:\.[\d.]+)?|.*\))")
+# Its title may be centred on several lines, with blank ones between.
+_ARTICLE_IN_CAPITALS = re.compile(r"ARTICLE \w+\.?\s[A-Z\s,;&'-]{1,200}\.?")
 _JOINS_NEXT_ITEM = re.compile(r"[;,](?: and| or)?\s\Z")
 
 
@@ -224,6 +226,7 @@ def _list_items(
         end = min(owner.end, owners[i].start) if i < len(owners) else owner.end
         inside = candidates[bisect_left(starts, owner.body) : bisect_left(starts, end)]
         if inside and owner.label != SIGNATURES:
+            inside = drop_parts_of_definitions(text, inside, owner.body, end)
             add(find_lists(inside, sentence_starts), owner.label, end)
     return items
 
@@ -259,11 +262,18 @@ def _item_label(parent: str, marker: Marker) -> str:
 
 def _find_titles(text: str, nodes: list[_Node]) -> None:
     for i, node in enumerate(nodes, 1):
-        if not node.may_have_title or not text[node.body : node.body + 1].isupper():
+        if not node.may_have_title:
             continue
         limit = min(node.end, nodes[i].start) if i < len(nodes) else node.end
         limit -= text[limit - 1] in " \n"
-        end = find_title(text, node.body, limit)
+        node.title = find_enclosed_title(text, node.body, limit)
+        end = (
+            find_title(text, node.body, limit)
+            if text[node.body : node.body + 1].isupper()
+            else None
+        )
+        if end and _ARTICLE_IN_CAPITALS.fullmatch(text, node.start, limit):
+            end = node.body + len(text[node.body : limit].rstrip("."))
         # An item that is only a name or a phrase has nothing for it to be the title of.
         if end is not None and (node.end - end > 3 or not node.label.endswith(")")):
             node.title = (node.body, end)

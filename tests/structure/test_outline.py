@@ -326,3 +326,50 @@ def test_sections_always_nest(pieces):
 def test_the_quick_scan_misses_no_marker(pieces):
     text = "\n" + " ".join(pieces)
     assert [m.span() for m in _scan(text)] == [m.span() for m in _MARKER.finditer(text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("4.1 Increased\nCosts. Bo shall pay them.", "Increased Costs"),
+        ("4.1 NEGATIVE\nCOVENANTS\n\nBo shall not borrow.", "NEGATIVE COVENANTS"),
+        (
+            "4.1 Sharing of\nPayments; 21-Day\nLimit. Bo shares.",
+            "Sharing of Payments; 21-Day Limit",
+        ),
+        ("ARTICLE 4\n\nTERMS\nAND FEES\n\nBo shall pay.", "TERMS AND FEES"),
+        ("ARTICLE 4\n\nPLEDGES AND\n\nLIENS\n\nBo shall pay.", "PLEDGES AND LIENS"),
+        ("ARTICLE 4\n\nSTEPS\n\nBEFORE A LOAN\n\n4.1 Bo shall sign.", "STEPS BEFORE A LOAN"),
+        ("4.1 Use of\n    ------\nLoans. Bo shall farm.", "Use of ------ Loans"),
+        (
+            "4.1 Papers to be Signed before\nClosing. Bo signs.",
+            "Papers to be Signed before Closing",
+        ),
+        ("4.1 Time is of the Essence. Bo hurries.", "Time is of the Essence"),
+        ('4.1 "Late Fees". Bo shall pay them.', "Late Fees"),
+        ("4.1 [Reserved].", "[Reserved]"),
+        ("4.1 Fees\nBo shall pay them.", "Fees"),
+        ("4.1 FEES\nLate Fees. Bo shall pay them.", "FEES"),
+        ("4.1 Each\nLender shall sign.", None),
+        ("4.1 If (i) Bo is late or (ii) Ann is ill, work stops.", None),
+    ],
+)
+def test_a_title_is_whole_or_absent(text, title):
+    found = next(iter(titles(text).values()))
+    assert (found and " ".join(found.split())) == title
+
+
+def test_where_lines_break_anywhere_a_first_word_is_no_title():
+    ragged = "".join(f"{n}. Bo\nshall dig a well.\n\n" for n in range(1, 9))
+    assert titles(ragged + "9. Paying\nAgent shall pay for it.")["9"] is None
+
+
+def test_the_parts_of_unnumbered_definitions_are_no_sections():
+    entries = "".join(f'"{t} Fee" means (a) a toll; or (b) a fine.\n\n' for t in "VWXYZ")
+    text = f"1. Words.\n\n(a) Terms. Here:\n\n{entries}(b) Plurals count too.\n\n2. Fees. Bo pays."
+    assert labels(text) == ["1", "1(a)", "1(b)", "2"]
+
+
+def test_schedules_listed_by_number_are_no_sections():
+    listing = "LOAN\n\nSCHEDULES\n\n1.1 Lenders\n\n4.7 Liens\n\n" + OPENING + "\n\n"
+    assert labels(listing + CLAUSES) == ["Preamble", *map(str, range(1, 13))]
