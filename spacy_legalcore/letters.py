@@ -1,4 +1,4 @@
-"""A text with its ligatures spelt out and its soft hyphens gone, and the way back to its offsets."""
+"""A text with its ligatures spelt out and its soft hyphens gone, and the way back."""
 
 import re
 from collections.abc import Callable

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import Any, NotRequired, TypedDict
 
-from spacy.attrs import IDX, IS_SPACE, LENGTH, SENT_START
+from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.tokens import Doc, Span
 
 from .annotations import mention_readings
@@ -18,9 +18,12 @@ from .annotations.fact_rows import FactFields, fact_fields
 from .annotations.facts import has_facts
 from .annotations.reviews import UNREVIEWED, review_statuses
 from .annotations.sections import get_page, get_section, get_section_title
+from .annotations.sentences import sentence_flags
+from .annotations.span_rows import cached_text
 from .annotations.stored_causes import RIGHTS
 from .annotations.wording import is_doubted, word_duty
 from .errors import AnnotationError
+from .language import language_warning
 
 # Adding a field keeps the version. Removing one, or changing its meaning, needs a new one.
 RECORD_VERSION = 1
@@ -244,7 +247,8 @@ def to_record(
         record["termination_rights"] = right_rows(doc)
     if has_facts(doc):
         record.update(fact_fields(doc))  # type: ignore[typeddict-item]
-    record["warnings"] = list(warnings)
+    notes = [*warnings, language_warning(cached_text(doc))]
+    record["warnings"] = list(dict.fromkeys(filter(None, notes)))
     return record
 
 
@@ -337,11 +341,11 @@ class _Clauses:
     """Finds a mention's sentence, or as many whole words of it as the limit allows."""
 
     def __init__(self, doc: Doc) -> None:
-        table = doc.to_array([IDX, LENGTH, SENT_START, IS_SPACE]).astype("int64")
-        starts, lengths, opens, blank = table.T
+        table = doc.to_array([IDX, LENGTH, IS_SPACE]).astype("int64")
+        starts, lengths, blank = table.T
         self.sentence_starts = [
             0,
-            *starts[opens == 1].tolist(),
+            *starts[sentence_flags(doc)].tolist(),
             int((starts + lengths).max(initial=0)),
         ]
         self.word_starts = starts[blank == 0].tolist()

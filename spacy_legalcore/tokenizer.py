@@ -25,7 +25,7 @@ _CLITIC = rf"['’](?i:s|d|m|ll|re|ve)(?!{_LETTER})"
 _ABBREVIATIONS = "|".join(
     sorted(text[:-1] for text in TOKENIZER_EXCEPTIONS if re.fullmatch(r"[A-Za-z]{2,}\.", text))
 )
-_TOKEN = "|".join(
+_KINDS = "|".join(
     [
         r"""(?:https?://|www\.)[^\s<>()\[\]"“”'‘’]*[\w/]""",
         r"[^\W_][\w.+-]{0,63}+@[\w-]++(?>(?:\.[\w-]++)+)",
@@ -42,6 +42,7 @@ _TOKEN = "|".join(
         r"_++|\.++|-++|\*++|=++|#++|\S",
     ]
 )
+TOKEN = re.compile(_KINDS)
 
 
 @spacy.registry.tokenizers(TOKENIZER_NAME)
@@ -51,9 +52,7 @@ def create_tokenizer() -> Callable[[Language], Tokenizer]:
 
 def _build_tokenizer(nlp: Language) -> Tokenizer:
     # Every token is an "infix", so the tokenizer cuts at both ends of each match.
-    return Tokenizer(
-        nlp.vocab, infix_finditer=re.compile(_TOKEN).finditer, max_cache_size=_CACHE_SIZE
-    )
+    return Tokenizer(nlp.vocab, infix_finditer=TOKEN.finditer, max_cache_size=_CACHE_SIZE)
 
 
 def blank_pipeline() -> Language:

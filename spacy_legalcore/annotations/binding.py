@@ -4,9 +4,11 @@ import re
 
 from spacy.tokens import Doc, Span
 
+from ..letters import plain_letters
 from .contracts import CONTRACTS, by_contract, contract_at
 from .definitions import DEFINITIONS
 from .parties import NAMED, PARTIES, Party, to_party
+from .sentences import sentence_around
 from .span_rows import cached_index
 from .table import Entry
 
@@ -97,7 +99,7 @@ def _names_by_contract(doc: Doc) -> dict[int, _Names]:
 
 def _words(span: Span) -> tuple[str, ...]:
     """The words without case or number, so that "Lenders" and "LENDER" are one."""
-    words = _WORD.findall(span.text.lower().replace("’", "'"))
+    words = _WORD.findall(plain_letters(span.text).lower().replace("’", "'"))
     singular = (re.sub(r"(?<=\w\w[^s])s$", "", re.sub(r"ies$", "y", word)) for word in words)
     return tuple(_PRONOUNS.get(word, word) for word in singular)
 
@@ -123,10 +125,8 @@ def _ends_name(words: tuple[str, ...], i: int) -> bool:
 
 def _first_in_sentence(pronoun: Span, names: _Names) -> set[int]:
     """Who "it" is in "If Buyer rejects the goods, it shall": the first party of the sentence."""
-    doc, start = pronoun.doc, pronoun.start
-    while start > max(pronoun.start - _LOOK_BACK, 0) and not doc[start].is_sent_start:
-        start -= 1
-    words = _words(doc[start : pronoun.start])
+    start = max(sentence_around(pronoun).start, pronoun.start - _LOOK_BACK)
+    words = _words(pronoun.doc[start : pronoun.start])
     i = 0
     while i < len(words):
         i, parties = names.at(words, i)

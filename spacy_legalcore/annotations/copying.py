@@ -10,6 +10,7 @@ from .duties import copy_duties
 from .events import EVENTS, LINKS, EventIndex, Link, set_events, set_links
 from .facts import copy_facts
 from .sections import PAGES, SECTION_TITLES, SECTIONS
+from .sentences import SENTENCES
 from .span_rows import Row, read_rows
 from .stored_causes import copy_causes
 from .stored_readings import STORED_READINGS
@@ -75,7 +76,7 @@ def _copy_events_and_sections(source: Doc, target: Doc, offset: int) -> Losses:
         label, kb_id = strings[row.label], strings[row.kb_id]
         return target.char_span(start, end, label, kb_id, alignment_mode=mode)
 
-    for key in (SECTIONS, SECTION_TITLES, PAGES):
+    for key in (SECTIONS, SECTION_TITLES, PAGES, SENTENCES):
         if key in source.spans:
             clipped = (
                 (row, max(row.start_char - offset, 0), min(row.end_char - offset, length))

@@ -7,6 +7,7 @@ from functools import partial
 from spacy.tokens import Doc, Span
 
 from ..errors import LegalCoreError
+from ..letters import plain_letters
 from ..quantities.calendars import Calendar, business_day_test
 from ..quantities.days import count_from, read_day
 from ..quantities.periods import Period
@@ -54,13 +55,17 @@ def due_date(
         return None
     period = Period(amount, unit, business_days)
     calendar = calendar or _calendar(start_span)
-    return count_from(start_span.text, start, period, before=before, calendar=calendar)
+    return count_from(
+        plain_letters(start_span.text), start, period, before=before, calendar=calendar
+    )
 
 
 def date_named(span: Span) -> date | None:
     """The day that words such as "the Effective Date" or "1 May 2027" stand for, as a whole."""
     resolve = partial(_date_named, span)
-    return read_day(span.text, resolve, day_first=day_first(span), calendar=_calendar(span))
+    return read_day(
+        plain_letters(span.text), resolve, day_first=day_first(span), calendar=_calendar(span)
+    )
 
 
 def _calendar(span: Span) -> str | None:

@@ -18,6 +18,7 @@ from ..quantities.currencies import infer_currencies
 from ..quantities.dates import find_dates
 from ..quantities.periods import find_nth_days, find_periods
 from ..quantities.times import Offsets, TimeWords, parse_time
+from ..tables import part_cells
 from .amendments import is_amended
 from .contracts import CONTRACTS, day_first
 from .due_dates import date_named, due_date
@@ -113,6 +114,15 @@ def snap_quantities(duty: Duty) -> Duty:
     )
 
 
+def amounts_in(span: Span) -> list[Span]:
+    return [_span(span.doc, *match[:2]) for match in _amounts_at(span) if match.is_certain]
+
+
+def times_in(span: Span) -> list[Span]:
+    """Its dates and periods, without their opening words."""
+    return [_span(span.doc, *match[:2]) for match in _times_at(span)]
+
+
 def _is_money(match: AmountMatch) -> bool:
     return match.is_certain and match.amount.value is not None
 
@@ -126,7 +136,7 @@ class _Quantities:
     """The whole amounts, periods and dates of a Doc, each kind in order."""
 
     def __init__(self, doc: Doc) -> None:
-        text = cached_text(doc)
+        text = part_cells(cached_text(doc))
         self.times = [find_periods(text), find_nth_days(text), find_dates(text)]
         self.amounts: list[AmountMatch] = []
         starts = [0, *(contract.head.start for contract in CONTRACTS.read(doc)[1:])]

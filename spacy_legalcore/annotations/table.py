@@ -11,6 +11,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..errors import AnnotationError
+from ..letters import plain_letters
 from .span_rows import cached_index, read_rows
 
 
@@ -138,4 +139,4 @@ class Table:
 
 def plain_text(span: Span) -> str:
     """The words of a span on one line."""
-    return " ".join(span.text.split())
+    return " ".join(plain_letters(span.text).split())

@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from ..annotations.duties import NO_DUTY_HEAD, TRIGGERS
 from ..annotations.events import EVENTS
 from ..errors import FormatError, LegalCoreError
+from ..language import NOT_ENGLISH
 from ..readers import Contract, read_contract
 from ..records import Record, to_record
 from ..startup import without_collection
@@ -61,7 +62,9 @@ class Extractor:
                 f"raise it with --max-length {length}"
             )
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", NO_DUTY_HEAD)  # The record says so.
+            warnings.filterwarnings(
+                "ignore", f"{NO_DUTY_HEAD}|{NOT_ENGLISH}"
+            )  # The record says so.
             doc = nlp(contract.to_doc(nlp))
         if EVENTS not in doc.spans:
             raise SetupError(f"the model {self.settings.model} has no event_tagger")

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from spacy.attrs import IDX, SENT_START
+from spacy.attrs import IDX
 from spacy.tokens import Doc
 
 from ..annotations.sections import SECTION_TITLES, SECTIONS
+from ..annotations.sentences import sentence_flags
 from ..annotations.span_rows import read_rows
 from ..annotations.table import Mark
 from ..structure.flat import FlatText
@@ -55,8 +56,8 @@ class ContractText:
 
         self.text = _FURNITURE.sub(drop, flat.text)
         self._offsets = flat.offsets[is_kept]
-        starts, flags = doc.to_array([IDX, SENT_START]).reshape(-1, 2).T
-        self.sentence_starts = sorted({0, *self.flatten(starts[flags == 1].tolist())})
+        starts = doc.to_array(IDX)[sentence_flags(doc)]
+        self.sentence_starts = sorted({0, *self.flatten(starts.tolist())})
         titles = self._read_group(doc, SECTION_TITLES)
         self.titles = [extent for extent, _ in titles]
         self.sections: list[Section] = []

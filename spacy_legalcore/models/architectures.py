@@ -124,11 +124,11 @@ def begin_encoding(model: Model, doc: Doc, pool: Executor) -> Callable[[], Float
 
 
 def _by_token(vectors: torch.Tensor, words: Words, doc: Doc) -> torch.Tensor:
-    if len(words) == len(doc):
+    if len(words) == words.n_rows == len(doc):
         return vectors
-    rows = torch.from_numpy(words.tokens).to(vectors.device)
+    rows = torch.from_numpy(words.rows(words.n_rows)).to(vectors.device)
     with one_thread_each():
-        return vectors.new_zeros((len(doc), vectors.shape[1])).index_copy_(0, rows, vectors)
+        return vectors.new_zeros((words.n_rows, vectors.shape[1])).index_copy_(0, rows, vectors)
 
 
 def _backward(outputs: list[torch.Tensor], gradients: list[Floats2d]) -> None:
@@ -154,12 +154,16 @@ def build_encoder_listener(upstream: str = "event_encoder") -> Tok2Vec:
     return EncoderListener(upstream)
 
 
+def _are_its_vectors(rows: Floats2d | None, doc: Doc) -> bool:
+    return rows is not None and (len(rows) == len(doc) or len(rows) == shared_words(doc).n_rows)
+
+
 def _listen(model: EncoderListener, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
     if is_train and model._batch_id is not None:
         model.verify_inputs(docs)
         return model._outputs, model.backprop_and_clear
     outputs: list[Any] = [doc.user_data.get(VECTORS) for doc in docs]
-    if any(rows is None or len(rows) != len(doc) for rows, doc in zip(outputs, docs, strict=True)):
+    if not all(map(_are_its_vectors, outputs, docs)):
         raise LegalCoreError(
             f"The Doc has no vectors from '{model.upstream_name}' for its tokens. Run that "
             "component first, with no retokenising or event_cleaner in between; when training "
@@ -250,8 +254,8 @@ def _run_head(model: Model, X: HeadInput, is_train: bool) -> tuple[list[Floats2d
             if extra is None:
                 outputs.append(vectors.new_zeros((0, 1)))
                 continue
-            if len(words) < len(vectors):
-                vectors = vectors.index_select(0, torch.from_numpy(words.tokens).to(device))
+            if not numpy.array_equal(rows := words.rows(len(vectors)), numpy.arange(len(vectors))):
+                vectors = vectors.index_select(0, torch.from_numpy(rows).to(device))
             tensors = (torch.from_numpy(numpy.asarray(array)).to(device) for array in extra)
             outputs.append(module(vectors, *tensors))
 

@@ -49,7 +49,8 @@ def _find_triggers(
         rows, own = (torch.from_numpy(array).to(by_token.device) for array in (tokens, traits))
         return reader.find(by_token.index_select(0, rows), own)
 
-    batches = (_batches(array, _MAX_BATCH_WORDS) for array in (words.tokens, words.traits))
+    arrays = words.rows(len(by_token)), words.traits
+    batches = (_batches(array, _MAX_BATCH_WORDS) for array in arrays)
     found, described = map(torch.cat, zip(*pool.map(find, *batches), strict=True))
     return found[:, 1].exp().cpu().numpy(), described
 
@@ -65,7 +66,8 @@ def _read(
     from .cpu import fast_gru
 
     gru = fast_gru(reader.reader) if by_token.device.type == "cpu" else None
-    tokens, reaches = words.tokens[views.words[:, TRIGGER_SLOT]], needed_slots(words, views)
+    tokens = words.rows(len(by_token))[views.words[:, TRIGGER_SLOT]]
+    reaches = needed_slots(words, views)
     readings = numpy.empty((len(tokens), READING_SIZE), dtype=numpy.float32)
 
     @torch.no_grad()

@@ -1,4 +1,4 @@
-"""A Doc's visible tokens as arrays. The models see only these, so spacing cannot matter."""
+"""A Doc's words as arrays. The models see only these, so neither typing nor tokens matter."""
 
 from bisect import bisect_left
 from functools import cached_property
@@ -10,7 +10,9 @@ from spacy.attrs import IDX, ORTH, SENT_START
 from spacy.tokens import Doc
 
 from ..annotations.sections import SECTION_TITLES, SECTIONS
-from ..annotations.span_rows import group_states, read_rows
+from ..annotations.sentences import SENTENCES, sentence_flags
+from ..annotations.span_rows import cached_text, group_states, read_rows
+from ..structure.words import find_words
 from .lexicon import (
     CONTENT,
     LOWER,
@@ -54,14 +56,21 @@ class Words:
     """Every array has one value for each word, and positions count words, not tokens."""
 
     def __init__(self, doc: Doc) -> None:
-        orths, offsets, sentence_starts = doc.to_array([ORTH, IDX, SENT_START]).reshape(-1, 3).T
-        distinct, form_ids = numpy.unique(orths, return_inverse=True)
-        strings = doc.vocab.strings
-        self.forms = [normalize(strings[orth]) for orth in distinct.tolist()]
-        self.tokens = numpy.flatnonzero(numpy.array([*map(bool, self.forms)])[form_ids])
-        self.form_ids = form_ids[self.tokens]
-        self._offsets = offsets[self.tokens].astype(numpy.int64)
-        self.sentence = numpy.cumsum(sentence_starts == 1)[self.tokens]
+        texts, starts, ends = find_words(cached_text(doc))
+        numbers = {text: i for i, text in enumerate(dict.fromkeys(texts))}
+        self.forms = [*map(normalize, numbers)]
+        form_ids = numpy.array([*map(numbers.__getitem__, texts)], dtype=numpy.int64)
+        visible = numpy.array([*map(bool, self.forms)], dtype=bool)[form_ids]
+        self.form_ids, self._offsets = form_ids[visible], starts[visible]
+        offsets = doc.to_array(IDX).astype(numpy.int64)
+        # The first and the last token of each word.
+        self.tokens = offsets.searchsorted(self._offsets, side="right") - 1
+        self.last_tokens = offsets.searchsorted(ends[visible]) - 1
+        # Vectors are kept by token. A token's further words have theirs after the last token's.
+        is_further = self.tokens == shifted(self.tokens, -1, fill=-1)
+        self.n_rows = len(doc) + int(is_further.sum())
+        self._rows = numpy.where(is_further, len(doc) - 1 + is_further.cumsum(), self.tokens)
+        self.sentence = numpy.cumsum(sentence_flags(doc))[self.tokens]
         sections = self._locate(doc, SECTIONS)
         opened, closed = (numpy.bincount(edge, minlength=len(self) + 1) for edge in sections)
         # For a word that opens sections, how many others it is nested in.
@@ -69,7 +78,7 @@ class Words:
         self.opens_section = opened[:-1] > 0
         self._titles = self._locate(doc, SECTION_TITLES)
         self._sections = sections
-        self._labels = [strings[row.label] for row in read_rows(doc, SECTIONS)]
+        self._labels = [doc.vocab.strings[row.label] for row in read_rows(doc, SECTIONS)]
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -80,7 +89,12 @@ class Words:
 
     def from_tokens(self, bounds: Ints) -> Ints:
         """Token ranges as word ranges."""
-        return numpy.searchsorted(self.tokens, bounds)
+        first = self.last_tokens.searchsorted(bounds[..., 0])
+        return numpy.stack([first, self.tokens.searchsorted(bounds[..., 1])], axis=-1)
+
+    def rows(self, n_rows: int) -> Ints:
+        """Each word's row among vectors. Where they are one a token, its words share it."""
+        return self._rows if n_rows == self.n_rows else self.tokens
 
     def from_characters(self, start: int, end: int) -> tuple[int, int]:
         """The words that start in a range of characters."""
@@ -89,7 +103,9 @@ class Words:
 
     def to_tokens(self, bounds: Ints) -> Ints:
         """Word ranges as token ranges."""
-        return numpy.stack([self.tokens[bounds[:, 0]], self.tokens[bounds[:, 1] - 1] + 1], axis=1)
+        return numpy.stack(
+            [self.tokens[bounds[:, 0]], self.last_tokens[bounds[:, 1] - 1] + 1], axis=1
+        )
 
     @cached_property
     def _entries(self) -> Ints:
@@ -219,7 +235,7 @@ _shared: WeakKeyDictionary[Doc, tuple[tuple, list, Words]] = WeakKeyDictionary()
 
 def shared_words(doc: Doc) -> Words:
     """The same Words for each component in turn, unless the tokens or the sections have changed."""
-    groups = [doc.spans.get(key) for key in (SECTIONS, SECTION_TITLES)]
+    groups = [doc.spans.get(key) for key in (SECTIONS, SECTION_TITLES, SENTENCES)]
     state = doc.to_array([ORTH, IDX, SENT_START]).tobytes(), group_states(groups)
     if doc not in _shared or _shared[doc][0] != state:
         _shared[doc] = state, groups, Words(doc)

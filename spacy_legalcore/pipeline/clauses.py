@@ -117,8 +117,8 @@ class ClauseTaggerPipe(HeadPipe):
         ]
 
         def in_tokens(found: Found) -> Found:
-            tokens = words.tokens
-            return sorted((int(tokens[a]), int(tokens[b - 1]) + 1, *rest) for a, b, *rest in found)  # type: ignore[misc]
+            first, last = words.tokens, words.last_tokens
+            return sorted((int(first[a]), int(last[b - 1]) + 1, *rest) for a, b, *rest in found)  # type: ignore[misc]
 
         return in_tokens(whole), in_tokens(parts)
 

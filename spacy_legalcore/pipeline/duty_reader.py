@@ -25,6 +25,7 @@ from ..models.duty_targets import align_duties
 from ..models.duty_views import find_views
 from ..models.shims import to_tensor
 from ..models.words import Words, shared_words
+from ..table_duties import spread_over_tables
 from .head import HeadPipe
 
 _ABSENT = "absent"
@@ -66,7 +67,7 @@ class TrainedDuties(HeadPipe):
         for doc, duties in zip(docs, predictions, strict=True):
             if duties is not None:
                 duties = [snap_quantities(duty) for duty in duties if not is_deleted(duty.trigger)]
-                set_duties(doc, duties)
+                set_duties(doc, spread_over_tables(doc, duties))
 
     def _read(self, doc: Doc) -> list[Duty]:
         return [duty for duty, _ in self.weigh(doc)]
@@ -76,7 +77,7 @@ class TrainedDuties(HeadPipe):
         words = shared_words(doc)
 
         def span(bounds: Range) -> Span:
-            return doc[words.tokens[bounds[0]] : words.tokens[bounds[1] - 1] + 1]
+            return doc[words.tokens[bounds[0]] : words.last_tokens[bounds[1] - 1] + 1]
 
         # Two verbs of one action are one duty.
         by_action: dict[Range, tuple[float, Reading]] = {}

@@ -1,7 +1,9 @@
 """The `contract_sections` component."""
 
+import warnings
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, cast
 
@@ -13,6 +15,8 @@ from spacy.tokens import Doc, Span
 from thinc.types import Ints2d
 
 from ..annotations.sections import SECTION_TITLES, SECTIONS
+from ..annotations.sentences import SENTENCES, sentence_flags
+from ..language import language_warning
 from ..structure import Section, find_structure
 
 
@@ -50,10 +54,13 @@ class ContractSections(Pipe):
             orths, spaces, given = doc.to_array([ORTH, SPACY, SENT_START]).reshape(-1, 3).T
             text, starts, ends = _join_tokens(doc, orths, spaces.astype(np.int64))
             structure = find_structure(text)
-            if needs_sections:
-                _set_sections(doc, structure.sections, starts, ends)
             if needs_sentences:
                 _set_sentences(doc, structure.sentence_starts, ends, given.astype(np.int64))
+            if needs_sections:
+                _set_sections(doc, structure.sections, starts, ends)
+                _keep_own_sentences(doc, structure.sentence_starts, ends)
+                if warning := language_warning(text):
+                    warnings.warn(warning, stacklevel=1)
         if SECTION_TITLES not in doc.spans:
             doc.spans[SECTION_TITLES] = []
         return doc
@@ -109,6 +116,17 @@ def _set_sections(doc: Doc, sections: list[Section], starts: np.ndarray, ends: n
     doc.spans[SECTIONS] = spans
     if SECTION_TITLES not in doc.spans:
         doc.spans[SECTION_TITLES] = title_spans
+
+
+def _keep_own_sentences(doc: Doc, offsets: list[int], ends: np.ndarray) -> None:
+    """The later components were trained on these, so a parser's must not take their place."""
+    own = sorted({0, *np.searchsorted(ends, offsets[1:], side="right").tolist()})
+    if (
+        offsets
+        and SENTENCES not in doc.spans
+        and own != np.flatnonzero(sentence_flags(doc)).tolist()
+    ):
+        doc.spans[SENTENCES] = [doc[start:end] for start, end in pairwise([*own, len(doc)])]
 
 
 def _set_sentences(doc: Doc, offsets: list[int], ends: np.ndarray, given: np.ndarray) -> None:

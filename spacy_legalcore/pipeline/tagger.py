@@ -92,7 +92,16 @@ class EventTagger(HeadPipe):
             words = shared_words(doc)
             features = WordTagger.featurize(words, is_verbs_only(doc))
             mentions, scores = self.decode(self.probabilities(doc, words, features), words)
-            predictions.append((words.to_tokens(mentions), scores))
+            tokens = words.to_tokens(mentions)
+            # Another tokenizer may have made one token of two mentions. The first keeps it.
+            is_taken, is_kept = (
+                numpy.zeros(len(doc), dtype=bool),
+                numpy.ones(len(tokens), dtype=bool),
+            )
+            for i, (start, end) in enumerate(tokens.tolist()):
+                is_kept[i] = not is_taken[start:end].any()
+                is_taken[start:end] = True
+            predictions.append((tokens[is_kept], scores[is_kept]))
         return predictions
 
     def decode(self, probabilities: NDArray, words: Words) -> tuple[Ints, NDArray]:

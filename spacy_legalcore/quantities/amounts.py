@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from babel.numbers import get_currency_precision
 
+from ..letters import in_plain_letters
 from .currencies import USUAL, WORDLIKE, choose_currency, currencies
 from .numbers import (
     BLANK,
@@ -111,6 +112,7 @@ class _Stated(NamedTuple):
         return self._replace(end=other.end, readings=values, marks=marks, unit=Fraction(1))
 
 
+@in_plain_letters
 def find_amounts(text: str, meanings: Mapping[str, str | None] = USUAL) -> list[AmountMatch]:
     """Every amount in the text, whole. A range, or words and figures that disagree, has no value.
 

@@ -5,6 +5,7 @@ from calendar import monthrange
 from datetime import date
 from typing import NamedTuple
 
+from ..letters import in_plain_letters
 from .numbers import BLANK, NUMBER_WORDS, ORDINAL_WORDS, parse_number
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -59,6 +60,7 @@ class DateMatch(NamedTuple):
     value: date | None
 
 
+@in_plain_letters
 def find_dates(text: str, *, day_first: bool | None = None) -> list[DateMatch]:
     """Every date in the text, in order, with its character offsets.
 

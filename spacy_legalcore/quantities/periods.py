@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..letters import in_plain_letters
 from .numbers import (
     BLANK,
     DASH,
@@ -100,6 +101,7 @@ class PeriodMatch(NamedTuple):
     period: Period
 
 
+@in_plain_letters
 def find_periods(text: str) -> list[PeriodMatch]:
     """Every period in the text, whole, with its character offsets."""
     found: list[PeriodMatch] = []
@@ -117,6 +119,7 @@ def find_periods(text: str) -> list[PeriodMatch]:
     return found
 
 
+@in_plain_letters
 def find_nth_days(text: str) -> list[PeriodMatch]:
     """ "The tenth business day", as the period that leads up to it."""
     found = []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..letters import PlainLetters, plain_letters
 from .dates import find_dates
 from .numbers import BLANK, NUMBER_WORDS, parse_number
 from .periods import Period, PeriodMatch, find_nth_days, find_periods
@@ -144,6 +145,11 @@ class TimeWords(NamedTuple):
 
 def parse_time(text: str) -> TimeWords:
     """Tell a deadline, a notice period, a duration and a frequency apart. The rest is "vague"."""
+    if plain_letters(text) != text:
+        plain = PlainLetters(text)
+        time = parse_time(plain.text)
+        start, day = (own and plain.locate(*own) for own in (time.start, time.day))
+        return time._replace(start=start, day=day)
     text = text[:_LONGEST]
     own = next(_own_periods(text), None)
     repeats = _frequency(text)

@@ -2,13 +2,14 @@
 
 import re
 from codecs import BOM_UTF8
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from os import PathLike
 from pathlib import Path
 from stat import S_ISREG
 from typing import Any
 
 from ..errors import FormatError
+from ..language import language_warning
 from . import limits
 from .contract import Contract
 from .guard import guarded
@@ -50,6 +51,8 @@ def read_contract(
         raise FormatError(error.message, path, error.line) from error.__cause__
     if not contract.text.strip():
         raise FormatError("empty: the file holds no text", path)
+    if warning := language_warning(contract.text):
+        return replace(contract, warnings=(*contract.warnings, warning))
     return contract
 
 

@@ -11,6 +11,7 @@ from ..annotations.fact_rows import FactFields, fact_fields
 from ..annotations.facts import has_facts
 from ..annotations.parties import get_parties
 from ..annotations.sections import get_page
+from ..annotations.sentences import sentence_around
 from ..annotations.table import plain_text
 from ..records import QUOTE_LIMIT, DutyRow, duty_rows, quote
 from .duty_lines import DutyLine, duty_lines
@@ -95,8 +96,7 @@ def date_lines(doc: Doc, source: str) -> list[DateLine]:
 
 def _with_sentence(words: Span) -> Span:
     """The sentence of some words, if it can be quoted whole."""
-    doc = words.doc
-    if not doc.has_annotation("SENT_START"):
+    if not words.doc.has_annotation("SENT_START"):
         return words
-    sentence = doc[words[0].sent.start : words[-1].sent.end]
+    sentence = sentence_around(words)
     return sentence if sentence.end_char - sentence.start_char <= QUOTE_LIMIT else words

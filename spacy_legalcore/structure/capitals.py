@@ -40,7 +40,8 @@ _FIXED = re.compile(
     r"|(?P<item>(?<=\()(?:[A-Z]{1,2}|[IVX]+)(?=\)))"
     r"|(?P<upper>(?:(?<=EXHIBIT )|(?<=SCHEDULE )|(?<=ANNEX )|(?<=APPENDIX )|(?<=ARTICLE ))"
     r"(?:[A-Z]|[IVX]+)\b|\b(?:[A-Z]\.){2,}|\b[B-Z]\b|\bUS(?= ?\$| DOLLAR))"
-    r"|(?P<title>\bMAY(?= \d)|(?<=\d )MAY(?=[,.;])|\b(?:SECTION|ARTICLE|SCHEDULE)S?(?= \d| [A-Z]\b))"
+    r"|(?P<title>\bMAY(?= \d)|(?<=\d )MAY(?=[,.;])"
+    r"|\b(?:SECTION|ARTICLE|SCHEDULE)S?(?= \d| [A-Z]\b))"
 )
 _ENGLISH_ENDING = re.compile(r"\w{3}(?:ing|ed|ly|ions?|ments?|able|ness|ities|ity|ive|ous)\Z")
 _SHORTEST_PROSE, _LONGEST_HEADING = 8, 12

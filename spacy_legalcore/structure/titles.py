@@ -29,7 +29,8 @@ _TITLE = re.compile(
             rf"(?= (?:{OPENING_WORD}(?<=[a-z])|A [a-z]"
             r"|[A-Z][a-z]+ (?:[A-Z][a-z]+ )?[a-z]|\"[A-Z]))",
             # Fees and Payment.
-            rf"{_WORD}{_NEXT_WORD}{{0,24}}?(?= ?[.:](?!\d)|{_UNFINISHED}\n|\Z| --? (?:{OPENING_WORD}))",
+            rf"{_WORD}{_NEXT_WORD}{{0,24}}?"
+            rf"(?= ?[.:](?!\d)|{_UNFINISHED}\n|\Z| --? (?:{OPENING_WORD}))",
             # Governing law.
             rf"[A-Z][a-z-]++(?: (?:{_NOUN}|{_SMALL}(?: [a-z]++)?)){{1,4}}(?=[.:][ \n][A-Z(\d])",
             # What happens next, on a line of its own
@@ -42,7 +43,8 @@ _TITLE = re.compile(
 _NOT_A_TITLE = re.compile(
     r"\b(?:shall|will|must|may|means?|is(?! of the E)|are|agrees?|warrants|represents|hereby)\b"
     r"|\b(?:SHALL|(?<!AT[ -])WILL|AGREES?|HEREBY)\b"
-    r"|(?:[,;]|\b(?:and|or|of|the|to|that|all|any|if|Inc|Corp|Ltd|Pte|Co|Mr|Ms|Dr|No|The|(?<!ion )U))\Z"
+    r"|(?:[,;]|\b(?:and|or|of|the|to|that|all|any|if"
+    r"|Inc|Corp|Ltd|Pte|Co|Mr|Ms|Dr|No|The|(?<!ion )U))\Z"
     rf"|\A(?:[A-Z]|{OPENING_WORD}|Section)\Z"
 )
 _UNNUMBERED = re.compile(
@@ -60,7 +62,8 @@ _REST_OF_TITLE = re.compile(
 _NEXT_HEADING = re.compile(r"(?i:section|article|exhibit|schedule) [\dA-Z]|[A-Z]\.|[IVX]+\.")
 _ENCLOSED = re.compile(
     r'"(?P<quoted>[A-Z][^"\n.]{2,80})(?:\."|"[.:]|"(?=\n))(?=\s[A-Z(\d]|\Z)'
-    r"|(?P<bracketed>\[(?i:reserved|redacted|(?:intentionally )?(?:omitted|deleted|left blank))\.?\])"
+    r"|(?P<bracketed>\[(?i:reserved|redacted"
+    r"|(?:intentionally )?(?:omitted|deleted|left blank))\.?\])"
 )
 _OPENS_SENTENCE = re.compile(rf"{OPENING_WORD}\Z|.* (?i:of|and|or|the|to|for|in|by|with)\Z")
 _LONGEST_TITLE = 220

@@ -349,7 +349,7 @@ def test_the_quick_scan_misses_no_marker(pieces):
         ('4.1 "Late Fees". Bo shall pay them.', "Late Fees"),
         ("4.1 [Reserved].", "[Reserved]"),
         ("4.1 Fees\nBo shall pay them.", "Fees"),
-        ("4.1 FEES\nLate Fees. Bo shall pay them.", "FEES"),
+        ("4.1 PAYMENT\nLate Fees. Bo shall pay them.", "PAYMENT"),
         ("4.1 Each\nLender shall sign.", None),
         ("4.1 If (i) Bo is late or (ii) Ann is ill, work stops.", None),
     ],
