@@ -10,8 +10,8 @@ import typer
 
 from spacy_legalcore.structure.capitals import USUAL_CASE
 
-# After a word in lower case, neither a heading nor a sentence begins.
-_WORDS = re.compile(r"(?<=[a-z]{2} )(?:(?<= [a-z]{2} )|(?<=[a-z]{3} ))(?=([A-Za-z]+)( [A-Za-z]+)?)")
+# After two words in lower case, neither a heading nor a sentence begins.
+_WORDS = re.compile(r" (?=[a-z]++ [a-z]++,? ([A-Za-z]++)( [A-Za-z]++)?)")
 _FEWEST_FOR_WORD, _FEWEST_FOR_PAIR = 2, 8
 
 
