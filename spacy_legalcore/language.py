@@ -49,7 +49,7 @@ def _common_words(code: str) -> set[str]:
 def _is_foreign(words: list[str], common: list[set[str]], english: set[str]) -> bool:
     if 2 * sum("ɏ" < word[0] < "Ḁ" or word[0] > "ỿ" for word in words) > len(words):
         return True
-    if 5 * sum(map(str.istitle, words)) > 3 * len(words):
+    if 2 * sum(map(str.istitle, words)) > len(words):
         return False
     counts = Counter(map(str.lower, words))
     least = max(_FEWEST_COMMON * len(words), sum(counts[w] for w in counts.keys() & english) + 1)

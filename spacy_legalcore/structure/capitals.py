@@ -39,7 +39,8 @@ _FIXED = re.compile(
     r"(?P<lower>(?<=\w')(?:S|T|LL|RE|VE)\b|(?<=\d)(?:ST|ND|RD|TH)\b|\b(?:E\.G|I\.E|[AP]\.M)\.)"
     r"|(?P<item>(?<=\()(?:[A-Z]{1,2}|[IVX]+)(?=\)))"
     r"|(?P<upper>(?:(?<=EXHIBIT )|(?<=SCHEDULE )|(?<=ANNEX )|(?<=APPENDIX )|(?<=ARTICLE ))"
-    r"(?:[A-Z]|[IVX]+)\b|\b(?:[A-Z]\.){2,}|\b[B-Z]\b|\bUS(?= ?\$| DOLLAR))"
+    r"(?:[A-Z]|[IVX]+)\b|\b(?:[A-Z]\.){2,}|\b[B-Z]\b|\bUS(?= ?\$| DOLLAR)"
+    r"|\AA(?=[.)] )|\AWHEREAS|\AIN WITNESS WHEREOF|\ANOW,? THEREFORE)"
     r"|(?P<title>\bMAY(?= \d)|(?<=\d )MAY(?=[,.;])"
     r"|\b(?:SECTION|ARTICLE|SCHEDULE)S?(?= \d| [A-Z]\b))"
 )
@@ -64,7 +65,8 @@ def restore_case(text: str) -> str:
             opens = start or not offset or text[offset - 1] == "\n" or text[offset - 2] in '.?!"'
             parts += [text[reached : offset + start], _opened(cased) if opens else cased]
             reached = offset + end
-    return "".join(parts) + text[reached:]
+    text = "".join(parts) + text[reached:]
+    return text.replace("/S/", "/s/").replace("BY:", "By:") if is_whole else text
 
 
 @cache
@@ -135,13 +137,13 @@ def _begins(words: list[str], i: int, phrase: list[str]) -> bool:
 
 
 def _in_prose(word: str) -> str:
-    """A word that contracts hardly use is a name or, if it is short, an abbreviation."""
+    """A word that contracts hardly use is a name or, with no vowel, an abbreviation."""
     lower, usual = word.lower(), _usual()[0]
     if lower in usual:
         return usual[lower]
     if _ENGLISH_ENDING.search(lower) or usual.get(lower.removesuffix("s"), "").islower():
         return lower
-    return word if len(word) <= 3 else word.title()
+    return word.title() if len(word) > 2 and re.search("[AEIOUY]", word) else word
 
 
 def _in_title(word: str) -> str:
