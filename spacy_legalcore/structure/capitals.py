@@ -21,9 +21,12 @@ VERB_IN_CAPITALS = re.compile(
 )
 _RUN = re.compile(r"(?<![^ \n])[^a-z]{50,}(?![^ \n])")
 _WORD = re.compile(r"[^\W\d_]+")
-_NUMBER = r"(?:(?:SECTION|ARTICLE|CLAUSE) )?(?:\d[\d.]*|[IVX]+\.|[A-Z]\.|\(\w{1,4}\))"
+_NUMBER = (
+    r"(?:(?i:section|article|clause|§) ?)?(?:(?:[A-Z]\.)?\d[\d.]*\)?|[IVX]+\.|[A-Z]\.|\(\w{1,4}\))"
+)
 _NUMBERED = re.compile(rf"{_NUMBER}(?:\s|$)")
 _ONLY_NUMBER = re.compile(rf"{_NUMBER}\s")
+_FIRST_LETTER = re.compile(rf'(?:(?!Section|Article){_NUMBER} )?"?(?=[a-z])')
 _TERM = re.compile(
     r"""(?<![^\s(\[])["'](?:THE )?([A-Z][\w &'/-]{1,60}?)[,.]?["'](?!\w)"""
     r"|(?:(?<=\n)|(?<=[.\d)] ))((?:[A-Z]+ ){1,4}?)(?:SHALL MEAN|MEANS)\b"
@@ -40,7 +43,7 @@ _FIXED = re.compile(
     r"|(?P<item>(?<=\()(?:[A-Z]{1,2}|[IVX]+)(?=\)))"
     r"|(?P<upper>(?:(?<=EXHIBIT )|(?<=SCHEDULE )|(?<=ANNEX )|(?<=APPENDIX )|(?<=ARTICLE ))"
     r"(?:[A-Z]|[IVX]+)\b|\b(?:[A-Z]\.){2,}|\b[B-Z]\b|\bUS(?= ?\$| DOLLAR)"
-    r"|\AA(?=[.)] )|\AWHEREAS|\AIN WITNESS WHEREOF|\ANOW,? THEREFORE)"
+    r"|\AA(?=[.)][ \d])|\AWHEREAS|\AIN WITNESS WHEREOF|\ANOW,? THEREFORE)"
     r"|(?P<title>\bMAY(?= \d)|(?<=\d )MAY(?=[,.;])"
     r"|\b(?:SECTION|ARTICLE|SCHEDULE)S?(?= \d| [A-Z]\b))"
 )
@@ -87,7 +90,7 @@ def _sentences(run: str, is_whole: bool) -> Iterator[tuple[int, int, bool]]:
             if has_verb and length >= _SHORTEST_PROSE:
                 yield start, end, False
         elif is_brief and is_numbered and not previous.endswith((";\n", "AND\n", "OR\n")):
-            if own.endswith(". ") or own[0] == "(" or own[0].isdigit():
+            if own.endswith(". ") or not own[0].isalpha():
                 yield start, end, own[0] != "(" or own.endswith(". ")
         elif not (is_brief and previous[-1] == "\n" and own.rstrip()[-1:] not in ".,;:"):
             yield start, end, False
@@ -155,12 +158,13 @@ def _in_title(word: str) -> str:
 
 def _as_heading(sentence: str) -> str:
     cased = _WORD.sub(lambda word: _recased(word[0], _in_title(word[0])), sentence)
+    cased = re.sub(r"^[IVX][ivx]+(?=\.)", lambda number: number[0].upper(), cased)
     return re.sub(r"^\(\w+\)", lambda item: _recased(item[0], item[0].lower()), cased)
 
 
 def _opened(sentence: str) -> str:
     """With a capital, unless it is an item that goes on from its lead-in."""
-    first = re.match(r'(?:\d[\d.]*\)? |\(\w{1,4}\) )?"?(?=[a-z])', sentence)
+    first = _FIRST_LETTER.match(sentence)
     if first is None or (sentence[0] == "(" and not VERB_IN_CAPITALS.search(sentence[:60].upper())):
         return sentence
     return sentence[: first.end()] + sentence[first.end()].upper() + sentence[first.end() + 1 :]
