@@ -10,10 +10,12 @@ from ..errors import FormatError
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """A file's characters, in the encoding of its byte-order mark, else `encoding`, else UTF-8."""
-    marked, _ = read_bom(data)
     name = encoding or "UTF-8"
     try:
         "".encode(name)  # Refuses codecs such as "zip".
+        codec = codecs.lookup(name).name
+        # The mark of UTF-32 starts with that of UTF-16.
+        marked = None if codec == "utf-32" else read_bom(data)[0]
         text = data.decode(marked or name)
     except LookupError:
         raise FormatError(f"{name!r} is not a known text encoding") from None
@@ -25,7 +27,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         ) from None
     if "\0" in text or text.startswith("%PDF-"):
         raise FormatError("binary data, not text; check its extension, or try --encoding utf-16")
-    if not marked and not codecs.lookup(name).name.startswith("utf-8"):
+    if not marked and not codec.startswith("utf-8"):
         _refuse_garbled(data, text, name)
     return text.removeprefix("\ufeff")
 
