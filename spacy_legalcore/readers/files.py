@@ -10,7 +10,6 @@ from typing import Any
 
 from ..errors import FormatError
 from ..language import language_warning
-from . import limits
 from .contract import Contract
 from .guard import guarded
 from .limits import MAX_FILE_BYTES, MEGABYTE
@@ -43,7 +42,7 @@ def read_contract(
         arguments: list[Any] = [str(Path(path).absolute()), encoding, skip_unreadable_pages]
         # Plain text has no parser that could run away.
         is_plain = Path(path).suffix.lower() == ".txt"
-        fields = read_unguarded(*arguments) if is_plain else guarded(arguments, _seconds(size))
+        fields = read_unguarded(*arguments) if is_plain else guarded(arguments, size)
         contract = Contract(*(tuple(field) if type(field) is list else field for field in fields))
     except OSError as error:
         raise FormatError(error.strerror or str(error), path) from None
@@ -63,11 +62,6 @@ def read_unguarded(path: str, encoding: str | None, skip_unreadable_pages: bool)
     except OSError as error:
         raise FormatError(error.strerror or str(error)) from None
     return astuple(_parse(data, Path(path).suffix.lower(), encoding, skip_unreadable_pages))
-
-
-def _seconds(size: int) -> float:
-    allowed = limits.READING_SECONDS + limits.READING_SECONDS_PER_MEGABYTE * size / MEGABYTE
-    return min(allowed, limits.MAX_READING_SECONDS)
 
 
 def _check_file(path: Path) -> int:

@@ -15,12 +15,13 @@ from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Any
+from typing import Any, TextIO
 
 import psutil
 
 from ..errors import FormatError
-from .limits import MAX_READING_BYTES, MEGABYTE
+from . import limits
+from .limits import MEGABYTE
 
 _POLL_SECONDS = 0.02
 # The package's own __init__ is not run, since its import of spaCy would take seconds.
@@ -34,13 +35,13 @@ guard.serve(files.read_unguarded, parent)
 """
 
 
-def guarded(arguments: list[Any], seconds: float) -> Any:
-    """What `read_unguarded` returns. `seconds` count the processor's time, not the clock's."""
+def guarded(arguments: list[Any], size: int) -> Any:
+    """What `read_unguarded` returns for a file of so many bytes."""
     reader = _take_reader()
     try:
-        reply = reader.ask(arguments, seconds)
+        reply = reader.ask(arguments, size)
         # What a large file leaves behind must not count against the next.
-        is_reusable = reader.process.memory_info().rss < MAX_READING_BYTES / 4
+        is_reusable = reader.process.memory_info().rss < limits.MAX_READING_BYTES / 4
     except BaseException:
         reader.stop()
         raise
@@ -58,6 +59,7 @@ def guarded(arguments: list[Any], seconds: float) -> Any:
 
 class _Reader:
     def __init__(self) -> None:
+        self._pages = 0
         self._child = subprocess.Popen(
             [sys.executable, "-P", "-c", _START],
             stdin=subprocess.PIPE,
@@ -68,14 +70,14 @@ class _Reader:
         # On Windows, the child may be a launcher that starts the real process.
         self.process = psutil.Process(self._exchange([[*map(str, sys.path)], os.getpid()]))
 
-    def ask(self, arguments: list[Any], seconds: float) -> dict[str, Any]:
-        deadline = self._seconds_used() + seconds
+    def ask(self, arguments: list[Any], size: int) -> dict[str, Any]:
+        started, self._pages = self._seconds_used(), 0
         with ThreadPoolExecutor(1) as pool:
             reply = pool.submit(self._exchange, arguments)
             try:
                 while wait([reply], _POLL_SECONDS).not_done:
                     with suppress(psutil.NoSuchProcess):
-                        self._check(deadline, seconds)
+                        self._check(started, size)
             except BaseException:
                 self._kill()
                 raise
@@ -89,11 +91,17 @@ class _Reader:
         with suppress(BrokenPipeError), self._child:  # Closes the pipes, and waits.
             pass
 
-    def _check(self, deadline: float, seconds: float) -> None:
-        if self.process.memory_info().rss > MAX_READING_BYTES:
-            limit = MAX_READING_BYTES // MEGABYTE
+    def _check(self, started: float, size: int) -> None:
+        if self.process.memory_info().rss > limits.MAX_READING_BYTES:
+            limit = limits.MAX_READING_BYTES // MEGABYTE
             raise FormatError(f"too complex: reading it takes over {limit:,} MB of memory")
-        if self._seconds_used() > deadline:
+        seconds = min(
+            limits.MAX_READING_SECONDS,
+            limits.READING_SECONDS
+            + limits.READING_SECONDS_PER_MEGABYTE * size / MEGABYTE
+            + limits.READING_SECONDS_PER_PAGE * self._pages,
+        )
+        if self._seconds_used() - started > seconds:
             raise FormatError(f"too complex: reading it takes over {seconds:.0f} seconds")
 
     def _exchange(self, request: Any) -> Any:
@@ -101,7 +109,9 @@ class _Reader:
         with suppress(BrokenPipeError):
             self._child.stdin.write(json.dumps(request).encode() + b"\n")
             self._child.stdin.flush()
-        if not (line := self._child.stdout.readline()).endswith(b"\n"):
+        while (line := self._child.stdout.readline()).isspace():
+            self._pages += 1
+        if not line.endswith(b"\n"):
             raise FormatError("damaged or too complex: the process that read it died")
         return json.loads(line)
 
@@ -131,13 +141,23 @@ def _stop_idle() -> None:
         reader.stop()
 
 
+_replies: TextIO | None = None
+
+
+def note_page() -> None:
+    """A reader's word that it has got through one more page."""
+    if _replies is not None:
+        print(file=_replies)
+
+
 def serve(read: Callable[..., Any], parent: int) -> None:
     """The other process's side: a line of JSON in, and a line of JSON out."""
+    global _replies
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_after, args=[psutil.Process(parent)], daemon=True).start()
-    replies = os.fdopen(os.dup(1), "w", buffering=1)
+    _replies = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)  # What a library prints is no reply.
-    print(os.getpid(), file=replies)
+    print(os.getpid(), file=_replies)
     for line in sys.stdin:
         try:
             reply = {"result": read(*json.loads(line))}
@@ -145,7 +165,7 @@ def serve(read: Callable[..., Any], parent: int) -> None:
             reply = {"refusal": [error.message, None, error.line]}
         except Exception as error:
             reply = {"fault": repr(error), "traceback": traceback.format_exc()}
-        print(json.dumps(reply), file=replies)
+        print(json.dumps(reply), file=_replies)
 
 
 def _exit_after(parent: psutil.Process) -> None:

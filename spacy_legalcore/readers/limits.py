@@ -9,8 +9,10 @@ MAX_MARKUP_BYTES = 25 * MEGABYTE
 MAX_PAGES = 2_000
 MAX_PDF_CHARACTERS = 10_000_000
 
-# What reading one file may use. The seconds are the processor's, and grow with the file's size.
+# What reading one file may use. The seconds are the processor's. They grow with the file's size,
+# and with each page that gets read, so a long PDF has time and one that is stuck has none.
 MAX_READING_BYTES = 1_000 * MEGABYTE
 READING_SECONDS = 7
-READING_SECONDS_PER_MEGABYTE = 30
-MAX_READING_SECONDS = 60
+READING_SECONDS_PER_MEGABYTE = 20
+READING_SECONDS_PER_PAGE = 0.5
+MAX_READING_SECONDS = 180

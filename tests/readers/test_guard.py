@@ -1,9 +1,11 @@
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
 from spacy_legalcore.errors import FormatError
 from spacy_legalcore.readers import guard, limits, read_contract
@@ -18,16 +20,13 @@ def plain(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit", "message"),
-    [(limits, "MAX_READING_SECONDS", "0 seconds"), (guard, "MAX_READING_BYTES", "0 MB of memory")],
+    ("limit", "message"), [("MAX_READING_SECONDS", "0 seconds"), ("MAX_READING_BYTES", "0 MB")]
 )
-def test_a_file_past_a_limit_is_named_and_the_next_is_read(
-    plain, monkeypatch, module, limit, message
-):
+def test_a_file_past_a_limit_is_named_and_the_next_is_read(plain, monkeypatch, limit, message):
     heavy = plain.with_name("heavy.html")
     heavy.write_text(f"<p>{CLAUSE}</p>" * 200_000)
     with monkeypatch.context() as patch:
-        patch.setattr(module, limit, 0)
+        patch.setattr(limits, limit, 0)
         with pytest.raises(FormatError, match=f"heavy.html: too complex: .* over {message}"):
             read_contract(heavy)
     assert read_contract(plain).text == CLAUSE
@@ -41,6 +40,16 @@ def test_a_crash_costs_one_file(plain, monkeypatch):
         with pytest.raises(FormatError, match="heavy.html: .* the process that read it died"):
             read_contract(heavy)
     assert read_contract(plain).text == CLAUSE
+
+
+def test_each_page_of_a_pdf_earns_time(tmp_path):
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    for page in range(3):
+        canvas.drawString(72, 500, f"{CLAUSE} Lot {page}.")
+        canvas.showPage()
+    canvas.save()
+    assert len(read_contract(tmp_path / "a.pdf").page_starts) == 3
+    assert guard._idle[os.getpid()][-1]._pages == 3
 
 
 def test_threads_get_their_own_files(tmp_path):

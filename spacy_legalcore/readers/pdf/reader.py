@@ -12,6 +12,7 @@ from pypdfium2 import raw
 from ...errors import FormatError
 from .. import doubts
 from ..contract import Contract
+from ..guard import note_page
 from ..limits import MAX_PAGES, MAX_PDF_CHARACTERS
 from .annotations import flatten
 from .printed import Page
@@ -101,6 +102,7 @@ def _read_pages(pdf: pypdfium2.PdfDocument) -> tuple[list[Page], dict[str, list[
             causes[cause].append(index + 1)
         printed.left_out = bool(found[_NO_LETTERS]) or is_scan
         pages.append(replace(printed, words=[], sideways=[]) if printed.left_out else printed)
+        note_page()
     return pages, causes
 
 
