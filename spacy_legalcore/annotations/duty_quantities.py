@@ -101,16 +101,12 @@ def snap_quantities(duty: Duty) -> Duty:
     sums of money in its action."""
     doc, action = duty.action.doc, _uncut(duty.action)
     amounts = [_span(doc, *match[:2]) for match in _amounts_at(action) if _is_money(match)]
-    for span in duty.amounts:
-        found = _amounts_at(span)
-        found = [match for match in found if match.is_certain] or found
-        amounts += [_span(doc, *match[:2]) for match in found] or [_uncut(span)]
     return replace(
         duty,
         action=action,
         conditions=_merged(map(_uncut, duty.conditions)),
         times=_merged(map(_whole_time, duty.times)),
-        amounts=_merged(amounts),
+        amounts=_merged(amounts + whole_amounts(duty.amounts)),
     )
 
 
@@ -121,6 +117,15 @@ def amounts_in(span: Span) -> list[Span]:
 def times_in(span: Span) -> list[Span]:
     """Its dates and periods, without their opening words."""
     return [_span(span.doc, *match[:2]) for match in _times_at(span)]
+
+
+def whole_amounts(spans: Iterable[Span]) -> list[Span]:
+    amounts = []
+    for span in spans:
+        found = _amounts_at(span)
+        found = [match for match in found if match.is_certain] or found
+        amounts += [_span(span.doc, *match[:2]) for match in found] or [_uncut(span)]
+    return _merged(amounts)
 
 
 def _is_money(match: AmountMatch) -> bool:

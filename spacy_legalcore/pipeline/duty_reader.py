@@ -13,8 +13,8 @@ from spacy.training import Example
 
 from ..annotations.amendments import is_deleted
 from ..annotations.duties import NO_DUTY_HEAD, TRIGGERS, Duty, set_duties
-from ..annotations.duty_quantities import snap_quantities
 from ..annotations.events import EVENTS
+from ..clauses import complete_duties
 from ..errors import LegalCoreError
 from ..models.architectures import VECTORS, get_module
 from ..models.duties import READING_WEIGHTS, TRIGGER_WEIGHT
@@ -66,8 +66,8 @@ class TrainedDuties(HeadPipe):
     def set_annotations(self, docs: Iterable[Doc], predictions: list[list[Duty] | None]) -> None:
         for doc, duties in zip(docs, predictions, strict=True):
             if duties is not None:
-                duties = [snap_quantities(duty) for duty in duties if not is_deleted(duty.trigger)]
-                set_duties(doc, spread_over_tables(doc, duties))
+                duties = [duty for duty in duties if not is_deleted(duty.trigger)]
+                set_duties(doc, spread_over_tables(doc, complete_duties(doc, duties)))
 
     def _read(self, doc: Doc) -> list[Duty]:
         return [duty for duty, _ in self.weigh(doc)]

@@ -37,10 +37,12 @@ _SCALE = re.compile(
 _PERCENT = re.compile(
     rf"[{DASH}\s]{{0,40}}(?:(?:of\s+)?an?\s+(?=per))?"
     r"(?:[%％](?:\s+per\s?cent\b)?|per[-\s]{0,3}cent(?:um)?\b|percentage\s+points?\b"
-    r"|(?P<basis>basis\s+points?|bps?)\b)",
+    r"|(?P<basis>basis\s+points?|bps|(?-i:bp))\b)",
     re.IGNORECASE,
 )
-_CENTS = re.compile(r"\s{0,40}(?:¢|(euro\s?|u\.?s\.?\s)?cents?\b|(pence|penny)\b)|(p)\b", re.I)
+_CENTS = re.compile(
+    r"\s{0,40}(?:¢|(euro\s?|u\.?s\.?\s)?cents?\b|(pence|penny)\b)|(?-i:(p))\b", re.IGNORECASE
+)
 _COUNTRY = re.compile(
     r" ?(\()?(?:in )?(U\.S\.|US\b|(?i:cdn|canadian|australian)\b)(?(1)\.?(?: funds)?\)"
     r"|(?: funds| currency|(?=\s*(?:[.,;()]|$|(?:per|to|for|and|in|on|by|within)\b))))"
@@ -49,9 +51,11 @@ _GARBLED = re.compile(r"(?!per|and|to|for|in)[^\W\d]|[.,]?[*_\[]|,\s\d{3}\b(?!%)
 _RATE = re.compile(
     r"\s*(?:(?:per\s+|/\s?(?=[a-z]{2})|an?\s+(?=(?:hour|day|week|month|year)\b))"
     r"(?P<per>(?:(?:square|sq\.?|rentable|cubic|metric|linear|additional|calendar|full|contract|each"
-    r"|business|fiscal|common|single|man|net|gross|such|new|half|[a-z]{3,}(?:ed|ing)|\$?\d[\d,.]*"
+    r"|business|fiscal|common|single|man|net|gross|such|new|half|monthly|annual|full-time"
+    r"|[a-z]{3,}(?:ed|ing)|\$?\d[\d,.]*"
     rf"|{NUMBER_WORDS}|{SCALE})\s+)*(?:(?-i:[A-Z][a-z]+(?: [A-Z][a-z]+){{1,2}})|\$\d[\d,.]*\d"
-    r"|(?!(?:the|this|section|cent|per|and|or|of|for|to|in|on|by|with|\w{3,}ed)\b)"
+    r"|sq\.?\s?(?:m|ft)|(?!(?:the|this|section|cent|per|and|or|of|for|to|in|on|by|with|will|shall"
+    rf"|may|is|{NUMBER_WORDS}|\w{{3,}}ed)\b)"
     r"[a-z]+(?:-[a-z]+)?))\b|(?P<yearly>p\.a\.))",
     re.IGNORECASE,
 )
@@ -60,9 +64,11 @@ _LABEL = re.compile(r"(?i)\b(?:section|clause|article|year|tier|phase|item|no\.)
 _RANGE = re.compile(rf"\s*(?:[{DASH}]|to|through)\s*", re.IGNORECASE)
 # A weight, an address, a heading.
 _OTHER_SENSE = re.compile(
-    r"[^£]*(?<![ahn]\s)\b(?i:pounds?|won)|\d+(?:p|\s+(?:Sterling|Dong|Rand))"
+    r"[^£]*(?<![ahn]\s)\b(?i:pounds?|won)|\d+p|[\d.]+\s+(?:Sterling|Dong|Rand)"
     r"|\d+\.\d\s+(?:US\s)?(?:Dollars|Euros?)"
 )
+# "USD 3M LIBOR" names a rate, and "dollars one month later" a time.
+_NO_SUM = re.compile(r"\s+(?:LIBOR|EURIBOR|SOFR|(?:day|week|month|year)s?\b)")
 _REACH = 40
 
 
@@ -157,8 +163,15 @@ def _with_marks(text: str, number: re.Match[str], reached: int) -> _Stated:
         if before[2] in names and not is_noun:
             start = before.start(1 if before[1] in names else 2)
             stated = stated._replace(start=start, marks=frozenset(map(currencies().mark, names)))
-    stated = _with_ending(text, stated)
     lead = text[max(stated.start - _REACH, 0) : stated.start]
+    # The figure ends a name: "line D2", "rated Ba1".
+    if not stated.marks and number[0].isdigit() and re.search(r"\b[A-Z][a-z]{0,2}\Z", lead):
+        return stated._replace(readings=set())
+    stated = _with_ending(text, stated)
+    # A minus sign looks like a dash, and to a banker "$2,500M" is in thousands.
+    is_signed = re.search(r"(?:[\w%] |\()[-−]\Z", lead)
+    if is_signed or re.fullmatch(r"(?i)\d+,\d{3} ?m", text[number.start() : stated.end]):
+        return stated._replace(readings=set())
     is_cut_before = stated.start == number.start() and _is_tail(lead, number[0])
     if is_cut_before or stated.end == number.end() and _GARBLED.match(text, stated.end):
         return stated._replace(readings=set())
@@ -289,7 +302,8 @@ def _join_restated(text: str, first: _Stated, second: _Stated) -> _Stated | None
         for b in values
         if a == b or a.denominator % 3 == 0 and abs(a - b) < Fraction(1, 100)
     }
-    if all(in_figures) and not (agreed and first.marks and second.marks):
+    is_spelt = text[first.start : first.end].lower().endswith("percent")
+    if all(in_figures) and not ((agreed or is_spelt) and first.marks and second.marks):
         return None
     both = first.joined(second, agreed)
     if not closed:
@@ -334,7 +348,9 @@ def _to_match(text: str, stated: _Stated, meanings: Mapping[str, str | None]) ->
         return AmountMatch(start, end, Amount(percentage=value, per=per))
     if marks:
         amount = Amount(only_value(values), choose_currency(marks, meanings), per=per)
-        return AmountMatch(start, end, amount, not _OTHER_SENSE.fullmatch(text[start : stated.end]))
+        words = text[start : stated.end]
+        is_other = _OTHER_SENSE.fullmatch(words) or "$" not in words and _NO_SUM.match(text, end)
+        return AmountMatch(start, end, amount, not is_other)
     if values and max(values) < 1 and not re.fullmatch(r"[\d.,]+|zero", stated.number):
         share = only_value({100 * value for value in values})
         return AmountMatch(start, end, Amount(percentage=share, per=per), False)

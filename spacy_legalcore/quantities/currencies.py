@@ -33,6 +33,7 @@ _NAMES |= {"deutsche marks": "DEM", "french francs": "FRF", "rmb yuan": "CNY"}
 _NO_NOUNS = {"gold", "mark", "real", "sol", "sole", "som", "colón", "colone", "leone", "kip"}
 WORDLIKE = {"ALL", "TOP", "CUP", "PEN", "TRY", "MAD", "GEL", "BOB", "SOS", "MOP", "AMD", "SAR"}
 WORDLIKE |= {"RM", "DM", "RS", "CRC", "BSD", "PHP", "COP", "RON", "RUB", "ERN", "SDG", "NAD"}
+_DRAWINGS = re.compile(r"CAD(?:/CAM|[-\s]+(?i:draw|file|format|softw|design|mod|system|appl|data))")
 _DEFINES = re.compile(
     r"(?:[\"“'‘]\s?(?:\$|dollars?)\s?,?[\"”'’]|(?:references?\s+(?:\w+\s+){0,4}to|sign|symbol)\s+"
     r"(?:\$|dollars)|all\s+(?:dollar|monetary|\$)\s+(?:amounts|figures|sums))"
@@ -128,7 +129,8 @@ class Currencies:
             text,
         ):
             if cue[0] in self.codes:
-                found.add(None if cue[0] in WORDLIKE else self.codes[cue[0]])
+                is_word = cue[0] in WORDLIKE or _DRAWINGS.match(text, cue.start())
+                found.add(None if is_word else self.codes[cue[0]])
             elif cue[0] == "$" or cue[0].lower() in self.nouns:
                 words = self._ending.search(text, max(cue.start() - 30, 0), cue.end())
                 found.add(words and self.mark(words[0]))

@@ -61,12 +61,18 @@ _COUNTED = re.compile(
 _NO_COUNT = re.compile(r"[-\s]to[-\s](?:day|month|year)|\s+(?:in\s+which|that|which)\b", re.I)
 _FRACTION = re.compile(r"\s*(?:of\b|per\s?cent|\([\d.]*[\d/¼¾]+%?\))", re.IGNORECASE)
 _NAMES_IT = re.compile(
-    r"(?i)(?:\b(?:section|article|clause|december|june|march|september)\s+|[$£€]\s?)$"
+    r"(?i)(?:\b(?:section|article|clause|december|june|march|september|page\s+\d+\s+of)\s+"
+    r"|[$£€]\s?)$"
 )
 # "A year and a half", but not "a year and a half share".
 _AND_A_HALF = re.compile(
     r"\s+and\s+a\s+half(?=\s*(?:[.,;:)]|$|(?:after|before|from|following|prior|later)\b))", re.I
 )
+_LOWER_END = re.compile(
+    rf"(?<![\w.,/])({NUMBER_WORDS}|\d{{1,3}})(?:\s*\(\d+\))?(?:\s+to\s+|(?<=\d)[{DASH}] ?)\Z", re.I
+)
+# A way to count days, a street, the number of a heading, a time of day.
+_NO_AMOUNT = re.compile(r"30/36[05]|Half\s+[A-Z]|\d+\.\d+\.\d|\d\d\.\d\d\s*hours|0\d\d\d\s*hours")
 _ORDINAL_LAST = re.compile(rf"{ORDINAL_WORDS}\s*$", re.IGNORECASE)
 _RESTATED = re.compile(r"\s?\((\d+)\)")
 _PLUS = re.compile(r",?\s+(?:(?:and|plus|&)\s+)?|,?\s+(?P<less>less|minus)\s+", re.IGNORECASE)
@@ -102,8 +108,11 @@ class PeriodMatch(NamedTuple):
 
 
 @in_plain_letters
-def find_periods(text: str) -> list[PeriodMatch]:
-    """Every period in the text, whole, with its character offsets."""
+def find_periods(text: str, *, whole_ranges: bool = True) -> list[PeriodMatch]:
+    """Every period in the text, whole, with its character offsets.
+
+    whole_ranges (bool): Whether "30 to 60 days" is one period with no amount, or else "60 days".
+    """
     found: list[PeriodMatch] = []
     searched = 0
     # Units are far quicker to find than the numbers before them.
@@ -112,6 +121,8 @@ def find_periods(text: str) -> list[PeriodMatch]:
         searched = unit.end()
         if match and _is_period(text, match):
             own = _read_period(text, match)
+            if whole_ranges:
+                own = _with_lower_end(text, own, found[-1].end if found else 0)
             if found and (both := _added(text, found[-1], own)):
                 found[-1] = both
             else:
@@ -146,6 +157,10 @@ def _is_period(text: str, match: re.Match[str]) -> bool:
     lead, kinds = text[max(match.start() - 20, 0) : match.start()], match["kinds"].lower().split()
     if match["unit"].lower() == "quarter" and not kinds and _FRACTION.match(text, match.end()):
         return False
+    if _NO_AMOUNT.match(match[0]) or re.match(
+        r"one day\s+in\b", text[match.start() : match.end() + 5]
+    ):
+        return False
     if match["article"]:
         if match["plural"] or _NO_COUNT.match(text, match.end()):
             return False
@@ -162,6 +177,7 @@ def _is_period(text: str, match: re.Match[str]) -> bool:
     # "The 2027 calendar year", and the number of a heading: "1.4 Business Day".
     words = match[0][len(match["first"] or match["bracketed"]) :].strip("()[] \xa0\t\r\n")
     is_heading = words.istitle() and re.match(r"\d+\.\d|\(\d+\)|.*\n\s*\n", match[0], re.DOTALL)
+    is_heading = is_heading or words.isupper() and not match["plural"] and "." in match[0]
     is_year = (
         re.fullmatch(r"(?:19|20)\d\d", match["first"] or "") and match["unit"].lower() != "hour"
     )
@@ -196,17 +212,26 @@ def _read_period(text: str, match: re.Match[str]) -> PeriodMatch:
     return PeriodMatch(match.start(), end, period)
 
 
+def _with_lower_end(text: str, own: PeriodMatch, reached: int) -> PeriodMatch:
+    lower = _LOWER_END.search(text, max(own.start - 50, reached), own.start)
+    if not lower or _NAMES_IT.search(text, max(lower.start() - 20, 0), lower.start()):
+        return own
+    number = parse_number(lower[1])
+    if number is None or number >= (own.period.amount or 0):
+        return own
+    return PeriodMatch(lower.start(), own.end, own.period._replace(amount=None))
+
+
 def _added(text: str, first: PeriodMatch, second: PeriodMatch) -> PeriodMatch | None:
     """Larger and smaller units as one period. Months and days add up to no one amount."""
     link = _PLUS.fullmatch(text, first.end, second.start)
     large, small = first.period, second.period
     units = _UNITS.split("|")
-    if not link or units.index(large.unit) <= units.index(small.unit):
+    if not link or large.unit == "quarter" or units.index(large.unit) <= units.index(small.unit):
         return None
     # "Seven days, 24 hours a day" and "after one year, 30 days' notice" are two periods.
-    is_other = re.match(
-        r"(?i)['’]|s?\s+(?:a|per|each|prior|written|notice)\b", text[second.end :][:12]
-    )
+    rest = text[second.end : second.end + 12]
+    is_other = re.match(r"(?i)['’]|s?\s+(?:a|per|each|prior|written|notice)\b", rest)
     is_bare = not link[0].strip(", \xa0\t\r\n")
     if is_bare and (is_other or (large.unit, small.unit) != ("year", "month")):
         return None

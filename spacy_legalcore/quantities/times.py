@@ -165,7 +165,7 @@ def parse_time(text: str) -> TimeWords:
 
 def _own_periods(text: str) -> Iterator[PeriodMatch]:
     """A period whose unit is struck out has the unit ""."""
-    found = find_periods(text)
+    found = find_periods(text, whole_ranges=False)
     found += [day for day in find_nth_days(text) if _COUNTS_FROM.match(text, day.end)]
     found += [PeriodMatch(*net.span(), Period(int(net[1]), "day")) for net in _NET.finditer(text)]
     taken = [match[:2] for match in found] + [date[:2] for date in find_dates(text)]

@@ -11,15 +11,18 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..annotations.duties import TRIGGERS, Duty, get_duties
+from ..annotations.duty_quantities import whole_amounts
 from .metrics import Floats
 
 ACTION_DICE = 0.7
 PART_DICE = 0.5
+LONGEST_ROW = 1.5
 _PARTS = ("conditions", "times", "amounts")
 SCORE_NAMES = (
     *("duties_p", "duties_r", "duties_f", "duties_inverted"),
     *("duties_party", "duties_action", "duties_topic"),
     *(f"duties_{part}_f" for part in _PARTS),
+    "duties_whole",
 )
 _OPPOSITES = ({"prohibition", "obligation"}, {"prohibition", "permission"})
 
@@ -29,8 +32,8 @@ def score_duties(examples: Iterable[Example], **kwargs: Any) -> dict[str, float 
 
     examples (Iterable[Example]): Those whose reference has no "duties" group are skipped.
     RETURNS (dict): duties_p, duties_r and duties_f, and on the matched duties duties_inverted,
-        duties_party, duties_action, duties_topic, duties_conditions_f, duties_times_f and
-        duties_amounts_f. A score with nothing to divide by is None.
+        duties_party, duties_action, duties_topic, duties_conditions_f, duties_times_f,
+        duties_amounts_f and duties_whole. A score with nothing to divide by is None.
     """
     tallies = (
         tally_duties(example.reference, example.predicted)
@@ -68,8 +71,11 @@ def tally_duties(reference: Doc, predicted: Doc) -> Floats:
     ]
     for part in _PARTS:
         lists = [(getattr(a, part), getattr(b, part)) for a, b in pairs]
+        if part == "amounts":  # A label may mark only the figure of "five dollars ($5) a day".
+            lists = [(whole_amounts(a), whole_amounts(b)) for a, b in lists]
         shared = sum(_count_shared(*both) for both in lists)
         fractions.append((2 * shared, sum(len(a) + len(b) for a, b in lists)))
+    fractions.append((sum(_is_whole(a, b) for a, b in pairs), len(pairs)))
     return np.array(fractions, dtype=float)
 
 
@@ -97,6 +103,19 @@ def is_whole_row_right(labelled: Duty, found: Duty) -> bool:
         and _name(labelled.party) == _name(found.party)
         and _dice(labelled.action, found.action) >= ACTION_DICE
     )
+
+
+def _is_whole(labelled: Duty, found: Duty) -> bool:
+    """Whether a row keeps all its labelled words, in any of its parts, and adds few others."""
+    wanted, kept = _letters(labelled), _letters(found)
+    party = range(0) if found.party is None else range(found.party.start_char, found.party.end_char)
+    return wanted <= kept.union(party) and len(kept) <= LONGEST_ROW * len(wanted)
+
+
+def _letters(duty: Duty) -> set[int]:
+    parts = (duty.action, *duty.conditions, *duty.times, *duty.amounts, *duty.qualifiers)
+    placed = (pair for part in parts for pair in enumerate(part.text, part.start_char))
+    return {i for i, char in placed if char.isalnum()}
 
 
 def _count_shared(labelled: Sequence[Span], found: Sequence[Span]) -> int:

@@ -25,6 +25,7 @@ _HEADINGS = {
     "duties_times_f": "Times F1",
     "duties_amounts_f": "Amounts F1",
     "duties_topic": "Topic",
+    "duties_whole": "Rows that keep their words",
 }
 
 

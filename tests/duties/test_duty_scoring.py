@@ -71,6 +71,10 @@ def test_a_second_duty_does_not_hide_an_inverted_one(score):
         ({"times": ["within ten days", "ten days"]}, "times_f", 2 / 3),
         ({"conditions": []}, "conditions_f", 0),
         ({"amounts": []}, "amounts_f", 0),
+        ({"amounts": ["900"]}, "amounts_f", 1),
+        ({"action": "*pay* $900"}, "whole", 0),
+        ({"action": "*pay* $900", "qualifiers": ["to Seller"]}, "whole", 1),
+        ({"qualifiers": ["Agent shall not use or copy the plans"]}, "whole", 0),
     ],
 )
 def test_parts(score, change, name, value):

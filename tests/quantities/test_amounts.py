@@ -63,6 +63,7 @@ def read(words):
         ("$5,000,00", None, "USD"),
         ("$25,00", None, "USD"),
         ("$5-10 million", None, "USD"),
+        ("$3,500M", None, "USD"),
         ("$1 to $2 million", None, "USD"),
     ],
 )
@@ -90,6 +91,7 @@ def test_sums(words, value, currency):
         ("ninety-nine point nine five percent", 99.95),
         ("fifty basis points (0.50%)", 0.5),
         ("10-15%", None),
+        ("7 percent (3%)", None),
     ],
 )
 def test_percentages(words, percentage):
@@ -99,10 +101,23 @@ def test_percentages(words, percentage):
 def test_rates():
     assert read("$30 per rentable square foot per annum").per == "rentable square foot per year"
     assert read("$4 per 100 units").per == "100 units"
+    assert find_amounts("$4 per ton per twenty-four (24) hours")[0].amount.per == "ton"
+
+
+def test_a_sum_after_a_minus_sign_is_not_read_as_positive():
+    assert [match.amount.value for match in find_amounts("at least -$400 or $9")] == [None, 9]
+
+
+def test_drawings_are_no_canadian_dollars():
+    assert infer_currencies("Send the CAD files. Pay $5.")["dollar"] == "USD"
 
 
 @pytest.mark.parametrize(
-    "text", ["three Euro-Dollar Business Days", "ALL 500 SHARES", "500 pounds of flour", "5 units"]
+    "text",
+    [
+        *("three Euro-Dollar Business Days", "ALL 500 SHARES", "500 pounds of flour", "5 units"),
+        *("4P. Leases", "6.2 BP shall", "USD 3M LIBOR", "in US Dollars one month", "line B4 $"),
+    ],
 )
 def test_no_sum(text):
     assert not [match for match in find_amounts(text) if match.is_certain]

@@ -45,6 +45,8 @@ from spacy_legalcore.quantities.periods import Period, find_periods, parse_numbe
         ("2 quarters", Period(2, "quarter"), "P6M"),
         ("48 hours", Period(48, "hour"), "PT48H"),
         ("thirty (60) days", Period(None, "day"), None),
+        ("31-60 days", Period(None, "day"), None),
+        ("two (2) to three (3) weeks", Period(None, "week"), None),
         ("[***] days", Period(None, "day"), None),
         ("____ months", Period(None, "month"), None),
     ],
@@ -67,6 +69,10 @@ def test_spellings(words, period, iso):
         "one quarter of it",
         "the thirty-sixth month",
         "1.4 Business Day",
+        "2.3 DAY",
+        "a 30/360 day basis",
+        "9 Half Day Lane",
+        "at 09.30 hours",
     ],
 )
 def test_no_period(text):

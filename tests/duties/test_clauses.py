@@ -1,0 +1,140 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spacy_legalcore import Duty
+from spacy_legalcore.clauses import complete_duties
+
+
+@pytest.fixture
+def complete(with_duties):
+    def run(text, *specs):
+        doc = with_duties(text, *({"modality": "obligation"} | spec for spec in specs))
+        return complete_duties(doc, doc._.duties)
+
+    return run
+
+
+def texts(spans):
+    return [span.text for span in spans]
+
+
+@pytest.mark.parametrize(
+    ("text", "action", "expected"),
+    [
+        (
+            "Mill shall cover all claims arising from any patent on the loom.",
+            "*cover* all claims",
+            ["arising from any patent on the loom"],
+        ),
+        (
+            "Mill shall cover all losses, including fees and fines, caused by its dyes.",
+            "*cover* all losses",
+            ["caused by its dyes"],
+        ),
+        (
+            "For orders from Peru, Mill shall pack the cloth in oak crates.",
+            "*pack* the cloth",
+            ["For orders from Peru", "in oak crates"],
+        ),
+        ("Any Mill that ships late shall pay a fine.", "*pay* a fine", ["that ships late"]),
+        ("Mill shall sell to Tailor, but not in Peru.", "*sell* to Tailor", ["but not in Peru"]),
+        (
+            "Mill shall store the cloth; provided that it is dry.",
+            "*store* the cloth",
+            ["provided that it is dry"],
+        ),
+        ("Mill shall dye the cloth, and Tailor shall cut it.", "*dye* the cloth", []),
+        ("Mill shall dye the cloth and sign the form.", "*dye* the cloth", []),
+        ("Mill shall dye the cloth, including the wool.", "*dye* the cloth", []),
+        ("Mill shall dye the cloth, it being agreed that red is best.", "*dye* the cloth", []),
+        ("In addition, Mill shall dye the cloth. It is in Peru.", "*dye* the cloth", []),
+    ],
+)
+def test_qualifiers(complete, text, action, expected):
+    (duty,) = complete(text, {"action": action, "party": "Mill"})
+    assert texts(duty.qualifiers) == expected
+
+
+def test_an_item_has_its_own_qualifiers_and_those_of_its_lead_in(complete):
+    duties = complete(
+        "For red cloth, Mill shall: (a) test the dye in its own lab; and (b) mark each roll.",
+        {"action": "*test* the dye", "party": "Mill"},
+        {"action": "*mark* each roll", "party": "Mill"},
+    )
+    assert [texts(duty.qualifiers) for duty in duties] == [
+        ["For red cloth", "in its own lab"],
+        ["For red cloth"],
+    ]
+
+
+def test_a_qualifier_runs_to_the_end_of_its_sentence(complete):
+    first, second = complete(
+        "Mill shall use the mark for sale, hire and repair. Tailor shall pay the fee.",
+        {"action": "*use* the mark", "party": "Mill"},
+        {"action": "*pay* the fee", "party": "Tailor"},
+    )
+    assert (texts(first.qualifiers), second.qualifiers) == (["for sale, hire and repair"], [])
+
+
+@pytest.mark.parametrize(
+    ("words", "cut", "whole"),
+    [
+        ("upon the sale", "upon", "upon the sale"),
+        ("once (1) a month", "once (", "once (1) a month"),
+        ("from time to time", "from time", "from time to time"),
+        ("within ten (10) days of delivery", "within ten (", "within ten (10) days of delivery"),
+        ("weekly and in writing", "weekly and", "weekly"),
+    ],
+)
+def test_no_part_ends_in_mid_phrase(complete, words, cut, whole):
+    (duty,) = complete(f"Mill shall report {words}.", {"action": "*report*", "times": [cut]})
+    assert texts(duty.times) == [whole]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Mill shall either: (1) mend it; (2) swap it; or (3) refund it.", ["sr", "mr", "ms"]),
+        ("Mill shall:\n\n(a) mend it;\n\n(b) swap it; or\n\n(c) refund it.", ["sr", "mr", "ms"]),
+        ('Mill shall (a) mend it (the "Fix"), or (b) swap it and refund it.', ["sr", "m", "m"]),
+        ("Mill shall (a) mend it or swap it; and (b) refund it.", ["s", "m", ""]),
+        ("Mill shall mend it, swap it and refund it.", ["", "", ""]),
+        ("Mill shall mend it by hand or by loom; swap it; and refund it.", ["", "", ""]),
+    ],
+)
+def test_alternatives(complete, text, expected):
+    specs = ({"action": f"*{verb}* it", "party": "Mill"} for verb in ("mend", "swap", "refund"))
+    duties = complete(text, *specs)
+    assert ["".join(other.text[0] for other in d.alternatives) for d in duties] == expected
+
+
+def test_forbidden_acts_are_no_alternatives(complete):
+    actions = ("*sell* it", "*lend* it")
+    specs = ({"modality": "prohibition", "action": action, "party": "Mill"} for action in actions)
+    duties = complete("Mill shall not sell it or lend it.", *specs)
+    assert [duty.alternatives for duty in duties] == [[], []]
+
+
+WORDS = "Mill shall pay the fee or and to , ; : . ( ) (a) (b) if provided including $5 ten days"
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from([*WORDS.split(), "\n\n"]), min_size=1, max_size=25), st.data())
+def test_any_parts_are_completed_without_an_error(with_duties, words, data):
+    doc = with_duties(" ".join(["Mill", *words]))
+    places = st.sampled_from([token.i for token in doc if not token.is_space])
+    spans = st.tuples(places, places).map(lambda ends: doc[min(ends) : max(ends) + 1])
+    actions = data.draw(st.lists(spans, max_size=3, unique_by=lambda span: span.start))
+    duties = [
+        Duty("obligation", "other", own[:1], own, data.draw(spans), [data.draw(spans)])
+        for own in actions
+    ]
+    whole = complete_duties(doc, duties)
+    assert len(whole) == len(duties)
+    for duty in whole:
+        assert duty.action.start <= duty.trigger.start < duty.action.end
+        taken = {*duty.action}
+        assert not any(taken & {*qualifier} for qualifier in duty.qualifiers)
+        for other in whole:
+            assert (other.trigger in duty.alternatives) == (duty.trigger in other.alternatives)
