@@ -22,17 +22,18 @@ def finish_phrases(words: Wording, row: Row, triggers: Container[int]) -> Row:
     starts = {part.start for part in row.parts}
 
     def finish(part: range) -> range:
-        whole = words.trimmed(range(part.start, _phrase_end(words, part, starts, triggers)))
-        while whole and _dangles(words, whole):
-            whole = words.trimmed(whole[:-1])
-        return whole
+        stop = _phrase_end(words, part, starts, triggers)
+        return without_dangling(words, words.trimmed(range(part.start, stop)))
 
     def finished(parts: list[range]) -> list[range]:
         joined: list[range] = []
         for part in sorted(parts, key=lambda part: part.start):
             if joined and joined[-1].stop == part.start and _is_open(words, part.start):
                 part = range(joined.pop().start, part.stop)
-            joined.append(part)
+            # "But not during May" is the reverse of "during May".
+            lead = words[part.start - 2], words[part.start - 1]
+            is_reversed = lead[1] == "except" or lead in (("but", "not"), ("and", "not"))
+            joined.append(range(part.start - is_reversed, part.stop))
         return [*filter(None, map(finish, joined))]
 
     action = finish(row.action) or row.action
@@ -40,6 +41,12 @@ def finish_phrases(words: Wording, row: Row, triggers: Container[int]) -> Row:
     return row._replace(
         action=action, conditions=finished(row.conditions), times=finished(row.times)
     )
+
+
+def without_dangling(words: Wording, part: range) -> range:
+    while part and _dangles(words, part):
+        part = range(part.start, words.trimmed(part[:-1]).stop if len(part) > 1 else part.start)
+    return part
 
 
 def _is_open(words: Wording, stop: int) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from .phrases import without_dangling
 from .wording import (
     CUES,
     JOINERS,
@@ -26,7 +27,7 @@ _RESUMES |= word_set("unless except provided only solely but for")
 _EXAMPLES = re.compile(r"(?:, )?(?:but not limited|without limitation)")
 # A reason or a remark limits nothing.
 _REMARK = re.compile(
-    r", (?:(?:\w+ of )?which|since|because|notwithstanding)\b|it being|so that"
+    r", (?:(?:\w+ of )?which|since|because|notwithstanding|so that)\b|it being"
     r"|as (?:\w+ )?may be amended"
 )
 _SAYS_NOTHING = re.compile(
@@ -62,6 +63,7 @@ def find_qualifiers(words: Wording, rows: list[Row]) -> Iterator[list[range]]:
             last = len(words.text)
         for own in _trailing(words, row, covered, min(last, row.action.stop + _REACH)):
             found.append(_with_joiner(words, words.trimmed(own), own.start))
+        found = [without_dangling(words, own) for own in found]
         yield [own for own in found if _limits(words, own, party)]
 
 

@@ -68,6 +68,12 @@ def test_an_item_has_its_own_qualifiers_and_those_of_its_lead_in(complete):
     ]
 
 
+def test_a_qualifier_does_not_end_in_mid_phrase(complete):
+    spec = {"action": "*keep* stock", "times": ["two weeks"]}
+    (duty,) = complete("Mill shall keep stock at a level of two weeks.", spec)
+    assert texts(duty.qualifiers) == ["at a level"]
+
+
 def test_a_qualifier_runs_to_the_end_of_its_sentence(complete):
     first, second = complete(
         "Mill shall use the mark for sale, hire and repair. Tailor shall pay the fee.",
@@ -84,6 +90,7 @@ def test_a_qualifier_runs_to_the_end_of_its_sentence(complete):
         ("once (1) a month", "once (", "once (1) a month"),
         ("from time to time", "from time", "from time to time"),
         ("within ten (10) days of delivery", "within ten (", "within ten (10) days of delivery"),
+        ("daily, but not during May", "during May", "not during May"),
         ("weekly and in writing", "weekly and", "weekly"),
     ],
 )
