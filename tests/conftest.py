@@ -164,6 +164,9 @@ def labelled_sources(tmp_path_factory):
     rows = {
         "links": [],
         "duties": [],
+        "facts": [],
+        "chains": [],
+        "key-clauses": [],
         "clauses": [{"text": "Buyer shall pay it.", "duties": [duty]}],
     }
     for name, text in texts.items():
@@ -171,6 +174,13 @@ def labelled_sources(tmp_path_factory):
         payment = [text.index("payment"), text.index(" is final"), 0.8]
         rows["links"].append(place | links | {"mentions": [*links["mentions"], payment]})
         rows["duties"].append(place | {"duties": [duty]})
+        first, second = [0, text.index(" Such")], [text.index("Such"), len(text)]
+        facts = {"regions": [first], "spans": [[0, 5, "party"]], "sentences": [[*first, "term"]]}
+        rows["facts"].append({"contract": name} | facts)
+        cause = {"sentence": second, "type": "payment", "event": payment[:2], "sources": [first]}
+        right = {"sentence": first, "ground": "convenience"}
+        rows["chains"].append({"contract": name, "reactions": [cause], "terminations": [right]})
+        rows["key-clauses"].append({"contract": name, "clauses": {"Insurance": [first]}})
     files = {f"unlabelled/{name}": text for name, text in texts.items()}
     originals = {}
     for path in ROOT.glob("tests/fixtures/legalcore/*.txt"):

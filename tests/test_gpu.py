@@ -40,13 +40,9 @@ def test_the_shipped_weights_agree_with_the_fast_path(python, root):
 
 
 def test_weights_trained_on_a_gpu_agree_on_a_cpu(python, root, tiny_models, tiny_corpus, tmp_path):
-    paths = {"tagger": ["--paths.encoder", tiny_models / "bert"], "coref": []}
-    for part, arguments in paths.items():
-        python(
-            *["-m", "spacy", "train", root / f"configs/{part}.cfg", "--gpu-id", "0", *arguments],
-            *["--output", f"training/{part}", "--training.optimizer.learn_rate.total_steps", 20],
-            *["--training.eval_frequency", 10, "--paths.train", tiny_corpus / "train.spacy"],
-            *["--paths.dev", tiny_corpus / "dev.spacy"],
-            cwd=tmp_path,
-        )
-    compare(python, root, tmp_path / "training/coref/model-best", tolerance=0.01)
+    python(
+        *["-m", "spacy", "train", root / "configs/paper-coref.cfg", "--gpu-id", "0"],
+        *["--paths.roberta", tiny_models / "bert", "--paths.corpus", tiny_corpus],
+        *["--output", tmp_path, "--training.max_epochs", 1],
+    )
+    compare(python, root, tmp_path / "model-last", tolerance=0.01)

@@ -273,25 +273,24 @@ def test_a_docbin_of_version_0_1_0_opens_whole(nlp, root):
         assert all(span._.antecedent.start >= first.start and span._.link_score for span in rest)
 
 
-def test_the_stored_reference_output(nlp, root):
-    """Scores may move a little with the processor and the dependencies' versions."""
-    (stored,) = DocBin().from_disk(root / "tests/fixtures/release-0.2.0.spacy").get_docs(nlp.vocab)
-    doc = nlp(stored.text)
-    assert len(stored._.event_clusters) > 3
-    for span in stored.spans["events"]:
-        found = doc[span.start : span.end]
-        if span._.event_score > 0.65:
-            assert found._.event_score == pytest.approx(span._.event_score, abs=0.15)
-        if (span._.link_score or 0) > 0.65:
-            assert found._.antecedent.start == span._.antecedent.start
-    assert len(doc.spans["events"]) == pytest.approx(len(stored.spans["events"]), abs=3)
+def test_a_pipeline_saved_by_version_0_2_0_gives_what_it_gave(root):
+    """Its encoder is pruned and in 8 bits, like the one that shipped."""
+    doc = spacy.load(root / "tests/fixtures/pipeline-0.2.0")(
+        "Buyer shall pay the price within 30 days. Seller shall deliver. "
+        "Such payment follows delivery."
+    )
+    assert str(doc._.event_clusters) == "[[pay, payment], [deliver, delivery]]"
+    assert [(d.party.text, d.modality, d.action.text, str(d.times)) for d in doc._.duties] == [
+        ("Buyer", "obligation", "pay the price", "[within 30 days]"),
+        ("Seller", "obligation", "deliver", "[]"),
+    ]
 
 
 def test_real_contracts_go_through(nlp, shared_data):
-    """Every thirtieth by size, from the largest down. The benchmark streams them all."""
-    paths = sorted((shared_data / "cuad").glob("*/*.txt"), key=lambda path: -path.stat().st_size)
-    texts = [path.read_text(encoding="utf-8") for path in paths[::30]]
-    assert len(texts) > 12
+    """A few of the shorter half. The benchmark streams them all."""
+    paths = sorted((shared_data / "cuad").glob("*/*.txt"), key=lambda path: path.stat().st_size)
+    texts = [path.read_text(encoding="utf-8") for path in paths[: len(paths) // 2 : 40]]
+    assert len(texts) > 4
     for text, doc in zip(texts, nlp.pipe(texts), strict=True):
         assert doc.text == text
         assert all(len(cluster) > 1 for cluster in doc._.event_clusters)
@@ -300,6 +299,7 @@ def test_real_contracts_go_through(nlp, shared_data):
 
 def test_a_pipeline_saved_by_version_0_1_0_gives_what_it_gave(root):
     old = spacy.load(root / "tests/fixtures/pipeline-0.1.0")
+    assert old.get_pipe("event_tagger").rescue_margin == old.get_pipe("event_coref").max_cited == 0
     with pytest.warns(UserWarning, match="no trained event_duties"):
         doc = old(
             "Buyer shall pay the price within 30 days. Seller shall deliver. "

@@ -93,15 +93,15 @@ def test_gold_that_misses_the_tokens_is_counted(blank, caplog):
     reference = Doc(blank.vocab, ["re", "pay", "payment"], [False, True, False])
     set_clusters(reference, [[reference[1:2], reference[2:3]]])
     with caplog.at_level(logging.WARNING, logger="spacy"):
-        blank.initialize(lambda: [Example(blank.make_doc(reference.text), reference)])
-    assert "event_tagger: 1 gold mentions" in caplog.text
-    assert "event_coref: 1 gold links" in caplog.text
+        blank.initialize()
+        blank.update([Example(blank.make_doc(reference.text), reference)])
+    assert "event_tagger: so far, 1 gold mentions" in caplog.text
+    assert "event_coref: so far, 1 gold links" in caplog.text
 
 
 def test_an_unannotated_reference_is_refused(blank):
-    blank.initialize()
     with pytest.raises(AnnotationError, match="splitting drops span groups"):
-        blank.update([Example(blank.make_doc(TEXT), blank.make_doc(TEXT))])
+        blank.initialize(lambda: [Example(blank.make_doc(TEXT), blank.make_doc(TEXT))])
 
 
 def test_a_head_needs_an_encoder():

@@ -1,26 +1,44 @@
 import pytest
-import torch
+import spacy
+from spacy.training import Example
+from spacy.util import fix_random_seed
+from thinc.api import Adam
 
+from spacy_legalcore import set_events
 from spacy_legalcore.training import loop
 
 
-def train(checkpoint, stop_at=None):
-    torch.manual_seed(0)
-    module = torch.nn.Sequential(torch.nn.Dropout(), torch.nn.Linear(4, 1))
-    seen = []
+class Stopping(list):
+    """Batches that end in a kill at one step, and note which were read."""
 
-    def get_loss(batch, done):
-        if batch == stop_at:
+    def __init__(self, batches, stop_at):
+        super().__init__(batches)
+        self.stop_at, self.seen = stop_at, []
+
+    def __getitem__(self, step):
+        if step == self.stop_at:
             raise KeyboardInterrupt
-        seen.append(batch)
-        return module(torch.full((3, 4), float(batch))).float().square().mean()
-
-    loop.optimize([(module, 0.1)], range(10), get_loss, title="test", seed=0, checkpoint=checkpoint)
-    return module[1].weight.tolist(), seen
+        self.seen.append(step)
+        return super().__getitem__(step)
 
 
-def test_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch):
+def train(tiny_models, checkpoint, stop_at=None):
+    fix_random_seed(0)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("event_encoder", config={"model": {"name": str(tiny_models / "bert")}})
+    nlp.add_pipe("event_tagger")
+    reference = nlp.make_doc("Buyer shall pay the fee")
+    set_events(reference, [reference[2:3]])
+    examples = [Example(nlp.make_doc(reference.text), reference)]
+    nlp.initialize(lambda: examples)
+    batches = Stopping([examples] * 10, stop_at)
+    loop.train(nlp, batches, Adam(1e-2), checkpoint=checkpoint)
+    return [pipe.model.to_bytes() for _, pipe in nlp.pipeline], batches.seen
+
+
+def test_a_resumed_run_equals_an_unbroken_one(tiny_models, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
-        train(tmp_path / "checkpoint", stop_at=6)
-    assert train(tmp_path / "checkpoint") == (train(None)[0], [6, 7, 8, 9])
+        train(tiny_models, tmp_path / "checkpoint", stop_at=6)
+    resumed = train(tiny_models, tmp_path / "checkpoint")
+    assert resumed == (train(tiny_models, None)[0], [6, 7, 8, 9])

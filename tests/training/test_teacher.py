@@ -1,14 +1,16 @@
 import pytest
 import torch
+from thinc.api import Adam
 
 from spacy_legalcore import set_events
+from spacy_legalcore.models.t5 import T5Marker
 from spacy_legalcore.models.tagger import decode_mentions
 from spacy_legalcore.models.words import Words
 from spacy_legalcore.tokenizer import blank_pipeline
-from spacy_legalcore.training.recipe import Recipe
-from spacy_legalcore.training.teacher import T5Teacher
+from spacy_legalcore.training import teacher as _  # noqa: F401
+from spacy_legalcore.training.loop import train
+from spacy_legalcore.training.reader import make_example
 
-RECIPE = Recipe(epochs=250, batch_size=2, encoder_rate=1e-2)
 FULL, VERBS = [[2, 3], [4, 6], [7, 8]], [[2, 3]]
 
 
@@ -23,8 +25,10 @@ def docs():
 
 @pytest.fixture(scope="module")
 def teacher(tiny_models, docs):
-    teacher = T5Teacher(str(tiny_models / "t5"))
-    teacher.train(docs, RECIPE, "test")
+    nlp = blank_pipeline()
+    teacher = nlp.add_pipe("t5_tagger", config={"checkpoint": str(tiny_models / "t5")})
+    nlp.initialize()
+    train(nlp, [[make_example(nlp, doc) for doc in docs]] * 250, Adam(1e-2))
     return teacher
 
 
@@ -33,19 +37,29 @@ def mentions(tags):
 
 
 def test_the_prefix_tells_the_convention(teacher, docs):
-    assert list(map(mentions, teacher.tag([*map(Words, docs)], [False, True]))) == [FULL, VERBS]
+    assert list(map(mentions, teacher.marker.tag([*map(Words, docs)], [False, True]))) == [
+        FULL,
+        VERBS,
+    ]
+
+
+def test_it_leaves_its_probabilities_for_the_tagger(teacher, docs):
+    doc = docs[0].copy()
+    teacher.teach([doc])
+    sure = [(s.start, s.label_) for s in doc.spans["taught_events"] if float(s.kb_id_) > 0.5]
+    assert sure == [(2, "B"), (4, "B"), (5, "I"), (7, "B")]
 
 
 def test_teacher_forcing_reads_the_same_marks(teacher, docs):
-    assert mentions(teacher.tag_forced(docs[0])) == FULL
-    assert mentions(teacher.tag_forced(docs[1])) == VERBS
+    assert mentions(teacher.marker.tag_forced(docs[0])) == FULL
+    assert mentions(teacher.marker.tag_forced(docs[1])) == VERBS
 
 
 def test_even_an_untrained_model_gives_each_word_a_probability(tiny_models, sample_text):
     torch.manual_seed(0)
     documents = [Words(doc) for doc in blank_pipeline().pipe([sample_text, "", "pay"])]
     for words, tags in zip(
-        documents, T5Teacher(str(tiny_models / "t5")).tag(documents), strict=True
+        documents, T5Marker(str(tiny_models / "t5")).tag(documents), strict=True
     ):
         assert tags.shape == (len(words), 3)
         assert (tags > -1e-6).all()
