@@ -68,7 +68,7 @@ class Recipe:
     def train(self, name: str) -> Path:
         """Run the config of that name, without the heads for which the corpus has no labels."""
         config = load_config(self.configs / f"{name}.cfg")
-        made = {own: self.output / own for own in ("frozen", "vectors")}
+        made = {"frozen": self.output / "frozen", "stored": self.output / "vectors"}
         made |= {"taught": self.output / "taught.spacy", "teacher": self.output / "pipeline"}
         paths = {**made, "corpus": self.corpus, **self.paths}
         config["paths"] |= {key: str(paths[key]) for key in config["paths"].keys() & paths.keys()}
