@@ -15,6 +15,7 @@ from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..errors import LegalCoreError
+from .causes import CauseReader
 from .clauses import ClauseTagger
 from .duties import DutyReader
 from .encoder import WindowEncoder
@@ -215,6 +216,13 @@ def build_clause_tagger(tok2vec: Tok2Vec, hidden_width: int = 192, dropout: floa
     """Labels each sentence, from its words, its headings and the one before, and then its words."""
     build = partial(ClauseTagger, hidden_width=hidden_width, dropout=dropout)
     return _build_head("clause_tagger", tok2vec, build)
+
+
+@registry.architectures("spacy-legalcore.CauseReader.v1")
+def build_cause_reader(tok2vec: Tok2Vec, hidden_width: int = 128, dropout: float = 0.2) -> Head:
+    """Finds each sentence's causes and grounds, and scores the sentences that may be sources."""
+    build = partial(CauseReader, hidden_width=hidden_width, dropout=dropout)
+    return _build_head("cause_reader", tok2vec, build)
 
 
 def _build_head(name: str, tok2vec: Tok2Vec, build: Callable[..., torch.nn.Module]) -> Head:

@@ -1,0 +1,81 @@
+"""From what a sentence says of causes and rights to the duties in it that are meant."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from spacy.tokens import Span
+
+from ..annotations.causes import TerminationRight
+from ..annotations.duties import Duty
+from ..models.lexicon import look_up
+from ..quantities.notices import read_notice
+
+_ENDS = re.compile(r"(?i)\b(?:terminat|cancel|resci|resign|dismiss|discharg|withdraw|revok|end\b)")
+_NEW_CLAUSE = re.compile(r"(?i);|\b(?:provided|but|however|and\s+(?:if|upon|in\s+the\s+event))\b")
+_IN_LIST = re.compile(r":|\((?:a|i|1)\)")
+# Past this, a sentence is a table or a text without full stops, and only near duties are meant.
+_MOST = 12
+
+
+def effects_among(duties: Sequence[Duty], event: Span) -> list[Duty]:
+    """The duties that have the event in a condition or a time, and those that it introduces."""
+    duties = sorted(duties, key=lambda duty: abs(duty.trigger.start - event.start))[:_MOST]
+
+    def holds(span: Span) -> bool:
+        return span.start < event.end and event.start < span.end
+
+    def is_introduced(duty: Duty) -> bool:
+        between = event.doc[event.end : min(duty.trigger.start, event.end + 300)].text
+        turn = _NEW_CLAUSE.search(between)
+        return not turn or bool(_IN_LIST.search(between, 0, turn.start()))
+
+    chosen = [duty for duty in duties if any(map(holds, duty.conditions + duty.times))]
+    if all(duty.trigger.start >= event.end for duty in duties):
+        chosen = [duty for duty in duties if duty in chosen or is_introduced(duty)]
+    return chosen or [duty for duty in duties if holds(duty.action)] or duties[:1]
+
+
+def sources_among(duties: Sequence[Duty], event: Span, kind: str) -> list[Duty]:
+    """Of the duties in a sentence that provides for an event, those that do."""
+    if kind == "termination":
+        return _ending(duties)[:_MOST]
+    stems = _stems(event) | {look_up(kind).stem}
+    shared = [
+        (bool(stems & _stems(duty.trigger)), len(stems & _stems(duty.action)))
+        for duty in duties[:_MOST]
+    ]
+    return [duty for duty, own in zip(duties, shared, strict=False) if own == max(shared)]
+
+
+def find_rights(
+    duties: Sequence[Duty], sentence: Span, grounds: Mapping[str, float]
+) -> list[TerminationRight]:
+    """grounds: Those that the sentence gives, with their scores."""
+    ending = _ending(duties)[:_MOST]
+    rights = []
+    for ground, score in grounds.items():
+        # Where a sentence gives two rights, the one without a condition needs no reason.
+        fitting = [duty for duty in ending if bool(duty.conditions) != (ground == "convenience")]
+        for duty in (fitting or ending)[:1]:
+            notice = read_notice(sentence.text, ground, is_sole=len(grounds) == 1)
+            rights.append(TerminationRight(duty, ground, notice, score))
+    return rights
+
+
+def _ending(duties: Sequence[Duty]) -> list[Duty]:
+    """The duties that are most like a right to terminate."""
+    ranked = [
+        (
+            2 * bool(_ENDS.search(duty.trigger.text))
+            + bool(_ENDS.search(duty.action.text))
+            + (duty.topic == "termination")
+            + 2 * (duty.modality == "permission")
+        )
+        for duty in duties
+    ]
+    best = max([1, *ranked])
+    return [duty for duty, rank in zip(duties, ranked, strict=True) if rank == best]
+
+
+def _stems(span: Span) -> set[int]:
+    return {look_up(token.text).stem for token in span if token.is_alpha and not token.is_stop}
