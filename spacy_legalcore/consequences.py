@@ -18,7 +18,7 @@ from .annotations.stored_causes import (
 )
 from .annotations.table import Entry, Mark
 from .errors import AnnotationError, LegalCoreError
-from .records import DutyRow, duty_rows
+from .records import DutyRow, Record, duty_rows
 
 # Each happens to a contract only once, whichever clause speaks of it.
 _SINGLE_EVENTS = ("commencement", "termination", "expiry")
@@ -50,6 +50,16 @@ def what_follows(doc: Doc, event: str | Duty | Span, *, on: date | None = None) 
             if day is not None:
                 _add_dates(row, duty, causes, day)
     return rows
+
+
+def narrow_record(record: Record, doc: Doc, after: str | None, on: str | None) -> Record:
+    """The record with only the duties that a type of event sets off, and the mentions in them."""
+    if after is None:
+        return record
+    rows = what_follows(doc, after, on=date.fromisoformat(on) if on else None)
+    inside = {at for row in rows for at in range(row["action_start"], row["action_end"])}
+    events = [event for event in record["events"] if event["start"] in inside]
+    return {**record, "after": {"type": after, "on": on}, "duties": rows, "events": events}
 
 
 def _add_dates(row: DutyRow, duty: Duty, causes: list[Mark], day: date) -> None:

@@ -118,6 +118,13 @@ class DutyRow(_DutyFields, CauseFields):
     """One duty. `start` and `end` are its trigger's."""
 
 
+class AfterRow(TypedDict):
+    """The event to whose consequences a record was narrowed, and its day."""
+
+    type: str
+    on: str | None
+
+
 class _RowFields(TypedDict):
     source: str
     version: int
@@ -125,6 +132,7 @@ class _RowFields(TypedDict):
     duties_only: bool
     events: list[EventRow]
     duties: NotRequired[list[DutyRow]]
+    after: NotRequired[AfterRow]
     termination_rights: NotRequired[list[RightRow]]
 
 

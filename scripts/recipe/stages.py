@@ -39,7 +39,7 @@ HEADS: dict[str, tuple[tuple[str, ...], str | None]] = {
 }
 PIPELINE = (
     *("contract_sections", "event_encoder", "key_clauses", "fact_tagger", "contract_facts"),
-    *("event_tagger", "event_coref", "event_duties", "cause_tagger", "event_causes"),
+    *("event_tagger", "event_coref", "event_duties", "event_causes"),
     "event_cleaner",
 )
 _UNTRAINED = ("contract_sections", "contract_facts", "event_cleaner")

@@ -8,6 +8,7 @@ from spacy.lang.en import English
 from spacy.tokens import DocBin
 from spacy.vocab import create_vocab
 
+from ..consequences import narrow_record
 from ..corrections.aligning import find_corrections
 from ..corrections.applying import apply_decisions
 from ..corrections.file import ReviewedContract, read_corrections
@@ -44,7 +45,7 @@ class Corrections:
                     yield result
                     continue
                 try:
-                    yield self._correct(result, format, settings.duties_only)
+                    yield self._correct(result, format, settings)
                 except LegalCoreError as error:
                     yield describe_failure(result.source, error)
 
@@ -61,7 +62,7 @@ class Corrections:
     def has_unused_file(self) -> bool:
         return any(self._applied.isdisjoint(contracts) for contracts in self._files.values())
 
-    def _correct(self, result: Extracted, format: OutputFormat, duties_only: bool) -> Extracted:
+    def _correct(self, result: Extracted, format: OutputFormat, settings: Settings) -> Extracted:
         # A vocab that was shared would keep every word of the archive.
         vocab = create_vocab("en", English.Defaults)
         (doc,) = DocBin().from_bytes(result.piece).get_docs(vocab)
@@ -71,7 +72,8 @@ class Corrections:
             self._applied.add(found.key)
             warnings += found.warnings
         record = to_record(
-            doc, result.source, result.model, duties_only=duties_only, warnings=warnings
+            doc, result.source, result.model, duties_only=settings.duties_only, warnings=warnings
         )
+        record = narrow_record(record, doc, settings.after, settings.on)
         corrected = render(doc, record, format, found.contract if found else None)
         return corrected._replace(source_checksum=result.source_checksum)

@@ -11,6 +11,8 @@ from spacy.tokens import Doc
 
 from ..annotations.duties import NO_DUTY_HEAD, TRIGGERS
 from ..annotations.events import EVENTS
+from ..annotations.stored_causes import CAUSES
+from ..consequences import narrow_record
 from ..errors import FormatError, LegalCoreError
 from ..language import NOT_ENGLISH
 from ..readers import Contract, read_contract
@@ -72,11 +74,14 @@ class Extractor:
             raise SetupError(
                 f"the model {self.settings.model} has no trained event_duties for --duties"
             )
+        if self.settings.after and CAUSES.key not in doc.spans:
+            raise SetupError(f"the model {self.settings.model} has no event_causes for --after")
         model = "{lang}_{name}-{version}".format_map(nlp.meta)
         notes = [*contract.warnings, *[NO_DUTY_HEAD] * (TRIGGERS not in doc.spans)]
-        return doc, to_record(
+        record = to_record(
             doc, source, model, duties_only=self.settings.duties_only, warnings=notes
         )
+        return doc, narrow_record(record, doc, self.settings.after, self.settings.on)
 
 
 def describe_failure(source: str, error: Exception) -> Failure:

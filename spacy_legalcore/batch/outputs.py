@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, DocBin
 
+from ..annotations.table import Mark
 from ..corrections.file import ReviewedContract
 from ..formats.standoff import set_name
 from ..records import Record, json_line
-from ..report.duty_lines import duty_lines
+from ..report.duty_lines import after_in_words, duty_lines
 from ..report.page import assemble_page
 from ..report.page_data import contract_json
 from ..report.register import build_register
@@ -16,6 +17,8 @@ from ..report.spreadsheet import CSV_HEADER, DUTY_CSV_HEADER, csv_rows, duty_csv
 from ..report.summary import summarise
 from .settings import OutputFormat
 
+# With --after, the triggers of the duties that follow. Each has its due date in `kb_id_`.
+FOLLOWS = "follows"
 HEADERS = {OutputFormat.CSV: CSV_HEADER, OutputFormat.DUTY_CSV: DUTY_CSV_HEADER}
 WRITTEN_AT_THE_END = (OutputFormat.XLSX, OutputFormat.ICS, OutputFormat.HTML, OutputFormat.SPACY)
 
@@ -36,6 +39,8 @@ def render(
 ) -> Extracted:
     """corrections (Optional[ReviewedContract]): Those that have been applied to the Doc."""
     source, warnings = record["source"], list(record["warnings"])
+    after = record.get("after")
+    rows, filter = (record["duties"], after_in_words(after)) if after else (None, None)
     piece: Any
     match format:
         case OutputFormat.TEXT | OutputFormat.MENTIONS:
@@ -45,14 +50,17 @@ def render(
         case OutputFormat.CSV:
             piece = csv_rows(record).encode()
         case OutputFormat.DUTY_CSV:
-            piece = duty_csv_rows(duty_lines(doc, source)).encode()
+            piece = duty_csv_rows(duty_lines(doc, source, rows, filter)).encode()
         case OutputFormat.XLSX:
-            piece = build_register(doc, source, record["model"], warnings)
+            piece = build_register(doc, source, record["model"], warnings, rows, filter)
         case OutputFormat.ICS:
             from ..report.ical import calendar_entries
 
-            piece = calendar_entries(doc, source, corrections)
-            if not piece:
+            piece = calendar_entries(doc, source, corrections, after, rows)
+            if not piece and after:
+                hint = "" if after["on"] else "; give its day with --on"
+                warnings.append(f"no calendar entry: nothing {filter} has a date{hint}")
+            elif not piece:
                 warnings.append("no calendar entry: no expiry or deadline with a date was found")
         case OutputFormat.HTML:
             piece = contract_json(
@@ -64,6 +72,11 @@ def render(
             ).encode()
         case OutputFormat.SPACY:
             set_name(doc, Path(source).stem)
+            if after:
+                doc.spans[FOLLOWS] = [
+                    Mark(row["start"], row["end"], after["type"], row["due"] or "").to_span(doc)
+                    for row in record["duties"]
+                ]
             piece = DocBin(docs=[doc]).to_bytes()
     return Extracted(source, record["model"], len(record["events"]), piece, tuple(warnings))
 

@@ -30,7 +30,12 @@ class Settings:
     skip_unreadable_pages: bool = False
     calendar: str | None = None
     fast: bool = False
+    # The type of event whose consequences are wanted, and its day as YYYY-MM-DD.
+    after: str | None = None
+    on: str | None = None
 
     def __post_init__(self) -> None:
         if self.fast and self.model != DEFAULT_MODEL:
             raise LegalCoreError(f"--fast is a setting of {DEFAULT_MODEL}; leave out --model")
+        if self.on and not self.after:
+            raise LegalCoreError("--on is the day of an event; name it, as in --after termination")

@@ -1,10 +1,12 @@
 """`legalcore extract`: contracts to a summary, a workbook, a review page and other formats."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..annotations.stored_causes import EVENT_TYPES
 from ..batch.outputs import WRITTEN_AT_THE_END
 from ..batch.run import run_extraction
 from ..batch.settings import DEFAULT_MODEL, OutputFormat, Settings
@@ -31,6 +33,14 @@ def extract(
         typer.Option("--output", "-o", metavar="FILE", help="Default: standard output."),
     ] = None,
     duties: options.Duties = False,
+    after: Annotated[
+        str | None,
+        typer.Option(metavar="EVENT", help=f"Only what it sets off: {', '.join(EVENT_TYPES)}."),
+    ] = None,
+    on: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The day of that event."),
+    ] = None,
     encoding: options.Encoding = None,
     jobs: Annotated[
         int, typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes, a model to each.")
@@ -62,6 +72,7 @@ def extract(
     legalcore extract contracts -o dates.ics        a calendar of deadlines
     legalcore extract contracts -o records.jsonl    one record for each contract
     legalcore extract contracts -f duty-csv         one row for each duty (csv: for each event)
+    legalcore extract lease.pdf --after termination --on 2028-05-03    what follows, and by when
 
     A contract that fails is named, the rest go on, and the exit status is 1.
     """
@@ -73,9 +84,14 @@ def extract(
         raise LegalCoreError(f"--format {format} is binary and needs -o")
     if format is OutputFormat.SPACY and duties:
         raise LegalCoreError("--format spacy keeps whole Docs; leave out --duties")
+    if after not in (None, *EVENT_TYPES):
+        raise LegalCoreError(f"--after {after!r} is not one of: {', '.join(EVENT_TYPES)}")
+    if after and format is OutputFormat.CSV:
+        format = OutputFormat.DUTY_CSV  # What follows is duties, and only their rows have dates.
 
+    day = on.date().isoformat() if on else None
     settings = Settings(
-        model, gpu, max_length, encoding, duties, skip_unreadable_pages, calendar, fast
+        model, gpu, max_length, encoding, duties, skip_unreadable_pages, calendar, fast, after, day
     )
     if not run_extraction(
         paths,

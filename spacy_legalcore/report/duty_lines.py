@@ -11,7 +11,7 @@ from ..annotations.reviews import UNREVIEWED
 from ..annotations.sections import SECTIONS, get_section_title
 from ..annotations.span_rows import read_rows
 from ..annotations.wording import SENSES, word_duty
-from ..records import DutyRow, QuoteRow, duty_rows, quote
+from ..records import AfterRow, DutyRow, QuoteRow, duty_rows, quote
 from .inert import escape_controls, one_line
 
 # The page's script gets these too.
@@ -96,6 +96,11 @@ def set_off_by(cause: CauseRow) -> str:
     sections = ", ".join(dict.fromkeys(s["section"] for s in cause["sources"] if s["section"]))
     named = kind if words.lower() == kind else f'{kind}: "{words}"'
     return named + (f" (see {one_line(sections)})" if sections else "")
+
+
+def after_in_words(after: AfterRow) -> str:
+    day = f" on {after['on']}" if after["on"] else ""
+    return f"set off by {after['type'].replace('_', ' ')}{day}"
 
 
 def _duty_line(

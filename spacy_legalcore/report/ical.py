@@ -11,8 +11,8 @@ from spacy.tokens import Doc
 
 from ..annotations.duty_quantities import parse_duty_time
 from ..corrections.file import Range, ReviewedContract, StoredDuty, checksum
-from ..records import duty_rows
-from .duty_lines import CAUTION, PHRASES, DutyLine, duty_lines
+from ..records import AfterRow, DutyRow, duty_rows
+from .duty_lines import CAUTION, PHRASES, DutyLine, after_in_words, duty_lines
 from .inert import escape_controls, one_line
 from .key_dates import LABELS
 from .register import date_lines
@@ -38,14 +38,24 @@ class _Text(vText):
 
 
 def calendar_entries(
-    doc: Doc, source: str, corrections: ReviewedContract | None = None
+    doc: Doc,
+    source: str,
+    corrections: ReviewedContract | None = None,
+    after: AfterRow | None = None,
+    rows: list[DutyRow] | None = None,
 ) -> list[Entry]:
     """The expiry, the last day for notice, and each deadline of a duty that has a date.
 
     An id comes from the text and the place in it. It stays when the file is moved or renamed,
     and when a reviewer edits the duty. The dates that `corrections` took away are cancelled.
+
+    after, rows: An event, and what follows from it. Only those duties are then entered.
     """
     text_id, name = checksum(doc.text)[:32], escape_controls(PurePath(source).stem)
+    if after:
+        # A date that supposes an event must not replace one that the contract itself gives.
+        text_id, name = f"{text_id}-{after['type']}", f"{name}, {after_in_words(after)}"
+    rows = duty_rows(doc) if rows is None else rows
     entries = []
     uses: Counter[str] = Counter()
 
@@ -57,14 +67,14 @@ def calendar_entries(
         entries.append(Entry(uid, date, f"{title} ({name})", description))
 
     fields = {LABELS[field]: field for field in ("expires", "notice_by")}
-    for line in date_lines(doc, source):
+    for line in () if after else date_lines(doc, source):
         if line.date and line.what in fields:
             how = "This date is computed from the contract's words." if line.computed else None
             how = "A reviewer set this date." if line.corrected else how
             add(fields[line.what], line.date, line.what, _cited(line.section, line.clause), how)
     reviewed = corrections.duties if corrections else []
     originals = {duty.trigger[0]: duty.original for duty in reviewed if duty.original}
-    for row, duty in zip(duty_rows(doc), duty_lines(doc, source), strict=True):
+    for row, duty in zip(rows, duty_lines(doc, source, rows), strict=True):
         starts = [time["start"] for time in row["times"]]
         keys = _keys(row["start"], starts, originals.get(row["start"]))
         for key, time in zip(keys, row["times"], strict=True):
@@ -82,6 +92,8 @@ def calendar_entries(
                     *(f"Check: {reason}" for reason in duty.check),
                     f"Review: {duty.review}",
                 )
+    if after:
+        return entries
     live = len(entries)
     for value in corrections.term if corrections else ():
         if value.field in fields.values() and value.original and not uses[value.field]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..annotations.term import PERIOD_FIELDS
 from ..records import DutyRow, EventRow, Record
-from .duty_lines import actions_by_trigger, alternatives, checks, set_off_by
+from .duty_lines import actions_by_trigger, after_in_words, alternatives, checks, set_off_by
 from .inert import escape_controls, one_line
 from .intake import amendments, right_lines
 from .key_dates import LABELS, NO_END, RENEWALS, period_in_words
@@ -40,6 +40,14 @@ def summarise(record: Record, *, mentions: bool = False) -> str:
         "Duties": list(_duties(duties)),
         "References to sections that are not there": _broken_references(record),
     }
+    if after := record.get("after"):
+        in_time = sorted(duties, key=lambda duty: (duty["due"] is None, duty["due"] or ""))
+        counts = [f"{counts[1]} {after_in_words(after)}"]
+        blocks = {
+            "Warnings": blocks["Warnings"],
+            "Rights to terminate": blocks["Rights to terminate"] * (after["type"] == "termination"),
+            "What follows": list(_duties(in_time)),
+        }
     if mentions or "duties" not in record:
         blocks["Events"] = list(_events_by_section(events))
         blocks["Clusters (mentions of one event, with the score of each link)"] = _clusters(

@@ -36,6 +36,15 @@ def rule_events(doc):
     return doc
 
 
+@Language.component("rule_causes")
+def rule_causes(doc):
+    """Delivery sets off each duty that has a time."""
+    timed = [duty for duty in doc._.duties if duty.times]
+    words = [mention for mention in doc.spans["events"] if mention.text == "deliver"]
+    doc._.causes = [spacy_legalcore.Cause(span, "delivery", timed) for span in words]
+    return doc
+
+
 def _misbehave(text):
     """A contract of the form `ORDER FILE` obeys the order for as long as the file exists."""
     order, _, name = text.partition("\n")[0].partition(" ")

@@ -1,0 +1,117 @@
+"""The steps around the network: candidates, exceptions, duties of a sentence, and notice."""
+
+import numpy
+import pytest
+
+from spacy_legalcore import Duty
+from spacy_legalcore.models.cause_pairs import LABELS, TERMINATION, Candidates, Event
+from spacy_legalcore.models.words import Words
+from spacy_legalcore.pipeline.cause_duties import effects_among, find_rights, sources_among
+from spacy_legalcore.pipeline.causes import _citations
+from spacy_legalcore.quantities.notices import read_notice
+from spacy_legalcore.quantities.periods import Period
+
+RIGHTS = """\
+1. Buyer may terminate if Seller defaults.
+
+2. Seller may terminate if Buyer defaults.
+
+3. Either party may terminate at any time.
+
+4. """
+
+
+def candidates(doc, grounds):
+    """For a termination in the last sentence."""
+    words = Words(doc)
+    starts = numpy.flatnonzero(words.opens_sentence)
+    labels = numpy.zeros((len(starts), len(LABELS)), dtype=bool)
+    for sentence, ground in grounds.items():
+        labels[sentence, LABELS.index(ground, LABELS.index("convenience"))] = True
+    event = Event(len(starts) - 1, TERMINATION, starts[-1], len(words))
+    return Candidates(words, labels, _citations(doc, words))([event])[0][:, 1].tolist()
+
+
+@pytest.mark.parametrize(
+    ("sentence", "left"),
+    [
+        ("On termination, Buyer shall pay.", [0, 1, 2]),
+        ("Except where the termination results from Seller's default, Buyer shall pay.", [1, 2]),
+        ("On termination (other than for cause) Buyer shall pay.", [2]),
+        ("On termination for any reason other than for convenience, Buyer shall pay.", [0, 1]),
+        ("On termination, except under Sections 1 and 3, Buyer shall pay.", [1]),
+        ("On termination Buyer shall pay, except for goods lost by Seller's default.", [0, 1, 2]),
+    ],
+)
+def test_an_exception_rules_a_source_out(outliner, sentence, left):
+    grounds = {0: "breach", 1: "breach", 2: "convenience"}
+    assert candidates(outliner(RIGHTS + sentence), grounds) == left
+
+
+def test_candidates_are_few_and_reach_a_far_right(outliner):
+    doc = outliner("Buyer may cancel. " + "Seller shall sweep. " * 900 + "Then Buyer shall pay.")
+    found = candidates(doc, {0: "convenience"})
+    assert 0 in found
+    assert len(found) < 50
+
+
+def duties_of(doc, find, *parts):
+    """Each part is a verb, a modality and a condition."""
+    return [
+        Duty(modality, "other", *[find(doc, verb)] * 2, conditions=[find(doc, c) for c in own])
+        for verb, modality, *own in parts
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "verbs"),
+    [
+        ("Upon termination, Buyer shall pay and Seller shall leave.", ["pay", "leave"]),
+        ("Upon termination: (a) Buyer shall pay; and (b) Seller shall leave.", ["pay", "leave"]),
+        ("Upon termination, Buyer shall pay; Seller shall leave each evening.", ["pay"]),
+        ("Buyer shall pay monthly, and Seller shall leave upon termination.", ["leave"]),
+    ],
+)
+def test_a_cause_goes_to_the_duties_that_it_governs(outliner, find, text, verbs):
+    doc = outliner(text)
+    duties = duties_of(doc, find, ("pay", "obligation"), ("leave", "obligation"))
+    effects = effects_among(duties, find(doc, "termination"))
+    assert sorted(duty.trigger.text for duty in effects) == sorted(verbs)
+
+
+def test_the_source_is_the_duty_that_the_event_names(outliner, find):
+    doc = outliner("Seller shall pack and shall invoice monthly. Buyer pays on the invoice.")
+    duties = duties_of(doc, find, ("pack", "obligation"), ("invoice", "obligation"))
+    assert sources_among(duties, find(doc, "the invoice"), "invoice") == duties[1:]
+
+
+def test_two_rights_in_a_sentence_keep_their_own_grounds(outliner, find):
+    doc = outliner("Buyer may cancel at will, Seller may terminate if unpaid, and shall say so.")
+    parts = (
+        ("cancel", "permission"),
+        ("terminate", "permission", "if unpaid"),
+        ("say", "obligation"),
+    )
+    rights = find_rights(duties_of(doc, find, *parts), doc[:], {"convenience": 1, "breach": 1})
+    found = [(right.duty.trigger.text, right.ground) for right in rights]
+    assert found == [("cancel", "convenience"), ("terminate", "breach")]
+
+
+@pytest.mark.parametrize(
+    ("words", "ground", "is_sole", "days"),
+    [
+        ("on ninety (90) days' prior written notice", "convenience", True, 90),
+        ("by notice of at least 14 days", "convenience", True, 14),
+        ("if a breach is not cured within 20 days after notice", "breach", True, 20),
+        ("on 30 days' notice, unless the breach is cured within such 30 days", "breach", True, 30),
+        ("on 10 days' notice, if a breach is not cured within 30 days", "breach", True, None),
+        ("if a breach is not cured within 20 days, or on bankruptcy", "breach", False, 20),
+        ("if a breach is not cured within 20 days, or on bankruptcy", "insolvency", False, None),
+        ("if a petition is not dismissed within 60 days", "insolvency", True, None),
+        ("by notice given within 30 days after notice of a merger", "transfer", True, None),
+        ("on [***] days' notice", "convenience", True, None),
+    ],
+)
+def test_notice(words, ground, is_sole, days):
+    found = read_notice(f"Buyer may terminate {words}.", ground, is_sole=is_sole)
+    assert found == (days and Period(days, "day"))
