@@ -157,7 +157,7 @@ commands:
     help: "Train the shipped weights further on your own annotations, and build a wheel"
     script:
       - >-
-        python -m spacy_legalcore workflow finetune "${vars.annotations}" --base "${vars.base}"
+        python -m spacy_legalcore finetune "${vars.annotations}" --base "${vars.base}"
         --name "${vars.name}" --version "${vars.version}" --epochs ${vars.epochs}
         --gpu-id ${vars.gpu_id} ${vars.options}
 

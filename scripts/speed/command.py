@@ -12,31 +12,28 @@ from spacy_legalcore.safe_write import safe_write
 
 def benchmark(
     contracts: Path = typer.Argument(help="A folder of real contracts."),
-    model: str = typer.Option("en_legalcore", help="The pipeline to time."),
     stock: str = typer.Option("sentence-transformers/all-MiniLM-L6-v2", help="The stock encoder."),
-    t5: str = typer.Option("google-t5/t5-small", help="The paper's tagger."),
-    roberta: str = typer.Option("FacebookAI/roberta-base", help="The paper's encoder."),
     threads: int = typer.Option(2, min=1, help="For every contender."),
-    timed: int = typer.Option(8, min=1, help="Contracts to time."),
-    streamed: int = typer.Option(400, min=1, help="Contracts to watch the memory over."),
+    timed: int = typer.Option(8, min=1, help="Contracts of about 2,500 words to time."),
+    streamed: int = typer.Option(20, min=1, help="Contracts to watch the memory over."),
     long_words: int = typer.Option(50_000, min=10, help="The length of the long text."),
     repeats: int = typer.Option(3, min=1, help="The best of this many passes counts."),
+    short: bool = typer.Option(False, "--short", help="Only speed and start-up, in a minute."),
     metrics: Path = typer.Option(Path("metrics"), help="The folder for benchmark.json and .md."),
 ) -> None:
-    """Measure speed and memory, beside a stock encoder and the paper's pipeline."""
+    """Measure the speed and memory of both pipelines, beside a stock encoder."""
     if not find_spec("cpuinfo"):
         raise LegalCoreError('This needs the "benchmark" extra. Run: pip install -e ".[benchmark]"')
     from .run import Plan, render_benchmark, run_benchmark
 
     plan = Plan(
-        model=model,
         stock=stock,
-        paper=[t5, roberta],
         threads=threads,
-        n_timed=timed,
+        n_timed=min(timed, 2) if short else timed,
         n_streamed=streamed,
         long_words=long_words,
-        repeats=repeats,
+        repeats=1 if short else repeats,
+        is_short=short,
     )
     results = run_benchmark(contracts, plan)
     page = render_benchmark(results)

@@ -6,26 +6,20 @@ It reads a request as JSON from standard input, and prints the result as its las
 import json
 import re
 import sys
-from collections import defaultdict
-from collections.abc import Callable
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
 from itertools import cycle, islice
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
 import spacy
 import torch
+from spacy.language import Language
 
+import en_legalcore
 from spacy_legalcore.readers import read_contract
 
-from .contenders import LOADERS, Runner, load_pipeline
-
 _WARM_UP = "Buyer shall pay the price on delivery. " * 40
-_REPEATED = {
-    "one word repeated": "payment ",
-    "underscores": "______",
-    "dots": "......",
-    "digits": "12345.",
-}
 
 
 def peak_megabytes() -> float:
@@ -39,81 +33,71 @@ def peak_megabytes() -> float:
     return peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6
 
 
-def _best_seconds(run: Runner, texts: list[str], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = perf_counter()
-        run(texts)
-        times.append(perf_counter() - start)
-    return min(times)
+def load(contender: str) -> Language:
+    """contender (str): "default", "fast", or an encoder to run alone with spaCy's own settings."""
+    if contender in ("default", "fast"):
+        nlp = en_legalcore.load(fast=contender == "fast")
+    else:
+        nlp = spacy.blank("en")
+        nlp.add_pipe("transformer", config={"model": {"name": contender}})
+        nlp.initialize()
+    nlp(_WARM_UP)
+    return nlp
 
 
-def throughput(contender: str, model: Any, paths: list[str], repeats: int) -> dict[str, float]:
-    """Loading is timed up to the first result, since some of it waits for the first text."""
+def _seconds(nlp: Language, texts: Iterable[str]) -> tuple[float, float]:
+    """On the clock, and on the processors."""
+    start, cpu_start = perf_counter(), process_time()
+    deque(nlp.pipe(texts, batch_size=1), maxlen=0)
+    return perf_counter() - start, process_time() - cpu_start
+
+
+def throughput(nlp: Language, paths: list[str], repeats: int) -> dict[str, float]:
     texts = [read_contract(path).text for path in paths]
-    start = perf_counter()
-    run = LOADERS[contender](model)
-    run([_WARM_UP])
-    load_seconds = perf_counter() - start
     words = sum(len(text.split()) for text in texts)
+    seconds, cpu_seconds = min(_seconds(nlp, texts) for _ in range(repeats))
     return {
         "words": words,
-        "words_per_second": words / _best_seconds(run, texts, repeats),
-        "load_seconds": load_seconds,
+        "words_per_second": words / seconds,
+        "words_per_cpu_second": words / cpu_seconds,
         "peak_megabytes": peak_megabytes(),
     }
 
 
-def shares(model: str, paths: list[str]) -> dict[str, float]:
-    """Each step's share of the time, on contracts that the process has not seen before."""
-    nlp = spacy.load(model)
-    nlp(_WARM_UP)
+def shares(nlp: Language, paths: list[str]) -> dict[str, float]:
+    """Each step's share of the processors' time."""
     seconds: defaultdict[str, float] = defaultdict(float)
     steps: list[tuple[str, Any]] = [("tokenizer", nlp.make_doc), *nlp.pipeline]
     for path in paths:
         value: Any = read_contract(path).text
         for name, step in steps:
-            start = perf_counter()
+            start = process_time()
             value = step(value)
-            seconds[name] += perf_counter() - start
+            seconds[name] += process_time() - start
     return {name: spent / sum(seconds.values()) for name, spent in seconds.items()}
 
 
-def scaling(model: str, paths: list[str], long_words: int, repeats: int) -> dict[str, Any]:
+def scaling(nlp: Language, paths: list[str], long_words: int) -> dict[str, float]:
     """One long text against the same text in ten parts."""
-    run = load_pipeline(model)
-    run([_WARM_UP])
     real = re.findall(r"\S+\s*", "\n\n".join(read_contract(path).text for path in paths))
-    words = {"contracts": list(islice(cycle(real), long_words))}
-    words |= {name: [unit] * long_words for name, unit in _REPEATED.items()}
-    results = {}
-    for name, units in words.items():
-        size = long_words // 10
-        parts = ["".join(units[start : start + size]) for start in range(0, long_words, size)]
-        short, long = (_best_seconds(run, texts, repeats) for texts in (parts, ["".join(units)]))
-        results[name] = {"seconds": long, "ratio": long / short, "peak_megabytes": peak_megabytes()}
-    return results
+    words, size = list(islice(cycle(real), long_words)), long_words // 10
+    _, short = _seconds(nlp, ("".join(words[i : i + size]) for i in range(0, long_words, size)))
+    seconds, long = _seconds(nlp, ["".join(words)])
+    return {"seconds": seconds, "ratio": long / short, "peak_megabytes": peak_megabytes()}
 
 
-def size_limit(model: str, paths: list[str], characters: int) -> dict[str, float]:
-    """The contracts, joined into one text of that length."""
-    text = "\n\n".join(read_contract(path).text for path in paths)
-    text = (text * (characters // len(text) + 1))[:characters]
-    seconds = _best_seconds(load_pipeline(model), [text], 1)
-    return {"characters": characters, "seconds": seconds, "peak_megabytes": peak_megabytes()}
-
-
-def endurance(model: str, paths: list[str]) -> dict[int, float]:
-    """The peak memory after the first two contracts and after each quarter of them."""
-    nlp = spacy.load(model)
-    marks = {2, *(len(paths) * quarter // 4 for quarter in range(1, 5))}
+def endurance(nlp: Language, paths: list[str]) -> dict[str, float]:
+    """The peak memory after the first two contracts, and after them all."""
     docs = nlp.pipe(read_contract(path).text for path in paths)
-    return {done: peak_megabytes() for done, _ in enumerate(docs, 1) if done in marks}
+    peaks = [peak_megabytes() for _ in docs]
+    return {"first_megabytes": peaks[:2][-1], "last_megabytes": peaks[-1]}
+
+
+def measure(probe: str, contender: str, threads: int, **request: Any) -> dict[str, float]:
+    torch.set_num_threads(threads)
+    probes: list[Callable] = [throughput, shares, scaling, endurance]
+    return {own.__name__: own for own in probes}[probe](load(contender), **request)
 
 
 if __name__ == "__main__":
-    request = json.load(sys.stdin)
-    torch.set_num_threads(request.pop("threads"))
-    probes: list[Callable] = [throughput, shares, scaling, size_limit, endurance]
-    probe = {function.__name__: function for function in probes}[request.pop("probe")]
-    print("\n" + json.dumps(probe(**request)))
+    print("\n" + json.dumps(measure(**json.load(sys.stdin))))

@@ -11,11 +11,11 @@ from .agree import agree
 from .app import workflow
 from .convert import convert
 from .extract import extract
+from .finetune import finetune
 from .ray import extract_on_ray
 from .running import APP_SETTINGS, run
 from .score import score
 from .stats import stats
-from .steps.finetune import finetune
 
 app = typer.Typer(
     help="Find who must do what by when in contracts, and which mentions are the same event.",

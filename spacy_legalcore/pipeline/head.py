@@ -28,6 +28,8 @@ logger = logging.getLogger("spacy")
 
 # Where a Doc carries the mentions that event_tagger only just rejected, for event_coref.
 DOUBTFUL = "spacy_legalcore.doubtful"
+# Where a reference carries targets that stand in for those of its annotations.
+SOFT_TARGETS = "spacy_legalcore.soft_targets"
 _NOTHING: tuple[Any, Any, int] = (None, None, 0)
 LISTENER = {"@architectures": "spacy-legalcore.EncoderListener.v1"}
 
@@ -104,7 +106,9 @@ class HeadPipe(TrainablePipe):
             inputs, target, missed = self.read_example(example, words) if is_annotated else _NOTHING
             all_words.append(words)
             features.append(inputs)
-            targets.append(target)
+            targets.append(
+                example.reference.user_data.get(SOFT_TARGETS, target) if is_annotated else None
+            )
             lost += missed
         return all_words, features, targets, lost
 
