@@ -8,6 +8,7 @@ from spacy_legalcore.cli.running import APP_SETTINGS, run
 
 from .duty_clauses import duty_clauses
 from .llm.command import benchmark_llm
+from .picture import picture
 from .recipe import commands, data_commands
 from .section_recall import section_recall
 from .speed.command import benchmark
@@ -29,6 +30,7 @@ app.command()(baselines)
 app.command()(benchmark)
 app.command()(benchmark_llm)
 app.command()(duty_clauses)
+app.command()(picture)
 app.command()(section_recall)
 app.command()(tables)
 app.command()(usual_case)

@@ -83,6 +83,7 @@ def bound_parties(span: Span | None) -> list[Party]:
     if names is None:
         return []
     words = _words(span)
+    words = words[:-1] if words[-1:] == ("'s",) else words  # From "at Seller's cost".
     if len(words) == 1 and words[0] in _POINTS_BACK:
         found = _first_in_sentence(span, names)
     elif words and words[0] in _QUANTIFIERS and words[1:] in ((), ("of", "we"), ("of", "them")):
@@ -133,3 +134,16 @@ def _first_in_sentence(pronoun: Span, names: _Names) -> set[int]:
         if parties and words[i : i + 1] != ("'s",):
             return parties
     return set()
+
+
+def word_lists() -> dict[str, object]:
+    """For the review page's script, which binds a corrected party as this module does."""
+    sets = {
+        "points_back": _POINTS_BACK,
+        "joiners": _JOINERS,
+        "after_subject": _AFTER_SUBJECT,
+        "after_name": _AFTER_NAME,
+        "quantifiers": _QUANTIFIERS,
+        "before_party": _BEFORE_PARTY,
+    }
+    return {"pronouns": _PRONOUNS} | {name: sorted(words) for name, words in sets.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..annotations.cause_rows import RightRow
-from ..annotations.fact_rows import FactFields, SourceRow
+from ..annotations.fact_rows import FactFields, KeyClauseRow, SourceRow
 from ..annotations.wording import NO_PARTY, is_doubted
 from ..records import DutyRow
 from .duty_lines import PHRASES
@@ -78,13 +78,29 @@ def amendments(facts: FactFields) -> list[str]:
     return lines
 
 
+def key_values(facts: FactFields) -> list[tuple[str, str, SourceRow]]:
+    """The governing law and the cap in words, each with its kind of clause and its source."""
+    law, cap = facts.get("governing_law"), facts.get("liability_cap")
+    values: list[tuple[str, str, SourceRow]] = []
+    if law and law["value"]:
+        values.append(("Governing Law", one_line(law["value"]), law))
+    if cap and cap["value"] is not None:
+        figure = f"{cap['value']:,.2f}".removesuffix(".00")
+        values.append((_ASKED_FOR["cap"], f"{cap['currency'] or ''} {figure}".strip(), cap))
+    return values
+
+
+def clause_checks(clause: KeyClauseRow) -> list[str]:
+    return _checks(clause["score"], clause["amended"])
+
+
 def clause_lines(contract: str, facts: FactFields) -> list[ClauseLine]:
     return [
         ClauseLine(
             contract,
             clause["kind"],
             _sections([clause]),
-            _checks(clause["score"], clause["amended"]),
+            clause_checks(clause),
             clause["score"],
             one_line(clause["text"]),
         )

@@ -3,20 +3,17 @@
 import base64
 import hashlib
 import html
-import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from graphlib import TopologicalSorter
 from importlib import resources
 from string import Template
 
 from spacy.tokens import Doc
 
-from ..annotations.duties import MODALITIES, TOPICS
 from ..errors import LegalCoreError
 from .inert import escape_controls
-from .page_data import contract_json
+from .page_data import contract_json, rules_json
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
 _EXPORT = re.compile("^export ", re.MULTILINE)
@@ -78,7 +75,7 @@ def assemble_page(contracts: Sequence[str], titles: Sequence[str]) -> str:
         title=html.escape(escape_controls(title)),
         style=style,
         script=script,
-        labels=json.dumps({"modalities": MODALITIES, "topics": TOPICS}),
+        rules=rules_json(),
         data=f"[{','.join(contracts)}]",
     )
     # With the style and the script in ASCII too, the page is right in any encoding.
@@ -86,16 +83,20 @@ def assemble_page(contracts: Sequence[str], titles: Sequence[str]) -> str:
 
 
 def _join_modules(entry: str) -> str:
-    """One script from the modules, each after those it imports. They share their names' scope."""
-    sources, imports, waiting = {}, {}, [entry]
-    while waiting:
-        name = waiting.pop()
-        if name not in sources:
-            sources[name] = _read(f"script/{name}")
-            imports[name] = _IMPORT.findall(sources[name])
-            waiting += imports[name]
-    order = TopologicalSorter(imports).static_order()
-    return "\n".join(_EXPORT.sub("", _IMPORT.sub("", sources[name])) for name in order)
+    """One script from the modules, in the order in which a browser would run them."""
+    sources: dict[str, str] = {}
+    entered = set()
+
+    def enter(name: str) -> None:
+        entered.add(name)
+        source = _read(f"script/{name}")
+        for imported in _IMPORT.findall(source):
+            if imported not in entered:
+                enter(imported)
+        sources[name] = _EXPORT.sub("", _IMPORT.sub("", source))
+
+    enter(entry)
+    return "\n".join(sources.values())
 
 
 def _read(name: str) -> str:

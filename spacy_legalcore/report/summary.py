@@ -9,7 +9,7 @@ from ..annotations.term import PERIOD_FIELDS
 from ..records import DutyRow, EventRow, Record
 from .duty_lines import actions_by_trigger, after_in_words, alternatives, checks, set_off_by
 from .inert import escape_controls, one_line
-from .intake import amendments, right_lines
+from .intake import amendments, key_values, right_lines
 from .key_dates import LABELS, NO_END, RENEWALS, period_in_words
 
 _WIDTH = 100
@@ -106,17 +106,13 @@ def _rights(record: Record) -> Iterator[list[str]]:
 
 
 def _key_clauses(record: Record) -> Iterator[list[str]]:
-    law, cap = record.get("governing_law"), record.get("liability_cap")
-    kinds: dict[str, list[str | None]] = {}
+    values = key_values(record)
+    kinds: dict[str, list[str]] = {kind: [] for kind, *_ in values}
     for clause in record.get("key_clauses", ()):
         kinds.setdefault(clause["kind"], []).append(clause["section"] or "-")
-    values = {
-        "Governing Law": law and law["value"],
-        "Cap On Liability": cap and cap["value"] and f"{cap['currency'] or ''} {cap['value']:,.2f}",
-    }
-    for kind in sorted({*kinds, *filter(values.get, values)}):
-        sections = ", ".join(filter(None, dict.fromkeys(kinds.get(kind, ()))))
-        yield [kind, one_line(f"{values.get(kind) or ''} {sections and f'({sections})'}")]
+    for kind, sections in sorted(kinds.items()):
+        stated = [value for own, value, _ in values if own == kind]
+        yield [kind, one_line(", ".join(dict.fromkeys([*stated, *sections])))]
 
 
 def _broken_references(record: Record) -> list[str]:

@@ -1,20 +1,27 @@
 """The review page, driven in headless Chromium. One module, so that its tests share a browser."""
 
 import csv
+import datetime
 import io
 import json
+import re
 import shutil
 import textwrap
+from collections import Counter
+from importlib import resources
 
 import pypdfium2
 import pytest
 
-from spacy_legalcore import Duty, set_clusters, set_events
+from spacy_legalcore import Duty, set_clusters, set_events, what_follows
 from spacy_legalcore.corrections.applying import apply_corrections, read_corrections
 from spacy_legalcore.errors import LegalCoreError
 from spacy_legalcore.report import render_html, review
+from spacy_legalcore.report.duty_lines import duty_lines
+from spacy_legalcore.report.ical import calendar_entries
 from spacy_legalcore.report.page import assemble_page
 from spacy_legalcore.report.page_data import contract_json
+from spacy_legalcore.report.spreadsheet import DUTY_CSV_HEADER, duty_csv_rows
 
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"><!--<script>&amp; $data </title>😀"
 KEY_WORDS = ["deliver", "pay", "made", "disclose", "terminate"]
@@ -55,6 +62,7 @@ def show(browser, tmp_path):
         html = content if isinstance(content, str) else render_html(content)
         file.write_text(html, encoding="ascii")
         page.set_viewport_size({"width": width, "height": 800})
+        page.goto("about:blank")
         page.goto(file.as_uri())
         return page
 
@@ -122,12 +130,61 @@ def choose(page, key_word):
     page.locator("#register .key-word").get_by_text(key_word, exact=True).click()
 
 
-def select_words(page, words):
-    assert page.evaluate(
-        "words => { getSelection().collapse(document.getElementById('contract')); "
-        "return find(words, true) }",
+def edges_of(page, words):
+    """Points just inside the first and the last letter of some words of the contract."""
+    return page.evaluate(
+        """words => {
+            const pane = document.getElementById("contract");
+            const letter = (offset) => {
+                const walker = document.createTreeWalker(pane, NodeFilter.SHOW_TEXT);
+                while (offset >= walker.nextNode().length) offset -= walker.currentNode.length;
+                walker.currentNode.parentElement.scrollIntoView({ block: "nearest" });
+                const range = new Range();
+                range.setStart(walker.currentNode, offset);
+                range.setEnd(walker.currentNode, offset + 1);
+                return range.getBoundingClientRect();
+            };
+            const start = pane.textContent.indexOf(words);
+            const [last, first] = [letter(start + words.length - 1), letter(start)];
+            return [[first.left + 1, first.top + 8], [last.right - 1, last.top + 8]];
+        }""",
         words,
     )
+
+
+def select_words(page, words):
+    """Drag the mouse over them."""
+    start, end = edges_of(page, words)
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=3)
+    page.mouse.up()
+    assert page.evaluate("String(getSelection())") == words
+
+
+def double_click(page, name):
+    page.get_by_role("button", name=name, exact=True).first.dblclick()
+
+
+def exported(page):
+    return list(csv.DictReader(io.StringIO(downloaded(page, "Export").read_text("utf-8-sig"))))
+
+
+def python_csv(doc):
+    content = DUTY_CSV_HEADER[1:] + duty_csv_rows(duty_lines(doc, "Contract"))
+    return list(csv.DictReader(io.StringIO(content)))
+
+
+def assert_python_agrees(page, doc):
+    """The page's rows are those that Python makes of its saved file. Returns the corrections."""
+    corrections = read_corrections(downloaded(page, "Save"))
+    apply_corrections(doc, corrections)
+    assert exported(page) == python_csv(doc)
+    return next(iter(corrections.values()))
+
+
+def page_with(doc, contract):
+    return assemble_page([contract_json(doc, "Contract", corrections=contract)], ["Contract"])
 
 
 def downloaded(page, button):
@@ -175,7 +232,7 @@ def test_the_page_opens_with_parties_dates_and_rows_that_read_alone(show, supply
     assert texts(page, "#register .reading") == [
         "Seller must deliver the Goods",
         "Buyer must pay $5,000",
-        "must (no party found) The payment shall be made by transfer",
+        "[Party not found] obligation The payment shall be made by transfer",
         "Each party must not disclose the recipes",
         "Buyer may terminate",
     ]
@@ -329,12 +386,12 @@ def test_the_filtered_list_prints_and_exports_alone(show, long_page):
     printed = "".join("".join(p.get_textpage().get_text_range() for p in pdf).split())
     pdf.close()
     assert printed.count("weighlot") == 30
-    assert "Search:Corn.30of120duties.Thisisamodel'sreading." in printed
+    assert "Search:Corn.30of120duties.Leftout:90.Thisisamodel'sreading." in printed
     assert "Suchweighing" not in printed
-    content = downloaded(page, "Export").read_text(encoding="utf-8-sig")
-    rows = list(csv.DictReader(io.StringIO(content)))
+    rows = exported(page)
+    assert rows[0]["filter"] == "Search: Corn. 30 of 120 duties. Left out: 90."
     assert len(rows) == 30
-    assert [rows[9][name] for name in ("Section", "Party", "Modality", "Action", "Review")] == [
+    assert [rows[9][name] for name in ("section", "party", "modality", "action", "review")] == [
         *("'7.10", "Miller", "must", "weigh lot 7-10", "model's reading, not reviewed")
     ]
 
@@ -418,7 +475,7 @@ CORRECTED = ["confirmed", "edited", "added"]
 def test_corrections_are_undone_kept_and_saved(show, supply, saved_corrections):
     page = show(supply)
     correct_supply(page)
-    assert listed(page) == ["deliver", "pay", "disclose", "terminate", "keeps"]
+    assert listed(page) == ["deliver", "pay", "disclose", "terminate", "keep"]
     assert texts(page, "#party option")[1:] == ["Seller (4)", "Buyer (2)"]
     press(page, *["Control+z"] * 5)
     assert (listed(page), texts(page, "#register .status")) == (KEY_WORDS, [])
@@ -512,8 +569,274 @@ def test_a_page_made_with_corrections_carries_them_on(show, supply, saved_correc
     click(page, "Restore")
     click(page, "Clear filters")
     page.reload()
-    assert listed(page) == [*KEY_WORDS, "keeps"]
+    assert listed(page) == [*KEY_WORDS, "keep"]
     assert texts(page, "#register .reading")[1] == "Buyer must pay $5,000"
+
+
+def test_a_drag_selects_from_a_marked_word_and_straight_after_typing(show, supply):
+    page = show(supply)
+    select_words(page, "deliver the Goods within")
+    click(page, "Add")
+    assert page.input_value("[name=action]") == "deliver the Goods within"
+    page.locator("[name=party]").press_sequentially("Seller")
+    select_words(page, "Seller shall deliver the Goods")
+    page.locator(".field.action button").click()
+    assert marked(page, "action") == "Seller shall deliver the Goods"
+    page.mouse.dblclick(*edges_of(page, "Buyer shall pay")[0])
+    page.locator(".field.party button").click()
+    assert page.input_value("[name=party]") == "Buyer"
+
+
+def test_a_double_click_decides_once(show, supply):
+    page = show(supply)
+    choose(page, "made")
+    double_click(page, "Dismiss")
+    choose(page, "deliver")
+    double_click(page, "Confirm")
+    assert texts(page, "#counts") == ["4 duties · 1 reviewed · 1 dismissed · 2 event clusters"]
+    double_click(page, "Remove link")
+    assert texts(page, "#detail h3").count("No longer linked") == 1
+    click(page, "Undo")
+    assert "This event's 3 mentions" in texts(page, "#detail h3")
+
+
+def test_keys_act_on_the_row_that_the_arrows_moved_to(show, supply):
+    page = show(supply)
+    choose(page, "deliver")
+    press(page, "ArrowDown", "c", "ArrowDown", "x")
+    assert texts(page, "#register .confirmed .key-word") == ["pay"]
+    assert "made" not in listed(page)
+    page.locator("#contract .duty", has_text="disclose").click()
+    press(page, "ArrowRight", "ArrowRight", "c")
+    assert texts(page, "#register .confirmed .key-word") == ["pay", "terminate"]
+
+
+def test_no_action_loses_work_without_a_word(show, supply):
+    page = show(supply)
+    choose(page, "pay")
+    press(page, "e")
+    page.fill("[name=party]", "Seller")
+    press(page, "Escape")
+    click(page, "Reopen the form")
+    click(page, "Apply")
+    for step in ("Dismiss", "Restore", "Reset", "Undo that"):
+        click(page, step)
+    assert texts(page, "#register .edited .reading") == ["Seller must pay $5,000"]
+    select_words(page, "deliver the Goods within 10 days")
+    click(page, "Add")
+    page.fill("[name=party]", "Seller")
+    double_click(page, "Apply")
+    assert listed(page).count("deliver") == 2
+    assert "beside a row with the same key word" in page.text_content("#notice")
+    assert_python_agrees(page, supply)
+    press(page, "x")
+    assert "is deleted" in page.text_content("#notice")
+
+
+def test_a_page_with_older_corrections_leaves_newer_work_alone(
+    show, make_supply, saved_corrections
+):
+    corrections, doc = read_corrections(saved_corrections), make_supply()
+    apply_corrections(doc, corrections)
+    older = page_with(doc, *corrections.values())
+    page = show(make_supply())
+    choose(page, "deliver")
+    click(page, "Dismiss")
+    page = show(older)
+    assert listed(page) == ["pay", "disclose", "terminate", "keep"]
+    assert "1 decision that your work in this browser differs from" in page.text_content("#notice")
+    choose(page, "keep")
+    click(page, "Delete")
+    assert listed(show(older)) == ["pay", "disclose", "terminate"]
+    page.set_input_files("#file", saved_corrections)
+    page.locator("#change", has_text="overruled 1 decision of yours").wait_for()
+    click(page, "Undo that")
+    assert listed(page) == ["pay", "disclose", "terminate"]
+
+
+def test_work_that_a_browser_kept_for_the_last_release_is_recalled(show, supply, saved_corrections):
+    (contract,) = json.loads(saved_corrections.read_bytes())["contracts"]
+    kept = {"basis": '{"duties":[],"links":[]}', **{k: contract[k] for k in ("duties", "links")}}
+    entry = [f"legalcore-review:{contract['sha256']}", json.dumps(kept)]
+    show(supply).evaluate("entry => localStorage.setItem(...entry)", entry)
+    assert texts(show(supply), "#register .status") == CORRECTED
+
+
+def test_corrected_key_dates_reach_the_calendar(show, make_supply):
+    page, doc = show(make_supply()), make_supply()
+    click(page, "Edit the key dates")
+    page.fill("#edit-effective", "2027-04-01")
+    page.fill("#edit-notice", "30")
+    click(page, "Apply")
+    dates = dict(zip(texts(page, ".dates dt"), texts(page, ".dates dd"), strict=True))
+    assert dates["Expires"] == "31 March 2029 corrected"
+    assert texts(page, "#register .line")[0].endswith("[11 April 2027]")
+    contract = assert_python_agrees(page, doc)
+    entries = calendar_entries(doc, "a", contract)
+    assert [str(entry.date) for entry in entries] == ["2029-03-31", "2029-03-01", "2027-04-11"]
+    assert [entry.uid for entry in entries] == [e.uid for e in calendar_entries(make_supply(), "a")]
+
+    page, doc = show(page_with(doc, contract)), make_supply()
+    click(page, "Edit the key dates")
+    page.select_option("#edit-renewal_kind", "agreement")
+    click(page, "Apply")
+    entries = calendar_entries(doc, "a", assert_python_agrees(page, doc))
+    assert [entry.title for entry in entries if entry.is_cancelled] == [
+        "Cancelled: Last day for notice (a)"
+    ]
+
+
+def test_corrected_parties_take_their_duties_with_them(show, supply):
+    page = show(supply)
+    click(page, "Edit the parties")
+    click(page, "Remove this party")
+    click(page, "Add a party")
+    select_words(page, "Oak Mills")
+    page.locator(".field.name button").last.click()
+    page.locator("[name=alias]").last.fill("Seller")
+    click(page, "Apply")
+    page.reload()
+    assert texts(page, ".parties li > span") == ["Elm Bakeries Inc. Buyer", "Oak Mills Seller"]
+    assert_python_agrees(page, supply)
+    assert supply._.duties[0].parties[0].name.text == "Oak Mills"
+
+
+def test_the_script_binds_a_party_as_python_does(show, reader, find):
+    subjects = ["Licensor’s", "Oak", "ELM BAKERIES", "Licensor and the Licensees", "each party"]
+    subjects += ["Licensor's insurer", "an Affiliate of Licensor", "a third party", "Both", "it"]
+    opening = 'This Agreement is between Oak Mills Ltd ("Licensor") and Elm Bakeries Inc.'
+    clauses = (f"{n}. If Licensee errs, {who} shall act." for n, who in enumerate(subjects, 1))
+    doc = reader("\n\n".join([f'{opening} ("Licensee").', *clauses]))
+    verbs = [doc[token.i : token.i + 1] for token in doc if token.text == "act"]
+    doc._.duties = [
+        Duty("obligation", "other", verb, verb, find(doc, who, f"errs, {who} shall"))
+        for verb, who in zip(verbs, subjects, strict=True)
+    ]
+    assert [len(duty.parties) for duty in doc._.duties] == [1, 1, 1, 2, 2, 0, 0, 0, 2, 1]
+    page = show(doc)
+    # A row that was decided on is bound by the script.
+    press(page, *["j", "c"] * len(subjects))
+    assert len(texts(page, "#register .status")) == len(subjects)
+    assert_python_agrees(page, doc)
+
+
+# ---- Causes
+
+
+def chain(page):
+    parts = "#links .when b, #links .key-word, #links .event-name"
+    return texts(page, parts)
+
+
+def test_a_chain_shows_who_can_bring_an_event_about_and_what_follows(show, kilns):
+    page = show(kilns)
+    click(page, "What follows an event")
+    assert chain(page) == [
+        *("terminate", "cancel", "The day", "Termination"),
+        *("10 days after", "return", "1 month after", "remove", "reimburse"),
+    ]
+    assert texts(page, ".ground") == ["For breach, after 20 days", "For convenience, after 90 days"]
+    page.fill("#on", "2028-01-31")
+    rows = what_follows(kilns, "termination", on=datetime.date(2028, 1, 31))
+    assert [row["due"] for row in rows] == ["2028-02-29", "2028-02-10", None]
+    assert chain(page)[4:] == ["by 10 Feb 2028", "return", "by 29 Feb 2028", "remove", "reimburse"]
+    click(page, "Only this")
+    page.reload()
+    assert texts(page, ".timed .key-word") == texts(page, "#links .key-word")[2:]
+    page.locator(".timed .card").first.click()
+    assert marked(page, "action") == "return the keys"
+    press(page, "j")
+    assert marked(page, "action") == "remove the kilns"
+
+
+def test_a_wrong_cause_or_effect_is_removed_and_restored(show, kilns):
+    page = show(kilns)
+    choose(page, "pay")
+    double_click(page, "Remove")
+    choose(page, "terminate")
+    assert texts(page, "#detail .key-word") == ["remove", "return"]
+    page.locator("#detail").get_by_role("button", name="Remove", exact=True).last.click()
+    contract = assert_python_agrees(page, kilns)
+    pay, end = kilns._.duties[1], kilns._.duties[6]
+    assert (pay.causes, [duty.trigger.text for duty in end.effects]) == ([], ["remove"])
+    page.evaluate("localStorage.clear()")
+    page = show(page_with(kilns, contract))
+    choose(page, "pay")
+    click(page, "Restore")
+    assert 'Set off by invoice: "the invoice"' in texts(page, "#register .line")
+
+
+# ---- The script
+
+
+def test_the_page_words_every_row_as_python_does(show, worded, kilns, supply):
+    for doc in (worded[0], supply, kilns):
+        page = show(doc)
+        assert exported(page) == python_csv(doc)
+    assert texts(page, "#register .check") == ["doubtful: check the clause"]
+    assert {"Qualifier at its own cost", "Or instead refund its price"} < {*texts(page, ".line")}
+    assert texts(page, ".clauses dt") == ["Change Of Control", "Uncapped Liability"]
+
+
+def test_search_takes_words_in_any_order_and_form(show, reader):
+    clauses = {
+        "pay": "Ann shall pay all taxes within thirty (30) days.",
+        "terminate": "Bo may terminate after three hundred and sixty-five days.",
+        "notify": "Cy shall notify Ann's insurers of deliveries over $5,000.",
+        "use": "Di may use 1.5% of the supplies for forty-five weeks.",
+    }
+    doc = reader.make_doc("\n\n".join(clauses.values()))
+    for token in doc[1:]:
+        token.is_sent_start = doc[token.i - 1].is_space
+    verbs = [doc[token.i : token.i + 1] for token in doc if token.text in clauses]
+    doc._.duties = [Duty("obligation", "other", verb, verb) for verb in verbs]
+    page = show(doc)
+    for found, queries in {
+        "pay": ["30 days", "pay taxes", "tax payment", "paid", "thirty day"],
+        "terminate": ["termination", "terminated", "365 days", "termina"],
+        "notify": ["five thousand", "notice", "delivery 5000", "insurer of Ann"],
+        "use": ["45", "using supply", "1.5 percent", "used"],
+        "": ["3 days", "60", "pay weeks", "?"],
+    }.items():
+        for query in queries:
+            page.fill("#search", query)
+            assert listed(page) == found.split(), query
+
+
+def test_an_events_mentions_are_stepped_through_and_its_term_stays(show, reader, find):
+    clauses = (f"{n}. The Final Delivery is made to gate {n}." for n in range(2, 22))
+    doc = reader("\n\n".join(['1. "Final Delivery" means the last load.', *clauses]))
+    set_clusters(doc, [[doc[t.i : t.i + 1] for t in doc if t.text == "Delivery"]])
+    page = show(doc)
+    page.locator("#contract .event.term").nth(12).click()
+    assert "the last load" in page.text_content("#detail")
+    double_click(page, "Next mention")
+    click(page, "Previous mention")
+    assert texts(page, ".stepper .note") == ["14 of 21"]
+    assert is_in_view(page, "#detail .current", "#detail-body")
+
+
+def test_the_bar_never_hides_the_selected_row(show, long_page):
+    page = show(long_page, 390)
+    page.fill("#search", "weigh")
+    page.locator("#register li").nth(30).click()
+    press(page, *"kkkk")
+    bar, row = (page.locator(f"#register{n}").bounding_box() for n in ("-bar", " [aria-current]"))
+    assert bar["y"] + bar["height"] <= row["y"]
+
+
+def test_the_names_that_the_modules_share_are_unique():
+    declaration = re.compile(
+        r"^(?:export )?(?:async )?(?:function|class|const|let) (?:\{([^}]*)\}|(\w+))", re.MULTILINE
+    )
+    names = Counter(
+        name
+        for module in resources.files("spacy_legalcore.report").joinpath("script").iterdir()
+        for several, one in declaration.findall(module.read_text())
+        for name in re.findall(r"\w+\b(?!:)", several or one)
+    )
+    assert {"SENSES", "Review", "drawChain"} < names.keys()
+    assert [name for name, total in names.items() if total > 1] == []
 
 
 def test_unusable_arguments_are_explained(reader):

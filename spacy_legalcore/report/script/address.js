@@ -4,7 +4,7 @@ import { byId } from "./dom.js";
 import { signal, state } from "./state.js";
 
 export const NO_FILTERS = { party: "", modality: "", topic: "", status: "", timed: "", search: "" };
-const FIRST_VIEW = { contract: "", ...NO_FILTERS, at: "" };
+const FIRST_VIEW = { contract: "", ...NO_FILTERS, at: "", after: "", by: "", on: "" };
 const SCROLLED_PANES = ["contract", "register-scroll"];
 
 // In a notebook the browser's history is the notebook's, so the page keeps one of its own.

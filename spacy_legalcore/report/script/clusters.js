@@ -1,6 +1,7 @@
 // The mentions of each event, once the reviewer's removed links are left out.
 
-const HUES = [95, 230, 350, 150, 295, 55, 190, 20];
+// None is near the orange of a time.
+const HUES = [230, 350, 150, 295, 190, 125];
 const COLOUR_REACH = 8;
 
 // Sets each event's `peers`, and `hue` on a list of peers.

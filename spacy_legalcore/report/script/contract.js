@@ -2,7 +2,10 @@
 
 import { bisect, convertRanges, offsetConverters, overlap } from "./ranges.js";
 
-const PLACED = ["sections", "pages", "events", "parties", "dates", "definitions", "references"];
+const PLACED = [
+  ...["sections", "pages", "events", "duties", "times", "amounts", "causes", "rights"],
+  ...["parties", "dates", "clauses", "definitions", "references"],
+];
 
 export const oneLine = (text) => text.replace(/\s+/g, " ").trim();
 
@@ -11,7 +14,9 @@ export class Contract {
     Object.assign(this, stored, offsetConverters(stored.text));
     const converted = (records) => records.map((record) => convertRanges(record, this.fromPython));
     for (const key of PLACED) this[key] = converted(stored[key]);
-    this.duties = converted(stored.duties);
+    const byPlace = (things) => new Map(things.map((thing) => [String(thing.at), thing]));
+    this.timesAt = byPlace(this.times);
+    this.amountsAt = byPlace(this.amounts);
     this.sections.forEach((section, index) => {
       section.index = index;
       section.parent = enclosing(this.sections[index - 1], section.at[0]);
@@ -20,7 +25,7 @@ export class Contract {
       section.citedBy = [];
       section.parent?.children.push(section);
     });
-    const byRange = new Map(this.sections.map((section) => [String(section.at), section]));
+    const byRange = byPlace(this.sections);
     for (const reference of this.references) {
       reference.sections = reference.targets.flatMap((at) => byRange.get(String(at)) ?? []);
       for (const section of reference.sections) section.citedBy.push(reference);
@@ -48,6 +53,11 @@ export class Contract {
   eventAt(range) {
     const event = this.events[bisect(this.events, ({ at }) => at[1] <= range[0])];
     return event && overlap(event.at, range) ? event : undefined;
+  }
+
+  termAt(range) {
+    const use = this.termUses[bisect(this.termUses, ({ at }) => at[0] < range[1]) - 1];
+    return use && overlap(use.at, range) ? use : undefined;
   }
 
   // Whole words on both sides of a range, within its section.

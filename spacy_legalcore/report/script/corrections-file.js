@@ -1,14 +1,12 @@
-// The file that spacy_legalcore/corrections_file.py defines.
+// The file that spacy_legalcore/corrections/file.py defines.
 
+import { isDay, parsePeriod } from "./dates.js";
 import { convertRanges, DUTY_LISTS } from "./ranges.js";
+import { RULES, SENSES, TOPICS } from "./rules.js";
 
 const FILE_FORMAT = "legalcore-corrections";
 const FILE_VERSION = 1;
 const DECIDED = ["confirmed", "dismissed", "edited", "added"];
-
-export const { modalities: MODALITIES, topics: TOPICS } = JSON.parse(
-  document.getElementById("labels").textContent,
-);
 
 export function storedDuty(duty) {
   const { modality, topic, trigger, action, party, score } = duty;
@@ -16,13 +14,23 @@ export function storedDuty(duty) {
   return { modality, topic, trigger, action, party, ...lists, score };
 }
 
-export function writeDecisions(contract, { duties, links }) {
+export function writeDecisions(contract, { parties, ...lists }) {
   const converted = (record) => convertRanges(record, contract.toPython);
-  return { duties: duties.map(converted), links: links.map(converted) };
+  return {
+    ...Object.fromEntries(Object.entries(lists).map(([kind, own]) => [kind, own.map(converted)])),
+    parties: parties[0]?.members.map(converted) ?? null,
+  };
 }
 
-// The decisions among a file's duties and links. Throws if one does not fit the contract.
-export function readDecisions(contract, { duties, links }) {
+function isTermValue(field, value) {
+  if (!Object.hasOwn(RULES.termLabels, field)) return false;
+  if (value === null) return true;
+  if (RULES.dateFields.includes(field)) return isDay(value);
+  return field === "renewal_kind" ? Object.hasOwn(RULES.renewals, value) : parsePeriod(value);
+}
+
+// The decisions that a file has on one contract. Throws if one does not fit the contract.
+export function readDecisions(contract, { duties, links, causes = [], term = [], parties }) {
   const length = contract.toPython(contract.text.length);
   const isRange = (range) =>
     range?.length === 2 &&
@@ -40,7 +48,7 @@ export function readDecisions(contract, { duties, links }) {
       ...DUTY_LISTS.flatMap((name) => whole[name]),
     ];
     if (
-      !MODALITIES.includes(duty.modality) ||
+      !Object.hasOwn(SENSES, duty.modality) ||
       !TOPICS.includes(duty.topic) ||
       !ranges.every(isRange)
     ) {
@@ -57,7 +65,26 @@ export function readDecisions(contract, { duties, links }) {
   if (!removed.every((link) => isRange(link.antecedent) && isRange(link.mention))) {
     throw new Error("one of its links is damaged");
   }
+  const isRangeOrNone = (range) => !range || isRange(range);
+  const isParty = ({ name, aliases = [] }) =>
+    (name || aliases.length) && isRangeOrNone(name) && aliases.every(isRange);
+  const checks = {
+    causes: causes.every(
+      (own) =>
+        RULES.eventTypes.includes(own.type) &&
+        isRange(own.cause) &&
+        isRange(own.effect) &&
+        isRangeOrNone(own.source),
+    ),
+    "key dates": term.every(
+      (own) => isTermValue(own.field, own.value) && isRangeOrNone(own.source),
+    ),
+    parties: (parties ?? []).every(isParty),
+  };
+  const damaged = Object.keys(checks).find((kind) => !checks[kind]);
+  if (damaged) throw new Error(`one of its ${damaged} is damaged`);
   const converted = (record) => convertRanges(record, contract.fromPython);
+  const members = parties?.map(({ name = null, aliases = [] }) => converted({ name, aliases }));
   return {
     duties: decided.map((duty) =>
       converted({
@@ -69,16 +96,24 @@ export function readDecisions(contract, { duties, links }) {
     links: removed.map(({ antecedent, mention }) =>
       converted({ antecedent, mention, removed: true }),
     ),
+    causes: causes.map(({ cause, type, effect, source = null }) =>
+      converted({ cause, type, effect, source }),
+    ),
+    term: term.map(({ field, value, original = null, source = null }) =>
+      converted({ field, value, original, source }),
+    ),
+    parties: members ? [{ members }] : [],
   };
 }
 
 export function correctionsJson(reviews) {
-  const contracts = reviews.map(({ contract, duties }) => ({
+  const contracts = reviews.map(({ contract, duties, decisions }) => ({
     title: contract.title,
     sha256: contract.sha256,
     text: contract.text,
     events: contract.events.map(({ at }) => at.map(contract.toPython)),
     ...writeDecisions(contract, {
+      ...decisions,
       duties: duties.map((duty) => ({
         status: duty.status,
         ...storedDuty(duty),

@@ -1,21 +1,31 @@
 // The pane about whatever is selected.
 
 import { go } from "./address.js";
+import { eventName, removalOf } from "./causes.js";
+import { showChain } from "./chain.js";
 import { lineage } from "./contract.js";
-import { button, byId, count, element, fill, note } from "./dom.js";
+import { announceChange, button, byId, count, element, fill, note, reveal } from "./dom.js";
 import { openEditor } from "./editor.js";
-import { covers } from "./ranges.js";
+import { covers, overlap } from "./ranges.js";
 import { focusRegister } from "./register.js";
 import { eventId, sectionId, wordsId } from "./selection.js";
-import { correct, state } from "./state.js";
+import { capitalised, sentence } from "./sentence.js";
+import { correct, state, undoLink } from "./state.js";
 import { focusText } from "./text.js";
-import { dutyHeading, partsOf, senseBadge, styledText } from "./wording.js";
+import {
+  dutyChecks,
+  dutyHeading,
+  dutyReading,
+  partsOf,
+  senseBadge,
+  styledText,
+} from "./wording.js";
 
 const CLUSTER_REACH = 15;
 const EXCERPT_REACH = 140;
 // A longer clause is folded, or it would push what cites it out of sight.
 const FOLDED_FROM = 450;
-const PART_NAMES = ["party", "action", "condition", "time", "amount"];
+const PART_NAMES = ["party", "action", "condition", "time", "amount", "qualifier"];
 
 const detailPane = byId("detail");
 
@@ -53,7 +63,7 @@ function definitionEntry({ at, meaning, uses }) {
 
 function termsIn(ranges) {
   const { contract } = state;
-  const uses = contract.termUses.filter(({ at }) => ranges.some((range) => covers(range, at)));
+  const uses = contract.termUses.filter(({ at }) => ranges.some((range) => overlap(range, at)));
   return [...new Set(uses.map(({ definition }) => definition))].map((definition) =>
     element(
       "details",
@@ -66,7 +76,11 @@ function termsIn(ranges) {
 
 function linkControl(event) {
   if (event.removedLink) {
-    return button("Restore link", () => correct((review) => review.restoreLink(event)), "plain");
+    return button(
+      "Restore link",
+      () => correct((review) => review.withdraw("links", event.removedLink)),
+      "plain",
+    );
   }
   if (!event.linkedTo) return null;
   const remove = button(
@@ -113,18 +127,94 @@ function mentions(event) {
   ];
 }
 
+export function stepThroughCluster(step) {
+  const { event } = state.selection ?? {};
+  if (!(event?.peers.length > 1)) return;
+  const peer = event.peers.at((event.position + step) % event.peers.length);
+  const duty = state.review.kept.find(({ trigger }) => overlap(trigger, peer.at));
+  go({ at: duty?.id ?? eventId(peer) });
+  focusText(state.selection.at[0]);
+}
+
+function clusterButtons({ position, peers }) {
+  const stepper = (label, name, step) => {
+    const node = button(label, () => stepThroughCluster(step), "plain");
+    node.dataset.repeats = "true";
+    return Object.assign(node, { ariaLabel: `${name} mention`, title: `${name} mention` });
+  };
+  const place = note(`${position + 1} of ${peers.length}`);
+  return [
+    element(
+      "span",
+      "stepper",
+      stepper("\u2039", "Previous", -1),
+      place,
+      stepper("\u203a", "Next", 1),
+    ),
+  ];
+}
+
+function removalButton(removal, decision) {
+  return removal
+    ? button("Restore", () => correct((review) => review.withdraw("causes", removal)), "plain")
+    : button("Remove", () => correct((review) => review.record("causes", decision)), "plain");
+}
+
+function tieEntry(removal, heading, ...rest) {
+  const node = entry(heading, ...rest);
+  node.classList.toggle("removed", Boolean(removal));
+  return node;
+}
+
+function causeEntry(cause) {
+  const { type, removal, from } = cause;
+  const chain = button(capitalised(eventName(type)), () => showChain(type), "link");
+  const sources = from.map((source) =>
+    element(
+      "div",
+      "place source",
+      jump(`${placeOf(source.trigger)}: ${sentence(source.wording)}`, source.id),
+      removalButton(null, removalOf(cause, source)),
+    ),
+  );
+  return tieEntry(
+    removal,
+    [chain, removalButton(removal, removalOf(cause))],
+    state.contract.words(cause.cause).toLowerCase() !== eventName(type) && quoted(cause.cause, []),
+    sources,
+  );
+}
+
+function effectEntry({ cause, removal }, source) {
+  const { duty, type } = cause;
+  const heading = [
+    jump(placeOf(duty.trigger), duty.id),
+    button("Show the chain", () => showChain(type, source), "link"),
+    removalButton(removal, removalOf(cause, source)),
+  ];
+  return tieEntry(removal, heading, dutyReading(duty));
+}
+
+// A decision that takes away the reviewer's own words says so.
+export function decide(decision, duty) {
+  correct((review) => review[decision](duty));
+  if (duty.status === "added" && decision === "dismiss") {
+    announceChange("The duty that you added is deleted. ", undoLink());
+  } else if (duty.status === "edited" && decision === "reset") {
+    announceChange("Your edit is removed, and the model's reading is back. ", undoLink());
+  }
+}
+
 function reviewButtons(duty) {
   const { status } = duty;
-  const decide = (label, method) =>
-    button(label, () => correct((review) => review[method](duty)), "plain");
+  const choice = (label, decision) => button(label, () => decide(decision, duty), "plain");
   return [
     status !== "unreviewed" && element("span", `status ${status}`, status),
-    status === "unreviewed" && decide("Confirm", "confirm"),
+    status === "unreviewed" && choice("Confirm", "confirm"),
     status !== "dismissed" && button("Edit", () => openEditor(duty), "plain"),
-    status !== "dismissed" && decide(status === "added" ? "Delete" : "Dismiss", "dismiss"),
-    status !== "unreviewed" &&
-      status !== "added" &&
-      decide(status === "dismissed" ? "Restore" : "Reset", "reset"),
+    status !== "dismissed" && choice(status === "added" ? "Delete" : "Dismiss", "dismiss"),
+    status === "dismissed" && choice("Restore", "restore"),
+    (status === "confirmed" || status === "edited") && choice("Reset", "reset"),
   ];
 }
 
@@ -151,11 +241,17 @@ function dutyDetail({ duty, event }) {
   const isLinked = event && (event.peers.length > 1 || event.removedLink);
   return {
     title: dutyHeading(duty),
-    actions: reviewButtons(duty),
+    actions: [...(event?.peers.length > 1 ? clusterButtons(event) : []), ...reviewButtons(duty)],
     body: [
       entry(
         [jump(placeOf(duty.trigger), duty.id), element("span", "legend", legend, score)],
+        dutyChecks(duty),
         isLong ? element("details", null, element("summary", null, "Clause"), clause) : clause,
+      ),
+      group("Set off by", duty.causes.map(causeEntry)),
+      group(
+        "Sets off",
+        duty.effects.map((effect) => effectEntry(effect, duty)),
       ),
       event && mentions(event).slice(isLinked ? 0 : 1),
       group("Cited by", citations(state.contract.sectionAt(duty.trigger[0]))),
@@ -172,7 +268,12 @@ const DETAILS = {
       " ",
       ["condition", "declaration"].includes(event.modality) && senseBadge(event.modality),
     ],
-    body: [mentions(event), group("Cited by", citations(state.contract.sectionAt(at[0])))],
+    actions: event.peers.length > 1 && clusterButtons(event),
+    body: [
+      state.contract.termAt(at) && definitionEntry(state.contract.termAt(at).definition),
+      mentions(event),
+      group("Cited by", citations(state.contract.sectionAt(at[0]))),
+    ],
   }),
   term: ({ term: { definition } }) => ({
     title: [state.contract.words(definition.at)],
@@ -198,10 +299,12 @@ export function drawDetail(isNewSelection) {
   const content = DETAILS[selection?.kind]?.(selection);
   detailPane.hidden = !content;
   fill(byId("detail-title"), content?.title ?? []);
-  fill(byId("detail-actions"), content?.actions ?? []);
+  fill(byId("detail-actions"), content?.actions || []);
   const { scrollTop } = byId("detail-body");
   fill(byId("detail-body"), content?.body ? content.body.flat() : []);
   byId("detail-body").scrollTop = isNewSelection ? 0 : scrollTop;
+  const current = selection?.kind === "event" && byId("detail-body").querySelector(".current");
+  if (current && isNewSelection) reveal(byId("detail-body"), current, 0.3);
   if (!hadFocus) return;
   if (content) detailPane.focus({ preventScroll: true });
   else focusText(selection?.at[0]);

@@ -10,7 +10,7 @@ export function element(tag, className, ...children) {
 
 export function fill(parent, children) {
   const fragment = document.createDocumentFragment();
-  for (const child of children.flat()) if (child) fragment.append(child);
+  for (const child of children.flat(3)) if (child) fragment.append(child);
   parent.replaceChildren(fragment);
   return parent;
 }
@@ -31,9 +31,30 @@ export function count(number, one, many = `${one}s`) {
 
 export const countDuties = (number) => count(number, "duty", "duties");
 
-export function announce(message, ...more) {
-  fill(byId("message"), [message, ...more]);
-  byId("notice").hidden = !message;
+export function menu(id, options, value) {
+  const choices = options.map(([own, label]) => new Option(label, own));
+  return Object.assign(element("select", null, choices), { id, value });
+}
+
+function tell(id, children) {
+  fill(byId(id), children);
+  byId("notice").hidden = !byId("message").textContent && !byId("change").textContent;
+}
+
+// A message stays until it is closed. One about a change stays until the next change.
+export const announce = (...children) => tell("message", children);
+export const announceChange = (...children) => tell("change", children);
+
+// The first click of a double click may put something else under the pointer.
+export function ignoreStrayClicks() {
+  let clicked;
+  const guard = (click) => {
+    const target = click.target.closest("button, [data-item]") ?? click.target;
+    const isRepeated = target === clicked || target.dataset?.repeats;
+    if (click.detail < 2) clicked = target;
+    else if (!isRepeated) click.stopPropagation();
+  };
+  document.addEventListener("click", guard, { capture: true });
 }
 
 // Unlike scrollIntoView, this never moves the notebook around the page.

@@ -1,61 +1,99 @@
 // The filtered list by itself, as a CSV file and on paper.
 
-import { byId, count, download, element, fill } from "./dom.js";
-import { filtersInWords } from "./filters.js";
+import { announce, byId, count, download, element, figure, fill } from "./dom.js";
+import { filtersInWords, isFiltered } from "./filters.js";
 import { countInWords } from "./register.js";
+import { PHRASES, RULES, SENSES } from "./rules.js";
+import { sentence } from "./sentence.js";
 import { state } from "./state.js";
 import { fileStem } from "./storage.js";
 import {
-  actionInWords,
-  CAUTION,
+  alternativesOf,
+  causeLines,
+  causesInWords,
+  checksOf,
+  dutyChecks,
   dutyLines,
-  SENSES,
-  timesInWords,
+  dutyReading,
   topicName,
-  whoActs,
 } from "./wording.js";
 
 // The guards of report/spreadsheet.py: a cell must not become a formula, a date or another number.
 const FORMULA = /(?:^|;)[\s"]*(?=[-=+@\uff1d\uff0b\uff0d\uff20])/g;
 const ALTERED = /^(?:\d+\.\d*0|0\d+|\(\d+\)|\d+[-/]\d+)$/;
 
-const sense = ({ modality }) => SENSES[modality] ?? modality;
-const standing = ({ status }) =>
-  status === "unreviewed" ? "model's reading, not reviewed" : status;
-
 function csvCell(value) {
-  const text = (value ?? "").replace(/\p{Cc}/gu, " ");
+  const text = [value ?? ""]
+    .flat()
+    .join(" | ")
+    .replace(/\p{Cc}/gu, " ");
   const guarded = ALTERED.test(text) ? `'${text}` : text.replace(FORMULA, "$&'");
-  return `"${guarded.replaceAll('"', '""')}"`;
+  return `"${(typeof value === "number" ? text : guarded).replaceAll('"', '""')}"`;
+}
+
+// The filter, and what it leaves out.
+function scopeInWords() {
+  const { matches, review } = state;
+  const listed = new Set(matches);
+  const others = review.kept.filter((duty) => !listed.has(duty));
+  const unnamed = others.filter((duty) => !duty.party).length;
+  const ofThem = unnamed ? `, ${figure(unnamed)} of them with no party found` : "";
+  const left = others.length ? ` Left out: ${figure(others.length)}${ofThem}.` : "";
+  return `${filtersInWords()}. ${countInWords()}.${left}`;
+}
+
+// The fields of `DutyLine` in report/duty_lines.py, but for the filter.
+function dutyLine(duty) {
+  const { contract } = state;
+  const [at, quotes] = [duty.trigger[0], (ranges) => ranges.map((own) => contract.words(own))];
+  const amounts = duty.amounts.map((own) => contract.amountsAt.get(String(own)));
+  const only = (name, ...more) => {
+    const known = amounts.filter((own) => (own?.[name] ?? null) !== null);
+    const kinds = new Set(known.map((own) => String([name, ...more].map((key) => own[key]))));
+    return kinds.size === 1 && amounts.every(Boolean) ? known[0] : undefined;
+  };
+  const [sum, share] = [only("value", "currency"), only("percentage")];
+  return {
+    contract: contract.title,
+    section: contract.sectionAt(at)?.label,
+    section_title: contract.words(contract.titleAt(at)),
+    page: contract.pageAt(at),
+    party: duty.wording?.party,
+    modality: SENSES[duty.modality] ?? duty.modality,
+    topic: duty.topic,
+    action: duty.wording?.action ?? contract.words(duty.trigger),
+    conditions: quotes(duty.conditions),
+    times: quotes(duty.times),
+    due: duty.dates.flatMap(({ due }) => due ?? []).sort()[0],
+    amounts: quotes(duty.amounts),
+    amount: sum?.value,
+    currency: sum?.currency,
+    percentage: share && Number((share.percentage / 100).toFixed(10)),
+    parties: duty.bound,
+    review: duty.status === "unreviewed" ? PHRASES.unreviewed : duty.status,
+    score: duty.score,
+    clause: contract.words(duty.clause) + (duty.clauseCut ? PHRASES.cut : ""),
+    duty: duty.wording && sentence(duty.wording),
+    check: checksOf(duty),
+    qualifiers: quotes(duty.qualifiers),
+    alternatives: alternativesOf(duty),
+    set_off_by: causesInWords(duty),
+  };
 }
 
 function exportCsv() {
   const { contract, matches } = state;
-  const listed = (ranges) => ranges.map((at) => contract.words(at)).join(" | ");
-  const columns = {
-    Contract: () => contract.title,
-    Section: (duty) => contract.sectionAt(duty.trigger[0])?.label,
-    Page: (duty) => contract.pageAt(duty.trigger[0]),
-    Party: whoActs,
-    Modality: sense,
-    Topic: (duty) => duty.topic,
-    Action: (duty) => contract.words(duty.isEvent ? duty.trigger : duty.action),
-    Conditions: (duty) => listed(duty.conditions),
-    Times: (duty) => timesInWords(duty).join(" | "),
-    Amounts: (duty) => listed(duty.amounts),
-    Clause: (duty) => contract.words(duty.clause),
-    Review: standing,
-  };
-  const rows = [
-    Object.keys(columns),
-    ...matches.map((duty) => Object.values(columns).map((cell) => cell(duty))),
-  ];
-  const lines = rows.map((cells) => `${cells.map(csvCell).join()}\r\n`);
-  download(`${fileStem(state.contract.title)}.duties.csv`, "text/csv", `\ufeff${lines.join("")}`);
+  const filter = isFiltered() ? scopeInWords() : null;
+  const lines = matches.map((duty) => ({ ...dutyLine(duty), filter }));
+  const rows = [RULES.columns, ...lines.map((line) => RULES.columns.map((name) => line[name]))];
+  const content = rows.map((cells) => `${cells.map(csvCell).join()}\r\n`).join("");
+  const name = `${fileStem(contract.title)}.${filter ? "filtered-" : ""}duties.csv`;
+  download(name, "text/csv", `\ufeff${content}`);
+  announce(`Exporting ${count(lines.length, "row")} as ${name}. ${scopeInWords()}`);
 }
 
 function drawPrintout() {
-  const { contract, matches, review, view } = state;
+  const { contract, matches } = state;
   const row = (tag, cells) =>
     element(
       "tr",
@@ -67,32 +105,25 @@ function drawPrintout() {
   const rows = matches.map((duty) =>
     row("td", [
       [contract.sectionAt(duty.trigger[0])?.label, page(duty)],
-      whoActs(duty) || element("span", "note", "not found"),
-      element("b", null, sense(duty)),
       [
         element("div", "title", contract.words(contract.titleAt(duty.trigger[0]))),
-        actionInWords(duty),
-        ...(duty.isEvent ? [] : dutyLines(duty)),
+        dutyReading(duty),
+        ...dutyChecks(duty),
+        ...dutyLines(duty),
+        ...causeLines(duty),
       ],
       [topicName(duty.topic), duty.status !== "unreviewed" && element("div", "note", duty.status)],
     ]),
   );
-  const unnamed =
-    view.party && view.party !== "(none)" && review.kept.filter((duty) => !duty.party).length;
   fill(byId("printout"), [
     element("h1", null, contract.title),
-    element(
-      "p",
-      null,
-      `${filtersInWords()}. ${countInWords()}.`,
-      unnamed && ` Not listed: ${count(unnamed, "duty", "duties")} with no party found.`,
-    ),
-    element("p", "note", CAUTION),
+    element("p", null, scopeInWords()),
+    element("p", "note", PHRASES.caution),
     contract.warnings.map((warning) => element("p", "warning", warning)),
     element(
       "table",
       null,
-      element("thead", null, row("th", ["Section", "Party", "Duty", "What and when", "Topic"])),
+      element("thead", null, row("th", ["Section", "Duty", "Topic"])),
       element("tbody", null, rows),
     ),
   ]);

@@ -2,12 +2,13 @@
 
 import { go, NO_FILTERS } from "./address.js";
 import { lineage, oneLine } from "./contract.js";
-import { TOPICS } from "./corrections-file.js";
 import { button, byId, count, element, figure, fill, note } from "./dom.js";
 import { isShared } from "./parties.js";
+import { SENSES, TOPICS } from "./rules.js";
+import { indexWords, matcher } from "./search.js";
 import { eventId } from "./selection.js";
 import { state } from "./state.js";
-import { partsOf, SENSES, topicName } from "./wording.js";
+import { partsOf, topicName } from "./wording.js";
 
 const OTHER_EVENTS = "event";
 const CHIP_NAMES = { ...SENSES, [OTHER_EVENTS]: "other events" };
@@ -15,17 +16,15 @@ const STATUS_TESTS = new Map([
   ["unreviewed", (status) => status === "unreviewed"],
   ["reviewed", (status) => ["confirmed", "edited", "added"].includes(status)],
   ["dismissed", (status) => status === "dismissed"],
+  ["doubtful", (_, duty) => duty.doubtful],
 ]);
 
 const chosen = (name) => state.view[name].split(",").filter(Boolean);
 const chosenParty = () => state.review.parties.find(({ key }) => key === state.view.party);
-const searchForm = (text) =>
+const labelForm = (text) =>
   oneLine(text)
     .toLowerCase()
-    .replace(/[\u2018\u2019]/g, "'")
-    .replace(/[\u201c\u201d]/g, '"');
-const labelForm = (text) =>
-  searchForm(text).replace(/^(?:section|article|clause|\u00a7) ?|\.$| (?=\()/g, "");
+    .replace(/^(?:section|article|clause|\u00a7) ?|\.$| (?=\()/g, "");
 
 export const isFiltered = () => Object.keys(NO_FILTERS).some((name) => state.view[name]);
 
@@ -43,6 +42,9 @@ function otherEvents() {
       conditions: [],
       times: [],
       amounts: [],
+      qualifiers: [],
+      alternatives: [],
+      dates: [],
       bound: [],
     };
     event.row ??= {
@@ -59,7 +61,7 @@ function otherEvents() {
 
 function searchTest() {
   const { contract, view } = state;
-  const query = searchForm(view.search);
+  const query = view.search.trim();
   if (!query) return () => true;
   const sectionsOf = (duty) => lineage(contract.sectionAt(duty.trigger[0]));
   const numbered = contract.sections.filter(
@@ -67,14 +69,15 @@ function searchTest() {
   );
   if (numbered.length)
     return (duty) => sectionsOf(duty).some((section) => numbered.includes(section));
+  const isMatch = matcher(view.search);
   return (duty) => {
-    duty.searched ??= searchForm(
+    duty.searched ??= indexWords(
       [
-        ...sectionsOf(duty).map((section) => contract.sectionName(section)),
+        ...sectionsOf(duty).map((section) => contract.words(section.title)),
         ...[duty.clause, ...partsOf(duty).map(({ at }) => at)].map((at) => contract.words(at)),
       ].join(" | "),
     );
-    return duty.searched.includes(query);
+    return isMatch(duty.searched);
   };
 }
 
@@ -85,7 +88,9 @@ export function applyFilters() {
   const isFound = searchTest();
   const events = modalities.includes(OTHER_EVENTS) ? otherEvents() : [];
   const pool = [...review.duties, ...events]
-    .filter((duty) => hasStatus(duty.status) && (!view.timed || duty.times.length) && isFound(duty))
+    .filter(
+      (duty) => hasStatus(duty.status, duty) && (!view.timed || duty.times.length) && isFound(duty),
+    )
     .filter((duty) => !view.party || party?.duties.has(duty))
     .sort((a, b) => a.trigger[0] - b.trigger[0]);
   const ofModality = (duty) => !modalities.length || modalities.includes(duty.modality);

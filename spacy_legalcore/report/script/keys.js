@@ -1,18 +1,20 @@
 // The keyboard's shortcuts.
 
 import { go } from "./address.js";
-import { closeDetail } from "./detail.js";
+import { stepThroughChain } from "./chain.js";
+import { closeDetail, decide, stepThroughCluster } from "./detail.js";
 import { byId } from "./dom.js";
-import { closeEditor, openEditor } from "./editor.js";
+import { openEditor } from "./editor.js";
+import { closeForm } from "./form.js";
 import { showOutline } from "./outline.js";
 import { overlap } from "./ranges.js";
 import { focusRegister } from "./register.js";
-import { eventId } from "./selection.js";
-import { correct, state } from "./state.js";
-import { focusText, rangeInView } from "./text.js";
+import { state } from "./state.js";
+import { chooseFocusedMark, rangeInView } from "./text.js";
 
 // Go on from the selection while it is in view, and otherwise from where the reader is.
 function stepThroughRegister(step) {
+  if (state.view.after) return stepThroughChain(step);
   const { matches, selection } = state;
   const inView = rangeInView();
   const isInView = selection && selection.kind !== "section" && overlap(selection.at, inView);
@@ -28,37 +30,37 @@ function stepThroughRegister(step) {
   focusRegister();
 }
 
-function stepThroughCluster(step) {
-  const { event } = state.selection ?? {};
-  if (!(event?.peers.length > 1)) return;
-  const peer = event.peers.at((event.position + step) % event.peers.length);
-  const duty = state.review.kept.find(({ trigger }) => overlap(trigger, peer.at));
-  go({ at: duty?.id ?? eventId(peer) });
-  focusText(state.selection.at[0]);
-}
+// The arrows may have moved on to another marked word since a duty was selected.
+const onDuty = (action) => () => {
+  chooseFocusedMark();
+  if (state.selection?.duty) action(state.selection.duty);
+};
 
-const onDuty = (action) => () => state.selection?.duty && action(state.selection.duty);
+function startSearch() {
+  go({ after: "", by: "" });
+  byId("search").focus();
+}
 
 const SHORTCUTS = new Map([
   ["j", () => stepThroughRegister(1)],
   ["k", () => stepThroughRegister(-1)],
   ["n", () => stepThroughCluster(1)],
   ["p", () => stepThroughCluster(-1)],
-  ["c", onDuty((duty) => correct((review) => review.confirm(duty)))],
-  ["x", onDuty((duty) => correct((review) => review.dismiss(duty)))],
+  ["c", onDuty((duty) => decide("confirm", duty))],
+  ["x", onDuty((duty) => decide("dismiss", duty))],
   ["e", onDuty(openEditor)],
   ["a", () => openEditor()],
-  ["/", () => byId("search").focus()],
+  ["/", startSearch],
 ]);
 
 function shortcut(press) {
   const { key, target } = press;
   if (target.closest("dialog")) return;
   if (key === "Escape") {
-    if (!target.matches("#search") && !showOutline(false) && !closeEditor()) closeDetail();
+    if (!target.matches("#search") && !showOutline(false) && !closeForm()) closeDetail();
     return;
   }
-  if (state.draft || press.altKey || target.matches("select, textarea, #search")) return;
+  if (state.draft || press.altKey || target.matches("select, textarea, #search, #on")) return;
   if (press.ctrlKey || press.metaKey) {
     if (key.toLowerCase() !== "z") return;
     byId(press.shiftKey ? "redo" : "undo").click();

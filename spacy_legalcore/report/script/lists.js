@@ -22,11 +22,12 @@ export function setCurrent(list, node) {
   setTabStop(list, node ?? tabStop(list) ?? list.querySelector("[data-item]"));
 }
 
-export function operate(list, previous, next) {
+export function operate(list, previous, next, { selectsOnMove = false } = {}) {
   list.addEventListener("click", ({ target }) => {
     // A drag that selects words ends in a click too.
     const selection = getSelection();
     if (!selection.isCollapsed && selection.containsNode(target, true)) return;
+    if (target.closest("button")) return;
     itemActions.get(target.closest("[data-item]"))?.();
   });
   list.addEventListener("focusin", ({ target }) => {
@@ -40,7 +41,10 @@ export function operate(list, previous, next) {
     } else if ([previous, next, "Home", "End"].includes(key)) {
       const items = [...list.querySelectorAll("[data-item]")];
       const at = items.indexOf(target);
-      items[{ [previous]: at - 1, [next]: at + 1, Home: 0, End: items.length - 1 }[key]]?.focus();
+      const reached =
+        items[{ [previous]: at - 1, [next]: at + 1, Home: 0, End: items.length - 1 }[key]];
+      reached?.focus();
+      if (reached && selectsOnMove) itemActions.get(reached)({ replace: true });
     } else {
       return;
     }

@@ -1,21 +1,32 @@
 // Draws what the state holds, and starts the page.
 
 import { goToContract, NO_FILTERS, setUpAddress } from "./address.js";
+import { drawChain, markChain, setUpChain } from "./chain.js";
 import { closeDetail, drawDetail } from "./detail.js";
-import { announce, byId, count, countDuties, figure, fill } from "./dom.js";
-import { closeEditor, setUpEditor } from "./editor.js";
+import {
+  announce,
+  announceChange,
+  byId,
+  count,
+  countDuties,
+  figure,
+  fill,
+  ignoreStrayClicks,
+} from "./dom.js";
+import { openEditor } from "./editor.js";
 import { setUpExport } from "./export.js";
 import { applyFilters, setUpFilters } from "./filters.js";
+import { closeForm, setUpForm } from "./form.js";
 import { setUpKeys } from "./keys.js";
 import { drawMap, markMap, setUpMap } from "./map.js";
 import { drawOutline, markOutline, setUpOutline } from "./outline.js";
 import { drawOverview } from "./overview.js";
 import { drawRegister, markRegister, setUpRegister } from "./register.js";
+import { PHRASES } from "./rules.js";
 import { resolveSelection } from "./selection.js";
 import { correct, onSignal, state } from "./state.js";
-import { remember, reviewOf, setUpStorage, storedContracts } from "./storage.js";
+import { markUnsaved, remember, reviewOf, setUpStorage, storedContracts } from "./storage.js";
 import { drawText, layOutText, placeMarks, revealSelection, setUpText } from "./text.js";
-import { CAUTION } from "./wording.js";
 
 let drawnView = {};
 
@@ -37,6 +48,7 @@ function drawReview() {
   byId("counts").textContent = counts.filter(Boolean).join(" \u00b7 ");
   byId("undo").disabled = !review.earlier.length;
   byId("redo").disabled = !review.undone.length;
+  markUnsaved();
   placeMarks();
   drawOverview();
   drawOutline();
@@ -49,6 +61,7 @@ function drawSelection(isNew, reveals) {
   markMap();
   markOutline(reveals);
   markRegister(reveals);
+  markChain(reveals);
 }
 
 function drawView({ jumps, scrolls }) {
@@ -56,7 +69,8 @@ function drawView({ jumps, scrolls }) {
   const changed = (name) => view[name] !== drawnView[name];
   const isNewContract = changed("contract");
   if (isNewContract) {
-    closeEditor();
+    announceChange("");
+    closeForm();
     state.review = reviewOf(contractIndex());
     state.contract = state.review.contract;
     state.contract.title = storedContracts[contractIndex()].title;
@@ -73,6 +87,8 @@ function drawView({ jumps, scrolls }) {
     const pane = byId("register-scroll");
     pane.scrollTop = isNewContract ? 0 : Math.min(pane.scrollTop, byId("overview").offsetHeight);
   }
+  if (isNewContract || ["after", "by", "on"].some(changed)) drawChain();
+  if (changed("after")) byId("register-scroll").scrollTop = 0;
   drawSelection(changed("at"), (jumps || changed("at")) && !scrolls);
   if (jumps && state.selection) revealSelection();
   for (const [id, top] of scrolls ?? []) byId(id).scrollTop = top;
@@ -81,11 +97,13 @@ function drawView({ jumps, scrolls }) {
 
 onSignal("view", drawView);
 onSignal("review", (how) => {
+  announceChange("");
   if (!how?.isKept) remember(state.review);
   state.selection = resolveSelection(state.view.at);
   drawReview();
   applyFilters();
   drawRegister();
+  drawChain();
   drawSelection(false, false);
 });
 
@@ -102,17 +120,23 @@ if (storedContracts.length > 1) {
     byId("picker").value = contractIndex();
   });
 }
-byId("caution").textContent = CAUTION;
+byId("caution").textContent = PHRASES.caution;
 byId("undo").addEventListener("click", () => correct((review) => review.undo()));
 byId("redo").addEventListener("click", () => correct((review) => review.redo()));
 byId("close-detail").addEventListener("click", closeDetail);
-byId("close-notice").addEventListener("click", () => announce(""));
+byId("close-notice").addEventListener("click", () => {
+  announce("");
+  announceChange("");
+});
+byId("add").addEventListener("click", () => openEditor());
+ignoreStrayClicks();
 setUpText();
 setUpOutline();
 setUpMap();
 setUpFilters();
 setUpRegister();
-setUpEditor();
+setUpChain();
+setUpForm();
 setUpExport();
 setUpStorage();
 setUpKeys();

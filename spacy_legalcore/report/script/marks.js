@@ -8,7 +8,9 @@ export function buildMarks({ contract, kept }) {
   const claim = (at, id, className, more) => {
     if (taken.subarray(...at).includes(1)) return;
     taken.fill(1, ...at);
-    marks.push({ at, id, className, ...more });
+    // A word that is marked as something else is still part of its defined term.
+    const use = contract.termAt(at);
+    marks.push({ at, id, className: use ? `${className} term` : className, use, ...more });
   };
   for (const { trigger, id, modality } of kept) {
     claim(trigger, id, `duty ${modality}`, { event: contract.eventAt(trigger) });
@@ -21,7 +23,14 @@ export function buildMarks({ contract, kept }) {
   const events = contract.dutiesOnly ? [] : contract.events;
   const claimEvent = (event) => claim(event.at, eventId(event), "event", { event });
   events.filter((event) => event.peers.length > 1).forEach(claimEvent);
-  for (const use of contract.termUses) claim(use.at, termId(use), "term", { use });
+  for (const use of contract.termUses) {
+    for (let [start, end] = use.at; start < end; start++) {
+      const free = taken.subarray(start, end).indexOf(1);
+      const stop = free < 0 ? end : start + free;
+      if (start < stop) claim([start, stop], termId(use), "", { use });
+      start = stop;
+    }
+  }
   events.forEach(claimEvent);
   return marks.sort((a, b) => a.at[0] - b.at[0]);
 }

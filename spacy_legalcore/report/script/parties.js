@@ -3,6 +3,7 @@
 const MUTUAL =
   /^(?:(?:each|either|neither|both|any|no|none|all|a|one|the) )*(?:of the )?(?:parties|(?<!^the )(?<=\S )party)(?: hereto| to this \w+)?$/i;
 const DETERMINERS = /^(?:(?:the|an?|each|every|such|any|all|both|either|neither|no|none|of) )+/i;
+const PRONOUN = /^(?:we|us|our|you|your|i|me)$/i;
 const JOINER = /,? (?:and|or|nor|and\/or) |, /i;
 // Someone who is no party to the contract gets an entry of their own from this many duties.
 const FREQUENT = 4;
@@ -13,34 +14,26 @@ const nameKey = (words) =>
     .toLowerCase()
     .replace(/(?<=\w\w[^s])s$/, "");
 
-// "Neither party" before "must not" would say the opposite.
-export function positiveParty(words, modality) {
-  if (modality !== "prohibition" && modality !== "exemption") return words;
-  if (/^neither .* nor /i.test(words)) return words.slice(8).replace(/ nor /gi, " and ");
-  return words.replace(/^(?:neither|none|no|either) /i, "Each ");
-}
+export const partyName = (contract, { name, aliases }) => contract.words(name ?? aliases[0]);
 
-// The names of the contract's parties that some words stand for.
-export function boundParties(contract, range) {
-  const words = contract.words(range).toLowerCase();
-  if (!words) return [];
-  const known = contract.duties.find((duty) => contract.words(duty.party).toLowerCase() === words);
-  if (known?.bound) return known.bound;
-  const keys = words.split(JOINER).map(nameKey).concat(nameKey(words));
-  const isNamed = ({ name, aliases }) => [name, ...aliases].some((n) => keys.includes(nameKey(n)));
-  return contract.parties.filter((p) => MUTUAL.test(words) || isNamed(p)).map(({ name }) => name);
+// What the contract's clauses call a party.
+function shortName(contract, member) {
+  const aliases = member.aliases.map((at) => contract.words(at));
+  return aliases.find((alias) => !PRONOUN.test(alias)) ?? partyName(contract, member);
 }
 
 // The choices of the party filter, each with its duties. `total` leaves out the dismissed.
-export function partyChoices(contract, duties) {
-  const named = contract.parties.map(({ name, short }) => ({
-    key: name,
-    label: contract.parties.filter((other) => other.short === short).length > 1 ? name : short,
-    duties: duties.filter((duty) => duty.bound.includes(name)),
-  }));
+export function partyChoices(contract, members, duties) {
+  const shortNames = members.map((member) => shortName(contract, member));
+  const named = members.map((member, i) => {
+    const key = partyName(contract, member);
+    const isShort = shortNames.filter((other) => other === shortNames[i]).length === 1;
+    const own = duties.filter((duty) => duty.bound.includes(key));
+    return { key, label: isShort ? shortNames[i] : key, duties: own };
+  });
   const unbound = duties.filter((duty) => duty.party && !duty.bound.length);
   // Without a list of the parties, whoever has duties may be one.
-  const hasParties = contract.parties.length > 1;
+  const hasParties = members.length > 1;
   const mutual = hasParties ? [] : duties.filter((duty) => MUTUAL.test(contract.words(duty.party)));
   const byName = new Map();
   for (const duty of unbound) {
@@ -56,7 +49,7 @@ export function partyChoices(contract, duties) {
     .filter((choice) => choice.duties.length >= least)
     .sort((a, b) => b.duties.length - a.duties.length);
   const others = [...named, ...frequent];
-  for (const choice of others) choice.duties = [...choice.duties, ...mutual];
+  for (const choice of frequent) choice.duties = [...choice.duties, ...mutual];
   const listed = new Set(others.flatMap((choice) => choice.duties));
   return [
     ...others,

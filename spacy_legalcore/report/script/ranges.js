@@ -1,9 +1,9 @@
 // A range is a pair of offsets into the contract's text.
 
 const RANGE_FIELDS = ["at", "title", "meaning", "clause", "antecedent", "mention"];
-const PART_FIELDS = ["trigger", "action", "party"];
+const PART_FIELDS = ["trigger", "action", "party", "name", "cause", "effect", "source"];
 export const DUTY_LISTS = ["conditions", "times", "amounts", "qualifiers", "alternatives"];
-const RANGE_LISTS = ["uses", "targets", ...DUTY_LISTS];
+const RANGE_LISTS = ["uses", "targets", "aliases", "sources", ...DUTY_LISTS];
 
 export const overlap = (a, b) => a[0] < b[1] && b[0] < a[1];
 export const covers = (outer, inner) => outer[0] <= inner[0] && inner[1] <= outer[1];
@@ -37,6 +37,9 @@ export function convertRanges(record, convert) {
   for (const key of RANGE_LISTS) {
     if (record[key]) copy[key] = record[key].map((range) => range.map(convert));
   }
-  if (record.original) copy.original = convertRanges(record.original, convert);
+  if (record.original?.trigger) copy.original = convertRanges(record.original, convert);
+  for (const key of ["members", "clocks"]) {
+    if (record[key]) copy[key] = record[key].map((inner) => convertRanges(inner, convert));
+  }
   return copy;
 }

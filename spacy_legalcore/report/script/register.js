@@ -5,7 +5,15 @@ import { button, byId, count, countDuties, element, figure, fill, reveal } from 
 import { clearFilters, isFiltered } from "./filters.js";
 import { item, operate, setCurrent } from "./lists.js";
 import { state } from "./state.js";
-import { actionInWords, dutyHeading, dutyLines, senseBadge, topicName } from "./wording.js";
+import {
+  alternativesOf,
+  causeLines,
+  causesInWords,
+  dutyChecks,
+  dutyLines,
+  dutyReading,
+  topicName,
+} from "./wording.js";
 
 const registerList = byId("register");
 const rowsByDuty = new WeakMap();
@@ -18,15 +26,16 @@ function registerRow(duty) {
     duty.topic !== "other" && duty.topic && element("span", "topic", topicName(duty.topic)),
     duty.status !== "unreviewed" && element("span", `status ${duty.status}`, duty.status),
   );
-  const heading = duty.isEvent ? [senseBadge("event")] : dutyHeading(duty);
   const row = element(
     "li",
     duty.status,
     element("div", "place", element("span", null, contract.place(duty.trigger[0])), tags),
-    element("div", "reading", heading, " ", actionInWords(duty)),
-    !duty.isEvent && dutyLines(duty),
+    dutyReading(duty),
+    dutyChecks(duty),
+    dutyLines(duty),
+    causeLines(duty),
   );
-  return item(row, () => go({ at: duty.id }));
+  return item(row, (how) => go({ at: duty.id }, how));
 }
 
 export function countInWords() {
@@ -45,7 +54,11 @@ export function drawRegister() {
   const { matches } = state;
   const hadFocus = registerList.contains(document.activeElement);
   const rows = matches.map((duty) => {
-    if (!rowsByDuty.has(duty)) rowsByDuty.set(duty, registerRow(duty));
+    // These come from other duties, and so change while the duty itself does not.
+    const ties = String([alternativesOf(duty), causesInWords(duty)]);
+    if (rowsByDuty.get(duty)?.ties !== ties) {
+      rowsByDuty.set(duty, Object.assign(registerRow(duty), { ties }));
+    }
     return rowsByDuty.get(duty);
   });
   // Rows that stay are left in place, which keeps the scroll position and the focus.
@@ -76,17 +89,21 @@ function selectedRow() {
 export function markRegister(reveals) {
   const row = selectedRow();
   setCurrent(registerList, row);
-  if (!row || !reveals) return;
-  const show = () => row === selectedRow() && reveal(byId("register-scroll"), row, 0.2);
+  const pane = byId("register-scroll");
+  // The bar stays over the list, and wraps in a narrow window.
+  pane.style.scrollPaddingTop = `${byId("register-bar").offsetHeight}px`;
+  if (!row || !reveals || state.view.after) return;
+  if (registerList.contains(document.activeElement)) row.focus({ preventScroll: true });
+  const show = () => row === selectedRow() && reveal(pane, row, 0.2);
   show();
   // Rows out of view have an estimated height until they are drawn.
   requestAnimationFrame(() => requestAnimationFrame(show));
 }
 
 export function focusRegister() {
-  (selectedRow() ?? byId("register-scroll")).focus({ preventScroll: true });
+  ((!state.view.after && selectedRow()) || byId("register-scroll")).focus({ preventScroll: true });
 }
 
 export function setUpRegister() {
-  operate(registerList, "ArrowUp", "ArrowDown");
+  operate(registerList, "ArrowUp", "ArrowDown", { selectsOnMove: true });
 }

@@ -1,52 +1,30 @@
 // A reviewer's decisions on one contract, and the duties that result. Decisions are replaced and
 // never changed in place, so that undoing is going back to an earlier value.
 
+import { PartyNames } from "./binding.js";
+import { buildCauses } from "./causes.js";
 import { buildClusters } from "./clusters.js";
 import { readDecisions, storedDuty } from "./corrections-file.js";
-import { boundParties, partyChoices } from "./parties.js";
-import { covers, overlap, sameRange } from "./ranges.js";
+import { allOf, asFound, combine, reading, subjectOf } from "./decisions.js";
+import { partyChoices, partyName } from "./parties.js";
+import { covers, overlap } from "./ranges.js";
+import { RULES } from "./rules.js";
+import { wordDuty } from "./sentence.js";
+import { buildTerm, datesOf } from "./term.js";
 
 const CLAUSE_REACH = 300;
 
-const reading = (duty) => JSON.stringify({ ...storedDuty(duty), score: null });
-const asFound = (decision) => decision.original ?? decision;
-
-// Which of some duties a decision is about. Another model may have read its words differently.
-function subjectOf(decision, duties) {
-  const found = asFound(decision);
-  const near = duties.filter((duty) => overlap(asFound(duty).trigger, found.trigger));
-  const same = near.find((duty) => reading(asFound(duty)) === reading(found));
-  const alike = near.find(
-    (duty) => duty.modality === found.modality && sameRange(duty.party, found.party),
-  );
-  if (decision.status === "added") return same ?? alike;
-  return (
-    same ??
-    alike ??
-    near.find((duty) => duty.status !== "added") ??
-    duties.find((duty) => overlap(duty.trigger, decision.trigger))
-  );
-}
-
-function without(duties, decisions) {
-  const decided = new Set(decisions.map((decision) => subjectOf(decision, duties)));
-  return duties.filter((duty) => !decided.has(duty));
-}
-
 export class Review {
-  #rows = new WeakMap();
+  #rows;
+  #names;
 
   constructor(contract) {
     this.contract = contract;
     // A page made with corrections holds corrected duties. Take those back, to have both versions.
     this.initial = readDecisions(contract, contract.corrections);
     const { duties, links } = this.initial;
-    const applied = duties.map((decision) => ({ ...decision, original: null }));
     this.found = [
-      ...without(
-        contract.duties,
-        applied.filter(({ status }) => status !== "dismissed"),
-      ),
+      ...contract.duties.filter(({ status }) => status === "unreviewed"),
       ...duties.filter(({ status }) => status !== "added").map((duty) => storedDuty(asFound(duty))),
     ];
     for (const { antecedent, mention } of links) {
@@ -59,13 +37,22 @@ export class Review {
   }
 
   get size() {
-    return this.decisions.duties.length + this.decisions.links.length;
+    return allOf(this.decisions).length;
   }
 
   set(decisions) {
-    if (decisions.links !== this.decisions?.links) buildClusters(this.contract, decisions.links);
+    const { contract, decisions: old } = this;
+    const changed = (kind) => decisions[kind] !== old?.[kind];
     this.decisions = decisions;
-    this.duties = [...without(this.found, decisions.duties), ...decisions.duties]
+    if (changed("links")) buildClusters(contract, decisions.links);
+    if (changed("parties") || changed("term")) {
+      this.members = decisions.parties[0]?.members ?? contract.parties;
+      this.term = buildTerm(contract, decisions.term);
+      this.#names = new PartyNames(contract, this.members);
+      this.#rows = new WeakMap();
+    }
+    const decided = new Set(decisions.duties.map((decision) => subjectOf(decision, this.found)));
+    this.duties = [...this.found.filter((duty) => !decided.has(duty)), ...decisions.duties]
       .map((source) => this.#row(source))
       .sort((a, b) => a.trigger[0] - b.trigger[0] || a.party?.[0] - b.party?.[0] || 0);
     const ids = new Set();
@@ -75,7 +62,18 @@ export class Review {
       ids.add(duty.id);
     }
     this.kept = this.duties.filter((duty) => duty.status !== "dismissed");
-    this.parties = partyChoices(this.contract, this.duties);
+    this.byTrigger = new Map();
+    for (const duty of this.kept) {
+      for (const at of new Set([duty.trigger, asFound(duty).trigger].map(String))) {
+        this.byTrigger.set(at, [...(this.byTrigger.get(at) ?? []), duty]);
+      }
+    }
+    this.parties = partyChoices(contract, this.members, this.duties);
+    buildCauses(this);
+  }
+
+  dutiesAt(trigger) {
+    return this.byTrigger.get(String(trigger)) ?? [];
   }
 
   // What only Python can work out is taken from a duty that it read with the same words.
@@ -84,31 +82,32 @@ export class Review {
     const { contract } = this;
     const known = source.clause
       ? source
-      : contract.duties.find(({ clause }) => covers(clause, source.trigger));
-    const dateOf = (time) => {
-      const duty = contract.duties.find(({ times }) => times.some((at) => sameRange(at, time)));
-      return duty?.dates[duty.times.findIndex((at) => sameRange(at, time))];
-    };
-    const samePartyAs = source.bound
-      ? source
-      : contract.duties.find(({ party }) => sameRange(party, source.party));
+      : (contract.duties.find(({ trigger }) => overlap(trigger, source.trigger)) ??
+        contract.duties.find(({ clause }) => covers(clause, source.trigger)));
+    const status = source.status ?? "unreviewed";
     const row = {
-      status: "unreviewed",
       ...source,
+      status,
       source,
       clause:
         known?.clause ??
         contract.eventAt(source.trigger)?.clause ??
         contract.around(source.action, CLAUSE_REACH),
       clauseCut: known?.clauseCut,
-      bound: samePartyAs?.bound ?? boundParties(contract, source.party),
-      dates: source.dates ?? source.times.map(dateOf),
+      amended: known?.amended,
+      doubtful: status === "unreviewed" && (source.score ?? 1) < RULES.doubtedBelow,
+      wording: wordDuty(contract, source),
+      dates: datesOf(contract, this.term, source),
     };
+    const isAsMade = this.decisions.parties === this.initial.parties || !this.decisions.parties[0];
+    row.bound =
+      (isAsMade && source.bound) ||
+      this.#names.bound(row).map((member) => partyName(contract, member));
     this.#rows.set(source, row);
     return row;
   }
 
-  #change(changes) {
+  change(changes) {
     this.earlier.push(this.decisions);
     this.undone = [];
     this.set({ ...this.decisions, ...changes });
@@ -116,24 +115,27 @@ export class Review {
 
   #decide(duty, decision) {
     const others = this.decisions.duties.filter((other) => other !== duty?.source);
-    this.#change({ duties: decision ? [...others, decision] : others });
+    this.change({ duties: decision ? [...others, decision] : others });
     return this.#rows.get(decision);
   }
 
   confirm(duty) {
     if (duty.status !== "unreviewed" && duty.status !== "dismissed") return;
     const { original } = duty;
-    this.#decide(duty, {
-      status: original ? "edited" : "confirmed",
-      ...storedDuty(duty),
-      original,
-    });
+    const status = original ? "edited" : "confirmed";
+    this.#decide(duty, { status, ...storedDuty(duty), original });
   }
 
   dismiss(duty) {
     if (duty.status === "dismissed") return;
     const decision = { status: "dismissed", ...storedDuty(duty), original: duty.original };
     this.#decide(duty, duty.status === "added" ? null : decision);
+  }
+
+  // A duty that was edited before it was dismissed comes back as edited.
+  restore(duty) {
+    if (duty.original) this.confirm(duty);
+    else this.reset(duty);
   }
 
   reset(duty) {
@@ -153,21 +155,22 @@ export class Review {
   }
 
   removeLink(event) {
-    const link = { antecedent: event.linkedTo.at, mention: event.at, removed: true };
-    this.#change({ links: [...this.decisions.links, link] });
+    this.record("links", { antecedent: event.linkedTo.at, mention: event.at, removed: true });
   }
 
-  restoreLink(event) {
-    this.#change({ links: this.decisions.links.filter((link) => link !== event.removedLink) });
+  record(kind, decision) {
+    this.change({ [kind]: [...this.decisions[kind], decision] });
   }
 
-  // Where both decide on one thing, the newcomer wins.
-  merge({ duties, links }) {
-    const isNew = (link) => !links.some(({ mention }) => sameRange(mention, link.mention));
-    this.#change({
-      duties: [...without(this.decisions.duties, duties), ...duties],
-      links: [...this.decisions.links.filter(isNew), ...links],
-    });
+  withdraw(kind, decision) {
+    this.change({ [kind]: this.decisions[kind].filter((other) => other !== decision) });
+  }
+
+  // Returns how many of the present decisions the newcomers overruled.
+  merge(newcomers) {
+    const { decisions, overruled } = combine(newcomers, this.decisions);
+    this.change(decisions);
+    return overruled;
   }
 
   undo() {

@@ -1,5 +1,7 @@
 // What the page is showing. `main.js` draws it whenever "view" or "review" is signalled.
 
+import { button } from "./dom.js";
+
 export const state = {
   review: null,
   contract: null,
@@ -20,3 +22,5 @@ export function correct(change) {
   signal("review");
   return result;
 }
+
+export const undoLink = () => button("Undo that", () => correct((review) => review.undo()), "link");

@@ -7,9 +7,21 @@ import {
   readDecisions,
   writeDecisions,
 } from "./corrections-file.js";
-import { announce, button, byId, count, download, element, fill, note } from "./dom.js";
+import { allOf, combine, eachKind, fingerprint } from "./decisions.js";
+import {
+  announce,
+  announceChange,
+  button,
+  byId,
+  count,
+  download,
+  element,
+  fill,
+  note,
+} from "./dom.js";
+import { hasUnappliedChanges } from "./form.js";
 import { Review } from "./review.js";
-import { signal, state } from "./state.js";
+import { signal, state, undoLink } from "./state.js";
 
 export const storedContracts = JSON.parse(byId("data").textContent);
 
@@ -24,6 +36,8 @@ export function reviewOf(index) {
   const { sha256 } = storedContracts[index];
   if (!openReviews.has(sha256)) {
     const review = new Review(new Contract(storedContracts[firstWith(sha256)]));
+    review.seen = new Set(allOf(review.initial).map(fingerprint));
+    review.saved = review.initial;
     openReviews.set(sha256, review);
     recall(review);
   }
@@ -38,26 +52,51 @@ function remembered(stored) {
   }
 }
 
+// The page may have been made with corrections that are older than the browser's work, or newer.
+// Those that the browser has met before, it has kept or gone beyond. The others only fill gaps.
 function recall(review) {
-  const kept = remembered(review.contract);
+  const { contract, initial } = review;
+  const kept = remembered(contract);
   if (!kept) return;
+  let own;
+  let seen;
   try {
-    review.set(readDecisions(review.contract, kept));
+    own = readDecisions(contract, kept);
+    seen = new Set(
+      kept.seen ?? allOf(readDecisions(contract, JSON.parse(kept.basis))).map(fingerprint),
+    );
   } catch (error) {
     return announce(`The work that this browser kept was not loaded: ${error.message}.`);
   }
-  // The page was made again since, with corrections that this browser may not have seen.
-  if (kept.basis !== JSON.stringify(review.contract.corrections)) review.merge(review.initial);
+  const fresh = eachKind((kind) => initial[kind].filter((other) => !seen.has(fingerprint(other))));
+  const { decisions, overruled } = combine(own, fresh);
+  review.set(decisions);
+  review.seen = new Set([...review.seen, ...seen]);
   review.earlier = [];
   review.undone = [];
+  if (!overruled) return;
+  const useTheirs = () => {
+    announce("");
+    review.merge(fresh);
+    remember(review);
+    signal("review");
+  };
+  announce(
+    `This page of ${contract.title} was made with ${count(overruled, "decision")} that your work in this browser differs from. Yours stand. `,
+    button("Use the page's instead", useTheirs, "link"),
+  );
+}
+
+export function markUnsaved() {
+  const { decisions, saved } = state.review;
+  const [now, then] = [decisions, saved].map((own) => String(allOf(own).map(fingerprint).sort()));
+  byId("save").classList.toggle("primary", now !== then);
 }
 
 export function remember(review) {
-  const { contract, decisions } = review;
-  const kept = {
-    basis: JSON.stringify(contract.corrections),
-    ...writeDecisions(contract, decisions),
-  };
+  const { contract, decisions, seen } = review;
+  for (const decision of allOf(decisions)) seen.add(fingerprint(decision));
+  const kept = { seen: [...seen], ...writeDecisions(contract, decisions) };
   try {
     localStorage.setItem(storageKey(contract), JSON.stringify(kept));
   } catch {
@@ -75,7 +114,7 @@ function correctedReviews() {
   const mayHaveWork = (stored) =>
     openReviews.has(stored.sha256) ||
     remembered(stored) ||
-    Object.values(stored.corrections).flat().length;
+    Object.values(stored.corrections).flat().some(Boolean);
   const reviews = storedContracts.flatMap((stored, i) => (mayHaveWork(stored) ? reviewOf(i) : []));
   return [...new Set(reviews)].filter((review) => review.size);
 }
@@ -86,7 +125,11 @@ function save(reviews) {
   const stem = titles.length > 1 ? `${titles.length}-contracts` : fileStem(titles[0]);
   const name = `${stem}.corrections.json`;
   download(name, "application/json", correctionsJson(reviews));
-  for (const review of reviews) unkept.delete(review);
+  for (const review of reviews) {
+    unkept.delete(review);
+    review.saved = review.decisions;
+  }
+  markUnsaved();
   const size = count(
     reviews.reduce((sum, review) => sum + review.size, 0),
     "decision",
@@ -138,26 +181,34 @@ async function loadCorrections(file) {
   try {
     const contracts = parseCorrections(await file.text());
     const own = contracts.filter(({ sha256 }) => firstWith(sha256) >= 0);
-    if (!own.length) throw new Error("it is for another contract, or another version of this one");
+    if (!own.length)
+      throw new Error(
+        "it is for another contract, or another version of this one. For another version, make the page again with --corrections",
+      );
     // Everything is checked before anything is changed.
     const loaded = own.map((entry) => {
       const review = reviewOf(firstWith(entry.sha256));
       return [review, readDecisions(review.contract, entry)];
     });
     const others = contracts.length - own.length;
-    const size = loaded.reduce(
-      (sum, [, { duties, links }]) => sum + duties.length + links.length,
-      0,
-    );
+    const size = loaded.flatMap(([, decisions]) => allOf(decisions)).length;
     const rest = others
       ? ` Keep the file: it also holds ${count(others, "contract")} that this page lacks and will not save.`
       : "";
     announce(`Loaded ${count(size, "decision")} from ${file.name}.${rest}`);
+    const replaced = [];
     for (const [review, decisions] of loaded) {
-      review.merge(decisions);
+      const overruled = review.merge(decisions);
+      if (overruled)
+        replaced.push(`${count(overruled, "decision")} of yours on ${review.contract.title}`);
       remember(review);
     }
     signal("review");
+    const isOnlyOpen = loaded.length === 1 && loaded[0][0] === state.review;
+    if (replaced.length) {
+      const undo = isOnlyOpen ? undoLink() : "Undo, in each contract, brings yours back.";
+      announceChange(`The file overruled ${replaced.join(", ")}. `, undo);
+    }
   } catch (error) {
     announce(`${file.name} was not loaded: ${error.message}.`);
   }
@@ -179,6 +230,6 @@ export function setUpStorage() {
     signal("review", { isKept: true });
   });
   addEventListener("beforeunload", (leaving) => {
-    if (unkept.size) leaving.preventDefault();
+    if (unkept.size || hasUnappliedChanges()) leaving.preventDefault();
   });
 }

@@ -46,8 +46,8 @@ export function placeMarks() {
 
 function selectedStyles() {
   const { selection, draft } = state;
-  const duty = draft ?? selection?.duty;
-  if (duty) return partsOf(duty);
+  if (draft) return draft.styles();
+  if (selection?.duty) return partsOf(selection.duty);
   return selection?.kind === "words" ? [{ at: selection.at, className: "part-action" }] : [];
 }
 
@@ -99,7 +99,12 @@ function choose({ id, isLink }) {
   // While a duty is being edited, a click in the text starts a selection and nothing more.
   if (state.draft) return;
   go({ at: id }, { jumps: isLink });
-  if (isLink) focusText(state.selection.at[0]);
+  focusText(state.selection?.at[0]);
+}
+
+export function chooseFocusedMark() {
+  const mark = marksByNode.get(document.activeElement);
+  if (mark && !mark.isLink && mark.id !== state.selection?.id) choose(mark);
 }
 
 const paragraphAt = (offset) => paragraphs[bisect(paragraphs, ({ at }) => at[1] <= offset)];
@@ -188,6 +193,14 @@ function keepTabStopInView() {
 
 export function setUpText() {
   operate(textPane, "ArrowLeft", "ArrowRight");
+  // A drag that starts on something focusable selects nothing.
+  textPane.addEventListener("pointerdown", ({ target }) => {
+    const mark = target.closest("mark");
+    mark?.removeAttribute("tabindex");
+    const restore = () => mark?.setAttribute("tabindex", "-1");
+    for (const end of ["pointerup", "pointercancel"])
+      addEventListener(end, restore, { once: true });
+  });
   document.addEventListener("keydown", ({ key, target }) => {
     if (key === "Tab" && !marksByNode.has(target)) keepTabStopInView();
   });

@@ -1,42 +1,57 @@
-// A duty in words that read by themselves.
+// A duty as the page shows it.
 
+import { eventName, standing } from "./causes.js";
+import { dateInWords } from "./dates.js";
 import { element, note } from "./dom.js";
-import { positiveParty } from "./parties.js";
 import { overlap } from "./ranges.js";
+import { PHRASES, RULES, SENSES } from "./rules.js";
 import { state } from "./state.js";
-
-export const SENSES = {
-  obligation: "must",
-  prohibition: "must not",
-  permission: "may",
-  exemption: "need not",
-};
-export const CAUTION =
-  "This is a model's reading. It can miss or misread a duty: check each one against the contract.";
 
 export const topicName = (topic) => (topic === "ip" ? "IP" : topic);
 
-export function dateInWords(iso) {
-  const style = { day: "numeric", month: "long", year: "numeric", timeZone: "UTC" };
-  return new Date(iso).toLocaleDateString("en-GB", style);
+function timesInWords({ times, dates }) {
+  return times.map((at, i) => {
+    const { date, due, isPending } = dates[i];
+    const day = isPending ? "moves with your key dates" : date && dateInWords(due ?? date);
+    return state.contract.words(at) + (day ? ` [${day}]` : "");
+  });
 }
 
-export function whoActs({ party, modality }) {
-  return positiveParty(state.contract.words(party), modality);
+export const checksOf = (duty) =>
+  ["doubtful", "amended"].filter((name) => duty[name]).map((name) => PHRASES[name]);
+
+export function alternativesOf({ alternatives }) {
+  const { contract, review } = state;
+  return alternatives
+    .flatMap((at) => review.dutiesAt(at).slice(-1))
+    .map(({ action }) => contract.words(action));
 }
 
-export function timesInWords({ times, dates }) {
+export function causesInWords(duty) {
   const { contract } = state;
-  return times.map((at, i) => contract.words(at) + (dates[i] ? ` [${dateInWords(dates[i])}]` : ""));
+  return standing(duty.causes).map(({ type, cause, from }) => {
+    const [kind, words] = [eventName(type), contract.words(cause)];
+    const labels = from.flatMap(({ trigger }) => contract.sectionAt(trigger[0])?.label ?? []);
+    const see = labels.length ? ` (see ${[...new Set(labels)].join(", ")})` : "";
+    return (words.toLowerCase() === kind ? kind : `${kind}: "${words}"`) + see;
+  });
 }
 
-export function partsOf({ party, action, conditions, times, amounts }) {
+export const rightsInWords = ({ rights }) =>
+  rights.map(
+    ({ ground, notice }) =>
+      (ground === "other" ? "on another ground" : `for ${eventName(ground)}`) +
+      (notice ? `, after ${notice}` : ""),
+  );
+
+export function partsOf({ party, action, conditions, times, amounts, qualifiers }) {
   const kinds = {
     party: [party],
     action: [action],
     condition: conditions,
     time: times,
     amount: amounts,
+    qualifier: qualifiers,
   };
   return Object.entries(kinds).flatMap(([kind, ranges]) =>
     ranges.filter(Boolean).map((at) => ({ at, className: `part-${kind}` })),
@@ -58,39 +73,57 @@ export function styledText(text, [from, to], styles) {
   });
 }
 
-export const senseBadge = (modality) =>
-  element("span", `sense ${modality}`, SENSES[modality] ?? modality);
+export const senseBadge = (modality, words = SENSES[modality] ?? modality) =>
+  element("span", `sense ${modality}`, words);
 
-export function dutyHeading(duty) {
-  const who = whoActs(duty);
-  return who
-    ? [element("b", "who", who), " ", senseBadge(duty.modality)]
-    : [senseBadge(duty.modality), note(" (no party found)")];
+export function dutyHeading({ modality, wording: { party, verb } }) {
+  const who = party ? element("b", "who", party) : note(RULES.noParty);
+  return [who, " ", senseBadge(modality, verb)];
 }
 
-export function dutyLines(duty) {
-  const { contract } = state;
-  const line = (kind, label, words) =>
+export function dutyReading(duty) {
+  if (duty.isEvent) {
+    const styles = [{ at: duty.trigger, className: "key-word" }];
+    const clause = element("span", "apart", styledText(state.contract.text, duty.clause, styles));
+    return element("div", "reading", senseBadge("event"), " ", clause);
+  }
+  const { isApart, pieces } = duty.wording;
+  const keyWord = element("span", "key-word", pieces[1]);
+  const action = element(
+    "span",
+    isApart ? "action apart" : "action",
+    pieces[0],
+    keyWord,
+    pieces[2],
+  );
+  return element("div", "reading", dutyHeading(duty), " ", action);
+}
+
+export const dutyChecks = (duty) => checksOf(duty).map((words) => element("span", "check", words));
+
+function labelled(kind, label, texts) {
+  return texts.map((words) =>
     element(
       "div",
       `line ${kind}`,
       element("span", "label", `${label} `),
       element("span", null, words),
-    );
-  const shown = [duty.action, ...duty.conditions, ...duty.times];
-  const amounts = duty.amounts.filter((amount) => !shown.some((at) => overlap(at, amount)));
-  const isWhole = contract.wholeDuties || duty.status === "added" || duty.status === "edited";
-  return [
-    ...duty.conditions.map((at) => line("condition", "Condition", contract.words(at))),
-    ...timesInWords(duty).map((words) => line("time", "When", words)),
-    ...amounts.map((at) => line("amount", "Amount", contract.words(at))),
-    // Such a pipeline finds no conditions, so only the clause tells the whole of it.
-    !isWhole && line("clause", "Clause", contract.words(duty.clause)),
-  ];
+    ),
+  );
 }
 
-export function actionInWords({ action, trigger, party }) {
-  const words = styledText(state.contract.text, action, [{ at: trigger, className: "key-word" }]);
-  // "The fee shall be paid" does not carry on from "Buyer must", so it takes a line of its own.
-  return element("span", action[0] < trigger[0] || !party ? "action apart" : "action", words);
+export const causeLines = (duty) => labelled("cause", "Set off by", causesInWords(duty));
+
+export function dutyLines(duty) {
+  if (duty.isEvent) return [];
+  const quotes = (ranges) => ranges.map((at) => state.contract.words(at));
+  const shown = [duty.action, ...duty.conditions, ...duty.times, ...duty.qualifiers];
+  const amounts = duty.amounts.filter((amount) => !shown.some((at) => overlap(at, amount)));
+  return [
+    ...labelled("condition", "Condition", quotes(duty.conditions)),
+    ...labelled("time", "When", timesInWords(duty)),
+    ...labelled("amount", "Amount", quotes(amounts)),
+    ...labelled("qualifier", "Qualifier", quotes(duty.qualifiers)),
+    ...labelled("alternative", "Or instead", alternativesOf(duty)),
+  ];
 }
