@@ -8,6 +8,7 @@ from .paragraphs import attach_labels, ends_clause, is_label, starts_with_label
 
 _CURRENCY = re.compile(r"[A-Z]{0,3}[$£€¥₹]\(?")
 _CLOSING = re.compile(r"\)?%\)?|\)")
+_BOX = re.compile(r"[☐☒☑]|\( [xX]? ?\)|\[ ?[xX]? ?\]")
 _SIGNATURE = re.compile(r"(?:by|name|title|its|signature|attn|attention) ?:|by$|/s/|___", re.I)
 _MOST_LINES = 4
 _SHORT = 80
@@ -80,7 +81,7 @@ def _is_value(paragraphs: Sequence[str]) -> bool:
 
 
 def _with_signs_joined(row: dict[int, Cell]) -> dict[int, Cell]:
-    """Filings give "$" and "%" cells of their own, to line the digits up."""
+    """Filings give "$" and "%" cells of their own, to line the digits up. Forms do so to boxes."""
     joined: dict[int, Cell] = {}
     for start, cell in row.items():
         last = next(reversed(joined), start)
@@ -89,6 +90,9 @@ def _with_signs_joined(row: dict[int, Cell]) -> dict[int, Cell]:
             _CURRENCY.fullmatch(before[0]) or _CLOSING.fullmatch(cell.paragraphs[0])
         ):
             joined[last] = Cell([before[0] + cell.paragraphs[0]], start + cell.across - last)
+        elif len(joined) == len(before) == 1 and len(row) == 2 and _BOX.fullmatch(before[0]):
+            first, *rest = cell.paragraphs
+            joined[last] = Cell([f"{before[0]} {first}", *rest])
         else:
             joined[start] = cell
     return joined

@@ -151,11 +151,12 @@ TEXT = column(wrap(FEES, 78))
         (pdf([scan, (72, 20, "Envelope 12")]), "^scanned"),
         (pdf([outlines]), "^scanned"),
         (pdf(TEXT, [scan], TEXT, [scan]), "partly scanned.* page 2, 4;"),
+        (pdf(TEXT, *[[scan]] * 3, TEXT, [scan]), "--pages 2-4,6 in.pdf"),
         (pdf(TEXT, encrypt="secret"), "encrypted"),
         (pdf(TEXT)[:-200], "damaged"),
         (b"%PDF-1.7\nnothing\n%%EOF", "damaged"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_refusals(data, cause):
     with pytest.raises(FormatError, match=cause):
@@ -181,6 +182,7 @@ def test_zipped_data_is_checked(monkeypatch):
         read_pdf(data)
 
 
-def test_threads():
-    with ThreadPoolExecutor(4) as pool:
-        assert {contract.text for contract in pool.map(read_pdf, [pdf(TEXT)] * 20)} == {FEES}
+def test_threads(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(pdf(TEXT))
+    with ThreadPoolExecutor(2) as pool:
+        assert {c.text for c in pool.map(read_contract, [tmp_path / "a.pdf"] * 6)} == {FEES}

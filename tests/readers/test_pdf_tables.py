@@ -13,6 +13,7 @@ PAYMENTS = [
     ["Design of the new hall and of the road that leads to it", "1 March 2027", "$12,000"],
     ["Build", "", "$30,000"],
     ["Handover", "Within ten days after the Buyer accepts the works", "$8,000"],
+    ["Repairs. Every Fault Found In The First Year", "1 May 2028", "$900"],
 ]
 TERMS = [
     [

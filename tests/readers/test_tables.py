@@ -59,6 +59,26 @@ def test_long_cells_and_signature_blocks_keep_their_paragraphs():
     ]  # fmt: skip
 
 
+def test_a_box_joins_its_choice():
+    rows = [[Cell([box]), Cell(["Pay by card", "Monthly"])] for box in ("☒", "( )")]
+    assert table_paragraphs(rows) == ["☒ Pay by card", "Monthly", "( ) Pay by card", "Monthly"]
+
+
+@pytest.mark.parametrize(
+    "gone",
+    [
+        "~~about ~10~~",
+        "<DEL class=old><b>ten</b></DEL>",
+        '<span style="text-decoration: line-through">ten <span>long</span> </span>',
+        "<div hidden>\nten\n</div>",
+    ],
+)
+def test_markdown_that_is_struck_or_hidden(gone):
+    assert blank_markup(f"Pay in {gone} <span>five</span> days").split() == [
+        "Pay", "in", "five", "days",
+    ]  # fmt: skip
+
+
 def test_typed_tabs():
     text = "\tPay this.\n\t(a)\tnow\n\t(b)\tlater\nSo:\nDesign work\t$5\nBuild\t\t$9\nRun\t\t\t$1"
     assert tables(text) == [[["Design work", "$5"], ["Build", "$9"], ["Run", "$1"]]]

@@ -1,10 +1,10 @@
 """The text of a PDF, or the reason why it has none to give."""
 
 import logging
-import threading
 from collections import defaultdict
 from contextlib import closing
 from dataclasses import replace
+from itertools import groupby
 
 import pypdfium2
 from pypdfium2 import raw
@@ -25,9 +25,6 @@ from .words import Reading, read_words
 # It logs that it cannot load the XFA half of a form, which is not needed.
 logging.getLogger("pypdfium2").addHandler(logging.NullHandler())
 
-# PDFium crashes if two threads enter it, even for different documents.
-_PDFIUM = threading.Lock()
-
 _PICTURE = "left out, a picture with no text"
 _NO_LETTERS = "left out, its fonts do not say which letters they draw"
 _STRUCK = "struck-out text is left out"
@@ -46,7 +43,7 @@ def read_pdf(data: bytes, skip_unreadable_pages: bool = False) -> Contract:
     if b"%%EOF" not in data.rstrip(b"\0 \r\n")[-2048:]:
         raise FormatError("damaged PDF: its end is missing")
     try:
-        with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
+        with closing(pypdfium2.PdfDocument(data)) as pdf:
             attachments, is_signed = pdf.count_attachments(), raw.FPDF_GetSignatureCount(pdf) > 0
             check_streams(data, attachments > 0)
             pages, causes = _read_pages(pdf)
@@ -127,9 +124,9 @@ def _refuse_unreadable(
     if not numbers or (skip and has_text):
         return
     command = "ocrmypdf --force-ocr --deskew --output-type pdf"
-    command += " --invalidate-digital-signatures" * is_signed
-    command += f" --pages {','.join(map(str, numbers))}" * has_text
+    command += f" --pages {_ranges(numbers)}" * has_text
     remedy = f"run `{command} in.pdf out.pdf` and read out.pdf"
+    remedy += " (a recent OCRmyPDF needs --invalidate-digital-signatures too)" * is_signed
     remedy += ", or go on with --skip-unreadable-pages" * has_text
     if causes[_NO_LETTERS]:
         listed = _listed(causes[_NO_LETTERS], 10)
@@ -139,6 +136,11 @@ def _refuse_unreadable(
     else:
         cause = "scanned PDF: its pages are pictures"
     raise FormatError(f"{cause}; {remedy}")
+
+
+def _ranges(numbers: list[int]) -> str:
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0]))
+    return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
 def _listed(numbers: list[int], most: int = MAX_PAGES) -> str:

@@ -71,12 +71,14 @@ def spaced_rows(words: list[Word]) -> list[Row]:
     found: list[Row] = []
     start = floor = 0
     while start < len(lines):
-        stop, columns = _band(lines, start)
+        stop, columns = _band(lines, start, drawn)
+        if stop == start + 1:
+            start = stop
+            continue
         first, lefts = start, [left for left, _ in columns]
         # The first lines of a cell that is taller than the rest of its row.
         while (
-            stop > start + 1
-            and first > floor
+            first > floor
             and len(above := lines[first - 1]) == 1
             and above[0].left > columns[0][1]
             and _is_next_line(above[0], lines[first][0])
@@ -89,12 +91,10 @@ def spaced_rows(words: list[Word]) -> list[Row]:
             for run in line
         ]
         placed.sort(key=lambda item: drawn[id(item[1].words[0])])
-        if stop > start + 1 and (table := _rows(_by_drawing_order(placed))):
+        if table := _rows(_by_drawing_order(placed)):
             found += table
-            start = floor = stop
-        else:
-            # Part of a block that is no table is none either.
-            start = max(stop, start + 1)
+            floor = stop
+        start = stop
     return found
 
 
@@ -128,10 +128,12 @@ def _columns(line: list[Run], known: list[tuple[float, float]]) -> list[tuple[fl
     return columns
 
 
-def _band(lines: list[list[Run]], start: int) -> tuple[int, list[tuple[float, float]]]:
+def _band(
+    lines: list[list[Run]], start: int, drawn: dict[int, int]
+) -> tuple[int, list[tuple[float, float]]]:
     """Where the lines that keep the first one's gaps clear end, and the columns that they fill."""
     columns = kept = _columns(lines[start], [])
-    stop = start + 1
+    last, stop = start, start + 1
     is_open = len(lines[start]) > 1 and not _is_clause(lines[start])
     for n in range(stop, len(lines) if is_open else 0):
         above, line = lines[n - 1][0], lines[n]
@@ -146,6 +148,9 @@ def _band(lines: list[list[Run]], start: int) -> tuple[int, list[tuple[float, fl
             break
         columns = wider
         is_wrapped = line[0].left > columns[0][1] or line[0].text[0].islower()
+        # A first cell may be the tallest, and is drawn before those beside it.
+        is_wrapped |= drawn[id(line[0].words[0])] < drawn[id(lines[last][-1].words[0])]
+        last = n if len(line) > 1 else last
         if len(line) > 1 or (stop == n and is_wrapped and _is_next_line(above, line[0])):
             stop, kept = n + 1, columns
     return stop, kept
