@@ -43,7 +43,7 @@ def read_contract(
         # Plain text has no parser that could run away.
         is_plain = Path(path).suffix.lower() == ".txt"
         fields = read_unguarded(*arguments) if is_plain else guarded(arguments, size)
-        contract = Contract(*(tuple(field) if type(field) is list else field for field in fields))
+        contract = Contract(fields[0], *map(tuple, fields[1:]))
     except OSError as error:
         raise FormatError(error.strerror or str(error), path) from None
     except FormatError as error:

@@ -39,9 +39,9 @@ _EMPHASIS = [
 _BEFORE_CLOSING = re.compile(rf"""(?<=[^\s{_BLANK}])({_BLANK}++)((?:['’]s\b|[.,;:)\]"”’])+)""")
 _AFTER_OPENING = re.compile(rf"""(?<![^\s{_BLANK}])([(\["“]++)({_BLANK}+)""")
 _PIPE_TABLE = re.compile(
-    r"^(?P<head>[^\r\n|]*+\|[^\r\n]*+\r?\n)(?P<rule>(?=[^\r\n]*\|)[ \t>|:]*+-[ \t|:-]*+(?![^\r\n]))"
-    r"(?P<body>(?:\r?\n[^\r\n|]*+\|[^\r\n]*+)*)",
-    re.MULTILINE,
+    r"(?<![^\r\n])(?P<head>[^\r\n|]*+\|[^\r\n]*+(?:\r\n|\r|\n))"
+    r"(?P<rule>(?=[^\r\n]*\|)[ \t>|:]*+-[ \t|:-]*+(?![^\r\n]))"
+    r"(?P<body>(?:(?:\r\n|\r|\n)[^\r\n|]*+\|[^\r\n]*+)*)",
 )
 _HTML_ROW = re.compile(r"(<tr\b[^<>]*>\s*<t[dh]\b)((?:(?!</?tr\b).)*)", re.DOTALL)
 

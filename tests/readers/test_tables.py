@@ -21,6 +21,7 @@ def tables(text):
     [
         "| Stage | Due | Sum |\n|:--|---|--:|\n| **Design** | 1 May | $500 |\n| Build | | $900 |",
         "Stage | Due | Sum\r\n- | - | -\r\nDesign | 1 May | $500\r\nBuild || $900",
+        "Stage | Due | Sum\r- | - | -\rDesign | 1 May | $500\rBuild || $900",
         "<table><tr><th>Stage</th><th>Due</th><th>Sum</th></tr><tr>\n\t<td>Design</td>\n"
         "\t<td>1 May</td>\n<td>$500</td>\n</tr><tr><td>Build<td><td>$900</tr></table>",
     ],

@@ -17,7 +17,7 @@ def refresh_controls(document: Element, stores: dict[str, Element]) -> None:
     for control in document.iter(f"{W}sdt"):
         settings = find(control, "sdtPr")
         binding = find(settings, "dataBinding")
-        if binding is None or next(control.iter(f"{W}ins", f"{W}del"), None) is not None:
+        if settings is None or binding is None or list(control.iter(f"{W}ins", f"{W}del")):
             continue
         kind = next(settings.iterchildren(*(f"{{*}}{name}" for name in _KINDS)), None)
         texts = list(control.iter(f"{W}t"))
