@@ -72,5 +72,7 @@ def _start_private(cpus: int | None) -> None:
             logging_level=logging.ERROR,
             _node_ip_address="127.0.0.1",
         )
+    except Exception as error:  # Ray raises this very class when it times out.
+        raise LegalCoreError(f"cannot start Ray: {' '.join(str(error).split())}") from error
     finally:
         Node.start_api_server = start_api_server  # type: ignore[method-assign]

@@ -27,7 +27,10 @@ def convert(
     repair: RepairOption = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace existing files.")] = False,
 ) -> None:
-    """Convert mentions, links and duties between inline, brat, CoNLL, MAVEN, JSONL and DocBin."""
+    """Convert annotations from one format to another.
+
+    Mentions, links and duties move between inline, brat, CoNLL, MAVEN, JSONL and DocBin.
+    """
     from ..annotations.duties import TRIGGERS
     from ..annotations.events import EVENTS, LINKS
     from ..formats.ledger import Ledger

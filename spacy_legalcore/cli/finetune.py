@@ -20,7 +20,7 @@ def finetune(
     held_out: float = typer.Option(0.2, min=0, max=1, help="The share of documents to score on."),
     gpu_id: int = typer.Option(-1, help="The GPU to use, or -1 for the CPU."),
 ) -> None:
-    """Train a pipeline further on your annotations, and package it."""
+    """Train further on your annotations, and package the result."""
     import spacy
 
     from ..training import finetune as tuning

@@ -25,7 +25,7 @@ def stats(
     repair: RepairOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Describe an annotated corpus: its size, clusters and link distances."""
+    """Count an annotated corpus's mentions, clusters and links."""
     from ..research.corpus_plots import plot_histograms
     from ..research.corpus_stats import describe_corpus
 
