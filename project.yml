@@ -147,6 +147,7 @@ commands:
     help: "Put both pipelines in en_legalcore/"
     script:
       - 'python -m scripts ship --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}'
+      - 'python -m scripts graphs'
 
   - name: cross-validate
     help: "Train and score the paper's baselines on all five folds"

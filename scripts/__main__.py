@@ -7,6 +7,7 @@ import typer
 from spacy_legalcore.cli.running import APP_SETTINGS, run
 
 from .duty_clauses import duty_clauses
+from .graphs import graphs
 from .llm.command import benchmark_llm
 from .picture import picture
 from .recipe import commands, data_commands
@@ -25,6 +26,7 @@ app.command()(commands.distil)
 app.command()(commands.evaluate)
 app.command()(commands.package)
 app.command()(commands.ship)
+app.command()(graphs)
 app.command()(commands.cross_validate)
 app.command()(baselines)
 app.command()(benchmark)

@@ -9,19 +9,30 @@ import onnxruntime
 import torch
 from numpy.typing import NDArray
 
+from .onnx_files import Graph
 from .onnx_graph import encoder_graph, gru_graph
 from .words import Ints
 
 
-def _open_session(model: bytes) -> onnxruntime.InferenceSession:
+class _Session:
     """It runs on its caller's thread, so it has no thread pool to lose in a fork."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_mem_pattern = False
-    # The graph is fused already, and the runtime's own add-and-normalise fusion is slower.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-    onnxruntime.disable_telemetry_events()
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+    def __init__(self, graph: Graph) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False
+        # The graph is fused already, and the runtime's own add-and-normalise fusion is slower.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        # The runtime may read these in place for as long as it lives.
+        self._weights = [*map(onnxruntime.OrtValue.ortvalue_from_numpy, graph.weights.values())]
+        options.add_external_initializers([*graph.weights], self._weights)
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(
+            graph.to_bytes(), options, providers=["CPUExecutionProvider"]
+        )
+
+    def __call__(self, **inputs: NDArray) -> NDArray:
+        return self._session.run(None, inputs)[0]
 
 
 class Int8Encoder:
@@ -34,7 +45,7 @@ class Int8Encoder:
     def __init__(
         self, config: dict[str, Any], tensors: dict[str, torch.Tensor], longest: int
     ) -> None:
-        self._session = _open_session(encoder_graph(config, tensors, longest))
+        self._session = _Session(encoder_graph(config, tensors, longest))
         self._width = config["hidden_size"]
 
     def begin(
@@ -45,7 +56,7 @@ class Int8Encoder:
         vectors = numpy.empty((ends[-1], self._width), dtype=numpy.float32)
 
         def encode(ids: Ints, first: Ints, output: NDArray) -> None:
-            output[:] = self._session.run(None, {"ids": ids[None], "first": first})[0][0]
+            output[:] = self._session(ids=ids[None], first=first)[0]
 
         results = pool.map(encode, windows, firsts, numpy.split(vectors, ends[1:-1]))
 
@@ -58,10 +69,10 @@ class Int8Encoder:
 
 def fast_gru(gru: torch.nn.GRU) -> Callable[[torch.Tensor], torch.Tensor]:
     """The states of a bidirectional, batch-first GRU with today's weights, several times sooner."""
-    session = _open_session(gru_graph(gru))
+    session = _Session(gru_graph(gru))
 
     def run(inputs: torch.Tensor) -> torch.Tensor:
-        (states,) = session.run(None, {"steps": inputs.transpose(0, 1).contiguous().numpy()})
+        states = session(steps=inputs.transpose(0, 1).contiguous().numpy())
         return torch.from_numpy(states).permute(2, 0, 1, 3).flatten(2)
 
     return run

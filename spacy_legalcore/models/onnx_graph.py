@@ -1,56 +1,27 @@
-"""ONNX graphs, built from the loaded weights so that the package holds those only once."""
+"""The ONNX graphs of the encoders and of a GRU, over the weights that torch uses too."""
 
 from typing import Any
 
-import numpy
 import torch
-from onnx import TensorProto, helper, numpy_helper
 from torch.nn.functional import layer_norm, linear
 
 from ..errors import FormatError
 from .deberta import is_deberta_v3, position_rows
+from .onnx_files import Graph
 from .weights import SCALE, quantize
 
-_RUNTIME = "com.microsoft"
-_RUNTIME_OPS = {"DynamicQuantizeMatMul", "FastGelu", "FusedMatMul", "Gelu", "MultiHeadAttention"}
+# ONNX's number for float32.
+_FLOAT = 1
 
 
-class _Graph:
-    def __init__(self) -> None:
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
-        self._model = helper.make_model(
-            helper.make_graph([], "graph", [], []), ir_version=8, opset_imports=opsets
-        )
-
-    def constant(self, value: Any) -> str:
-        name = f"constant{len(self._model.graph.initializer)}"
-        self._model.graph.initializer.append(numpy_helper.from_array(numpy.asarray(value), name))
-        return name
-
-    def node(self, op: str, *inputs: Any, **attributes: Any) -> str:
-        """inputs: Names, or values to store. RETURNS (str): The name of its output."""
-        names = [own if isinstance(own, str) else self.constant(own) for own in inputs]
-        name, domain = f"node{len(self._model.graph.node)}", _RUNTIME * (op in _RUNTIME_OPS)
-        self._model.graph.node.append(
-            helper.make_node(op, names, [name], domain=domain, **attributes)
-        )
-        return name
-
-    def to_bytes(self, inputs: list[str], input_type: int, output: str) -> bytes:
-        graph = self._model.graph
-        graph.input.extend(helper.make_tensor_value_info(name, input_type, None) for name in inputs)
-        graph.output.append(helper.make_tensor_value_info(output, TensorProto.FLOAT, None))
-        return self._model.SerializeToString()
-
-
-def gru_graph(gru: torch.nn.GRU) -> bytes:
+def gru_graph(gru: torch.nn.GRU) -> Graph:
     def both_ways(name: str) -> torch.Tensor:
         pair = torch.stack([getattr(gru, f"{name}_l0{way}").detach() for way in ("", "_reverse")])
         reset, update, new = pair.chunk(3, dim=1)
         return torch.cat([update, reset, new], dim=1)
 
-    graph = _Graph()
-    states = graph.node(
+    graph = Graph({"steps": "float32"})
+    graph.node(
         "GRU",
         "steps",
         both_ways("weight_ih"),
@@ -60,10 +31,10 @@ def gru_graph(gru: torch.nn.GRU) -> bytes:
         hidden_size=gru.hidden_size,
         linear_before_reset=1,
     )
-    return graph.to_bytes(["steps"], TensorProto.FLOAT, states)
+    return graph
 
 
-def encoder_graph(config: dict[str, Any], tensors: dict[str, torch.Tensor], longest: int) -> bytes:
+def encoder_graph(config: dict[str, Any], tensors: dict[str, torch.Tensor], longest: int) -> Graph:
     """From the `ids` of one window, of at most `longest` pieces, to the vectors at `first`."""
     graph = (_Deberta if is_deberta_v3(config) else _Bert)(config, tensors, longest)
     hidden, count = graph.norm("embeddings", graph.embed()), config["num_hidden_layers"]
@@ -76,14 +47,14 @@ def encoder_graph(config: dict[str, Any], tensors: dict[str, torch.Tensor], long
         hidden = graph.norm(f"{name}.attention.output", graph.node("Add", context, kept))
         hidden = graph.node("Add", graph.feed_forward(name, hidden), hidden)
         hidden = graph.norm(f"{name}.output", hidden)
-    return graph.to_bytes(["ids", "first"], TensorProto.INT64, hidden)
+    return graph
 
 
-class _Bert(_Graph):
+class _Bert(Graph):
     def __init__(
         self, config: dict[str, Any], tensors: dict[str, torch.Tensor], longest: int
     ) -> None:
-        super().__init__()
+        super().__init__({"ids": "int64", "first": "int64"})
         self.config, self.tensors, self.longest = config, tensors, longest
         self.head_size = config["hidden_size"] // config["num_attention_heads"]
         self.length = self.node("Shape", "ids", start=1)
@@ -102,7 +73,7 @@ class _Bert(_Graph):
 
     def embed_pieces(self) -> str:
         table, scale = self.matrix("embeddings.word_embeddings")
-        pieces = self.node("Cast", self.node("Gather", table, "ids"), to=TensorProto.FLOAT)
+        pieces = self.node("Cast", self.node("Gather", table, "ids"), to=_FLOAT)
         return self.node("Mul", pieces, self.node("Gather", scale[:, None], "ids"))
 
     def embed(self) -> str:
@@ -189,7 +160,7 @@ class _Deberta(_Bert):
 
     def product_by_row(self, name: str, rows: str, sizes: str) -> str:
         """A few pieces have values ten times the rest's, and must not set the steps for all."""
-        peaks = self.node("Max", self.node("ReduceMax", sizes, axes=[-1]), numpy.float32(1))
+        peaks = self.node("Max", self.node("ReduceMax", sizes, axes=[-1]), torch.ones(1))
         rows = self.node("Mul", rows, self.node("Reciprocal", peaks))
         matrix, scale = self.matrix(name)
         return self.node("Mul", self.node("DynamicQuantizeMatMul", rows, matrix.T, scale), peaks)

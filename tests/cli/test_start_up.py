@@ -41,6 +41,7 @@ def test_the_command_queues_no_telemetry_and_builds_no_torch_encoder(run_at_home
     (tmp_path / "a.txt").write_text("Buyer shall pay the price.", encoding="utf-8")
     output = run_at_home("-X", "importtime", "-m", "spacy_legalcore", "extract", tmp_path / "a.txt")
     assert "onnxruntime" in imported(output)
+    assert "onnx" not in imported(output), "Run: python -m scripts graphs"
     assert not [name for name in imported(output) if re.search(r"bert.*\.modeling_", name)]
 
 
