@@ -302,7 +302,10 @@ def _join_restated(text: str, first: _Stated, second: _Stated) -> _Stated | None
         for b in values
         if a == b or a.denominator % 3 == 0 and abs(a - b) < Fraction(1, 100)
     }
-    is_spelt = text[first.start : first.end].lower().endswith("percent")
+    said = " ".join(text[first.start : first.end].lower().split())
+    if said.endswith("of one percent") and values == {1}:  # Only the last words are restated.
+        agreed = first.values
+    is_spelt = said.endswith("percent")
     if all(in_figures) and not ((agreed or is_spelt) and first.marks and second.marks):
         return None
     both = first.joined(second, agreed)

@@ -86,6 +86,7 @@ def test_sums(words, value, currency):
         ("three-eighths of one percent (3/8%)", 0.375),
         ("one-half (1/2) of one percent (1%)", 0.5),
         ("1/16th of 1%", 0.0625),
+        ("1/8th of one percent (1%)", 0.125),
         ("ten (10%) percent", 10),
         ("two-thirds (66.67%)", 66.66666667),
         ("ninety-nine point nine five percent", 99.95),
