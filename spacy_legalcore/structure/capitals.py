@@ -27,6 +27,7 @@ _NUMBER = (
 _NUMBERED = re.compile(rf"{_NUMBER}(?:\s|$)")
 _ONLY_NUMBER = re.compile(rf"{_NUMBER}\s")
 _FIRST_LETTER = re.compile(rf'(?:(?!Section|Article){_NUMBER} )?"?(?=[a-z])')
+_BEFORE_COLON = re.compile(r"[^:]{3,60}: ")
 _TERM = re.compile(
     r"""(?<![^\s(\[])["'](?:THE )?([A-Z][\w &'/-]{1,60}?)[,.]?["'](?!\w)"""
     r"|(?:(?<=\n)|(?<=[.\d)] ))((?:[A-Z]+ ){1,4}?)(?:SHALL MEAN|MEANS)\b"
@@ -88,7 +89,9 @@ def _sentences(run: str, is_whole: bool) -> Iterator[tuple[int, int, bool]]:
         is_brief = not has_verb and length <= _LONGEST_HEADING
         if not is_whole:
             if has_verb and length >= _SHORTEST_PROSE:
-                yield start, end, False
+                heading = _BEFORE_COLON.match(own)
+                is_headed = heading and has_verb.start() > heading.end()
+                yield start + (heading.end() if heading and is_headed else 0), end, False
         elif is_brief and is_numbered and not previous.endswith((";\n", "AND\n", "OR\n")):
             if own.endswith(". ") or not own[0].isalpha():
                 yield start, end, own[0] != "(" or own.endswith(". ")

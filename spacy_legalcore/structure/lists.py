@@ -15,6 +15,7 @@ _DEFINITION = re.compile(
     r'(?:\n|[.:] )(?P<term>"[A-Z][^"\n]{1,80}"[^.\n]{0,80}?|(?:[A-Z][\w/-]*+ ){0,5}[A-Z][\w/-]*+:?)'
     r"(?: (?:shall )?(?:means?|ha(?:s|ve) the meanings?)\b|(?<=\")(?::| -))"
 )
+_DEFINES = re.compile(r'"[^"\n]{1,80}" (?:shall )?means?\b')
 _END_OF_DEFINITION = re.compile(r'\."?\s')
 _SHORTEST_GLOSSARY = 5
 
@@ -65,6 +66,8 @@ def drop_parts_of_definitions(
     glossary = range(entries[0].start(), last.end() if last else end)
 
     def is_headed(marker: Marker) -> bool:
+        if _DEFINES.match(text, marker.end):
+            return True
         title_end = find_title(text, marker.end, end) if marker.place >= Place.SENTENCE else None
         return title_end is not None and text.startswith(".", title_end)
 

@@ -273,7 +273,7 @@ def _find_titles(text: str, nodes: list[_Node]) -> None:
             else None
         )
         if end and _ARTICLE_IN_CAPITALS.fullmatch(text, node.start, limit):
-            end = node.body + len(text[node.body : limit].rstrip("."))
+            end = node.body + len(text[node.body : limit].rstrip(". \n-"))
         # An item that is only a name or a phrase has nothing for it to be the title of.
         if end is not None and (node.end - end > 3 or not node.label.endswith(")")):
             node.title = (node.body, end)

@@ -11,25 +11,33 @@ _SMALL = (
     r"|all|be|is(?= of the)|over|through|within|among|prior|following|relating|concerning|re|vs?\.?"
     r"|if|when|nor|due|[&/]|-++)"
 )
-_WORD = r"(?:[(\"]|non-|\d{1,3}-)?[A-Z][^\s.:]*+(?:(?>(?:\.[A-Z])+)\.)?"
+_WORD = (
+    r"(?:(?:Etc|ETC)\.(?= (?:of|OF) )"
+    r"|(?:[(\"]|non-|\d{1,3}-)?[A-Z][^\s.:]*+(?:(?>(?:\.[A-Z])+)\.)?)"
+)
 _NOUN = (
     r"(?:[a-z-]*(?:tions?|sions?|ments?|it(?:y|ies)|[ae]nces?|ures?|ties)|law|rights?|terms?|fees?"
     r"|party|period|notices?|dates?|property|use|costs?|conditions|provisions)\b"
 )
 # A title that stops at "and" or "of" goes on, even after a blank line.
 _GAP = r"(?: |(?:(?<= (?i:of|or|to))|(?<= (?i:and|the|for))|(?<=[,;]))\n)"
-_NEXT_WORD = rf"(?:{_GAP}(?:{_WORD}|{_SMALL}(?=[ \n])|etc\b|\d{{1,4}}[A-Z]?(?= [A-Z][a-z])))"
+_NEXT_WORD = (
+    rf"(?:{_GAP}(?:{_WORD}|{_SMALL}(?=[ \n])|etc\b"
+    r"|(?<=ection )\d{1,4}[A-Z]\b|\d{1,4}[A-Z]?(?= [A-Z][a-z])))"
+)
 _UNFINISHED = r"(?<! (?i:of|or|to))(?<! (?i:and|the|for))(?<![,;])"
 _CAPITALS = r"[A-Z][A-Z\d'/&,;()-]*+(?![a-z])"
+_OPENS_WITH_ACRONYM = rf"(?:[A-Z]{{2,7}} ){{1,2}}[A-Z][a-z]+{_NEXT_WORD}{{1,9}}?(?<=[a-z])\.\s"
 _TITLE = re.compile(
     "|".join(
         [
             # DEFINITIONS In this Agreement
-            rf"(?=[A-Z]{{3}}){_CAPITALS}(?: (?:{_CAPITALS}|[&-])){{0,11}}?"
+            rf"(?=[A-Z]{{3}})(?!{_OPENS_WITH_ACRONYM})"
+            rf"{_CAPITALS}(?: (?:{_CAPITALS}|[&-])){{0,11}}?"
             rf"(?= (?:{OPENING_WORD}(?<=[a-z])|A [a-z]"
             r"|[A-Z][a-z]+ (?:[A-Z][a-z]+ )?[a-z]|\"[A-Z]))",
             # Fees and Payment.
-            rf"{_WORD}{_NEXT_WORD}{{0,24}}?"
+            rf"{_WORD}{_NEXT_WORD}{{0,20}}?"
             rf"(?= ?[.:](?!\d)|{_UNFINISHED}\n|\Z| --? (?:{OPENING_WORD}))",
             # Governing law.
             rf"[A-Z][a-z-]++(?: (?:{_NOUN}|{_SMALL}(?: [a-z]++)?)){{1,4}}(?=[.:][ \n][A-Z(\d])",
@@ -44,7 +52,7 @@ _NOT_A_TITLE = re.compile(
     r"\b(?:shall|will|must|may|means?|is(?! of the E)|are|agrees?|warrants|represents|hereby)\b"
     r"|\b(?:SHALL|(?<!AT[ -])WILL|AGREES?|HEREBY)\b"
     r"|(?:[,;]|\b(?:and|or|of|the|to|that|all|any|if"
-    r"|Inc|Corp|Ltd|Pte|Co|Mr|Ms|Dr|No|The|(?<!ion )U))\Z"
+    r"|Inc|Corp|Ltd|Pte|Co|Mr|Ms|Dr|No|The|(?<!ion )(?<!and )U))\Z"
     rf"|\A(?:[A-Z]|{OPENING_WORD}|Section)\Z"
 )
 _UNNUMBERED = re.compile(
