@@ -29,12 +29,12 @@ def find_tables(text: str) -> list[Table]:
 
 
 def part_cells(text: str) -> str:
-    """The text with a bar for each tab of a table, so that nothing is read across two cells."""
+    """The text with a semicolon after each cell of a table, so that nothing is read across two."""
     parts, reached = [], 0
     for table in find_tables(text):
         if len(table) > 1:
             start, end = table[0][0].start, table[-1][-1].end
-            parts += [text[reached:start], re.sub(r"[\t\r\n]", "|", text[start:end])]
+            parts += [text[reached:start], re.sub(r"[\t\r\n]", ";", text[start:end])]
             reached = end
     return "".join(parts) + text[reached:]
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..quantities.amounts import Amount, AmountMatch, find_amounts
+from ..quantities.columns import find_column_amounts
 from ..quantities.currencies import infer_currencies
 from ..quantities.dates import find_dates
 from ..quantities.periods import find_nth_days, find_periods
@@ -133,7 +134,8 @@ def _is_money(match: AmountMatch) -> bool:
 
 
 def _around(span: Span) -> tuple[str, str]:
-    text, start, end = cached_text(span.doc), span.start_char, span.end_char
+    text = cached_index(span.doc, (CONTRACTS.key,), _Quantities).text
+    start, end = span.start_char, span.end_char
     return text[max(start - _REACH, 0) : start], text[end : end + _REACH]
 
 
@@ -141,12 +143,18 @@ class _Quantities:
     """The whole amounts, periods and dates of a Doc, each kind in order."""
 
     def __init__(self, doc: Doc) -> None:
-        text = part_cells(cached_text(doc))
+        source = cached_text(doc)
+        self.text = text = part_cells(source)
         self.times = [find_periods(text), find_nth_days(text), find_dates(text)]
         self.amounts: list[AmountMatch] = []
         starts = [0, *(contract.head.start for contract in CONTRACTS.read(doc)[1:])]
         for start, end in pairwise([*starts, len(text)]):
-            found = find_amounts(text[start:end], infer_currencies(text[start:end]))
+            meanings = infer_currencies(text[start:end])
+            found = find_amounts(text[start:end], meanings)
+            found = sorted(
+                [*found, *find_column_amounts(source[start:end], meanings)],
+                key=lambda match: match.start,
+            )
             self.amounts += [m._replace(start=start + m.start, end=start + m.end) for m in found]
 
 

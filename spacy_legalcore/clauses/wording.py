@@ -5,12 +5,14 @@ from bisect import bisect_left
 from dataclasses import replace
 from typing import NamedTuple
 
-from spacy.attrs import IDX, IS_SPACE, LOWER, SENT_START
+from spacy.attrs import IDX
 from spacy.tokens import Doc, Span
 
 from ..annotations.duties import Duty
+from ..annotations.sentences import sentence_flags
 from ..annotations.span_rows import cached_text
 from ..letters import plain_letters
+from ..structure.words import find_words
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -67,20 +69,22 @@ class Wording:
 
     def __init__(self, doc: Doc) -> None:
         self.doc = doc
-        table = doc.to_array([IDX, LOWER, SENT_START, IS_SPACE])
-        self.tokens: list[int] = (table[:, 3] == 0).nonzero()[0].tolist()
-        starts, hashes = table[self.tokens, :2].T.tolist()
-        self.text = [plain_letters(doc.vocab.strings[key]) for key in hashes]
-        sentence = (table[:, 2] == 1).cumsum()[self.tokens].tolist()
+        texts, first, last = find_words(text := cached_text(doc))
+        self.text = [*map(str.lower, texts)]
+        starts: list[int] = first.tolist()
+        offsets = doc.to_array(IDX).astype("int64")
+        # The first and the last token of each word.
+        self._firsts: list[int] = (offsets.searchsorted(first, side="right") - 1).tolist()
+        self._lasts: list[int] = (offsets.searchsorted(last) - 1).tolist()
+        sentence = sentence_flags(doc).cumsum()[self._firsts].tolist()
         self.opens = {0, len(self.text)} | {
             i for i in range(1, len(sentence)) if sentence[i] != sentence[i - 1]
         }
-        text = cached_text(doc)
         self.markers: dict[int, str] = {}
         for match in _MARKER.finditer(text):
             first, end = (bisect_left(starts, offset) for offset in match.span())
             lead = text[max(match.start() - 30, 0) : match.start()]
-            if first in self.opens or not _NO_ITEM.search(lead):
+            if first in self.opens or not _NO_ITEM.search(plain_letters(lead)):
                 self.markers |= dict.fromkeys(range(first, end), match[0].strip("()"))
         self.closes: dict[int, int] = {}
         opened: list[int] = []
@@ -125,10 +129,10 @@ class Wording:
         return range(start, stop)
 
     def locate(self, span: Span) -> range:
-        return range(bisect_left(self.tokens, span.start), bisect_left(self.tokens, span.end))
+        return range(bisect_left(self._lasts, span.start), bisect_left(self._firsts, span.end))
 
     def span(self, words: range) -> Span:
-        return self.doc[self.tokens[words[0]] : self.tokens[words[-1]] + 1]
+        return self.doc[self._firsts[words[0]] : self._lasts[words[-1]] + 1]
 
     def row(self, duty: Duty) -> Row:
         lists = ([*map(self.locate, own)] for own in (duty.conditions, duty.times))

@@ -46,13 +46,24 @@ def spread(with_duties):
         lines([row[::-1] for row in GRID[:3]]),
         lines(zip(*GRID[:3], strict=True)),
         "Table 1: Stages\n\n" + lines(GRID),
+        "No.\tFee (USD)\tDue\n1\t1,200\t1 March 2027\n2\t3,000\t1 June 2027",
         "Date\tBalance\tSum\n1 March 2027\t$3,000\t$1,200\n1 June 2027\t$0\t$3,000",
         "Start\tSum\tEnd\n1 May 2026\t$1,200\t1 March 2027\n2 May 2026\t$3,000\t1 June 2027",
     ],
 )
 def test_each_row_has_its_own_date_and_sum(spread, table):
-    mixed_up = PAY | {"times": ["1 March 2027"], "amounts": ["$3,000"]}
+    mixed_up = PAY | {"times": ["1 March 2027"], "amounts": ["3,000"]}
     assert brief(spread(LEAD_IN, table, mixed_up)) == EXPECTED
+
+
+def test_a_choice_of_days_unsettles_only_its_own_row(spread):
+    table = "$1,200\t1 March 2027\n$3,000\t1 June 2027 or delivery, whichever is later"
+    assert brief(spread(LEAD_IN, table, PAY)) == [EXPECTED[0], ("Buyer", "pay", None, [3000])]
+
+
+def test_figures_in_thousands_get_no_value(spread):
+    table = "Fee, in thousands ($)\tDue\n12\t1 March 2027"
+    assert brief(spread(LEAD_IN, table, PAY)) == [("Buyer", "pay", "2027-03-01", [])]
 
 
 def test_rows_share_the_condition_and_say_what_they_are_for(spread):
