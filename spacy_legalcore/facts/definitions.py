@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..tables import Cell, find_tables
 from .text import ContractText, Extent
 
 # "Buyer's Premises" and "Employers' Liability Policy" may stand in single quotation marks.
@@ -84,9 +85,7 @@ _NEXT_NUMBER = re.compile(
     r"(?:[;,] (?:and|or))?(?:(?<![Ss]ection)(?<![Cc]lause)\s(?:\(?\w{1,4}\)|\d\d?\.[\d.]*))?"
     r"\s*(?:[Tt]he (?:terms? )?|An? )?$"
 )
-_ROW = re.compile(
-    r"^(?:[\d.()a-z]{1,8}\t)?(?P<term>[^\t\r\n]{2,80})\t(?P<meaning>[^\t\r\n]+)", re.MULTILINE
-)
+_ROW_NUMBER = re.compile(r"[\d.()a-z]{1,8}|No\.?|#")
 _HEADER = re.compile(r"\W*(?:meaning|definition)s?\W*", re.IGNORECASE)
 _CELL = re.compile(r"[A-Z][\w&'/()-]+(?: [\w&'/()-]+){0,6}")
 _GOES_ON = re.compile(r"[;:,](?: (?:and|or|and/or|plus|less|minus))?\s*$")
@@ -242,21 +241,31 @@ def _unquoted_leads(contract: ContractText) -> Iterator[_Lead]:
 
 def _table_rows(contract: ContractText) -> Iterator[_Lead]:
     """A term and its meaning in two cells, under a heading or in a section of definitions."""
-    is_headed, reached = False, 0
-    for row in _ROW.finditer(contract.source):
-        is_headed = is_headed and row.start() - reached < _LOOK_BACK
-        reached = row.end()
-        if _HEADER.fullmatch(row["meaning"].strip()):
-            is_headed = True
-            continue
-        start, end, meaning = contract.flatten([*row.span("term"), row.start("meaning")])
-        term = contract.trim(start, end, " \n:\"'")
-        if term is None or not (is_headed or _in_glossary(contract, start)):
-            continue
-        words, verb = contract.words(term), _DEFINING_VERB.match(contract.text, meaning)
-        if _CELL.fullmatch(words) and not _NO_TERM.fullmatch(words):
-            is_marked = is_headed or verb or term.start > start
-            yield _lead(term, verb) if verb else _Lead(term, meaning, False, not is_marked)
+    source = contract.source
+    for table in find_tables(source):
+        is_headed = False
+        for row in table:
+            cells = [cell for cell in row if cell.start < cell.end]
+            if len(cells) == 3 and _ROW_NUMBER.fullmatch(source, *cells[0]):
+                del cells[0]
+            if len(cells) != 2:
+                continue
+            if _HEADER.fullmatch(source, *cells[1]):
+                is_headed = True
+            elif lead := _row_lead(contract, *cells, is_headed):
+                yield lead
+
+
+def _row_lead(contract: ContractText, first: Cell, second: Cell, is_headed: bool) -> _Lead | None:
+    start, end, meaning = contract.flatten([*first, second.start])
+    term = contract.trim(start, end, " \n:\"'")
+    if term is None or not (is_headed or _in_glossary(contract, start)):
+        return None
+    words, verb = contract.words(term), _DEFINING_VERB.match(contract.text, meaning)
+    if not _CELL.fullmatch(words) or _NO_TERM.fullmatch(words):
+        return None
+    is_marked = is_headed or term.start > start
+    return _lead(term, verb) if verb else _Lead(term, meaning, False, not is_marked)
 
 
 def _is_glossary_entry(contract: ContractText, match: re.Match[str]) -> bool:

@@ -115,7 +115,7 @@ class EventCauses(HeadPipe):
             return [torch.from_numpy(array).to(device) for array in arrays]
 
         by_token = to_tensor(self.model.get_ref("tok2vec").predict([doc])[0], device)
-        tokens, *features = tensors(words.tokens, *CauseReader.featurize(words))
+        tokens, *features = tensors(words.rows(len(by_token)), *CauseReader.featurize(words))
         reading = module.read(by_token[tokens], *features)
         scores, inside = (own.sigmoid().cpu().numpy() for own in reading[:2])
         sentences = _Sentences(doc, words)
@@ -177,12 +177,12 @@ class _Sentences:
         self.lead_ins = find_lead_ins(words)
         self.duties: dict[int, list[Duty]] = {}
         for duty in get_duties(doc):
-            at = numpy.searchsorted(words.tokens, duty.trigger.start)
+            at = numpy.searchsorted(words.last_tokens, duty.trigger.start)
             sentence = int(numpy.searchsorted(self.edges, at, side="right")) - 1
             self.duties.setdefault(sentence, []).append(duty)
 
     def span(self, start: int, end: int) -> Span:
-        return self.doc[self.words.tokens[start] : self.words.tokens[end - 1] + 1]
+        return self.doc[self.words.tokens[start] : self.words.last_tokens[end - 1] + 1]
 
     def with_items(self, sentence: int) -> Span:
         """A sentence, and the list that it leads in to."""

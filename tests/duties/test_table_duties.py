@@ -1,4 +1,5 @@
 import pytest
+from spacy.tokens import DocBin
 
 from spacy_legalcore import duty_rows
 from spacy_legalcore.readers import read_contract
@@ -126,3 +127,9 @@ def test_from_a_file_to_its_rows(nlp, tmp_path, suffix):
     path = (tmp_path / "fees").with_suffix(suffix)
     path.write_text(texts[suffix], encoding="utf-8")
     assert brief(nlp(read_contract(path).text)) == EXPECTED
+
+
+def test_rows_that_share_a_trigger_survive_storage(spread):
+    doc = spread(LEAD_IN, lines(GRID), PAY)
+    (stored,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(doc.vocab)
+    assert brief(stored) == EXPECTED

@@ -61,6 +61,10 @@ def meanings(doc):
             '"Loan" has the meaning in Section 2.01.\n\nthe "Site" means and includes a mill.',
             {"Loan": "has the meaning in Section 2.01", "Site": "a mill"},
         ),
+        (
+            "Term\t\tMeaning\t\n\nSite\t\tthe mill\t\n\n2. Stages. Seller builds:\n\nRoof\t1 May 2027",
+            {"Site": "the mill"},
+        ),
         ("1. Prices\n\nWhite Flour\t$5 a sack\n\nBuyer takes White Flour.", {}),
         ('The goods are sold "as is" (see "Risks") under the mark "Oak".', {}),
         ('No "person" (as defined in the Act) may buy.', {}),
