@@ -62,7 +62,7 @@ def meanings(doc):
             {"Loan": "has the meaning in Section 2.01", "Site": "a mill"},
         ),
         (
-            "Term\t\tMeaning\t\n\nSite\t\tthe mill\t\n\n2. Stages. Seller builds:\n\nRoof\t1 May 2027",
+            "Term\t\tMeaning\t\n\nSite\t\tthe mill\t\n\n2. Work. Bo builds:\n\nRoof\t1 May 2027",
             {"Site": "the mill"},
         ),
         ("1. Prices\n\nWhite Flour\t$5 a sack\n\nBuyer takes White Flour.", {}),
