@@ -69,6 +69,7 @@ def render(
                 duties_only=record["duties_only"],
                 warnings=warnings,
                 corrections=corrections,
+                after=after,
             ).encode()
         case OutputFormat.SPACY:
             set_name(doc, Path(source).stem)

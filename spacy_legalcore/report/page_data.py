@@ -1,6 +1,7 @@
 """What the review page's script needs of one contract. A range is a pair of character offsets."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -58,11 +59,13 @@ def contract_json(
     duties_only: bool = False,
     warnings: list[str] | None = None,
     corrections: ReviewedContract | None = None,
+    after: Mapping[str, Any] | None = None,
 ) -> str:
     """JSON that is safe to put inside a script element.
 
     corrections (Optional[ReviewedContract]): Those already applied to the Doc. The page needs
         them too, or saving from it would forget what was dismissed.
+    after (Optional[Mapping]): The `type` of event on whose chain the page opens, and its day, `on`.
     """
     text, strings = doc.text, doc.vocab.strings
     has_duties = TRIGGERS in doc.spans
@@ -74,6 +77,7 @@ def contract_json(
         "title": title,
         "text": text,
         "sha256": checksum(text),
+        "opening": after and {"after": after["type"], "on": after["on"] or ""},
         "wholeDuties": has_duties,
         "dutiesOnly": duties_only,
         "warnings": [*(warnings or [NO_DUTY_HEAD] * (not has_duties)), *amendments(facts)],

@@ -749,6 +749,15 @@ def test_a_chain_shows_who_can_bring_an_event_about_and_what_follows(show, kilns
     assert marked(page, "action") == "remove the kilns"
 
 
+def test_a_page_made_after_an_event_opens_on_its_chain(show, kilns):
+    after = {"type": "invoice", "on": "2028-05-03"}
+    page = show(assemble_page([contract_json(kilns, "a", after=after)], ["a"]))
+    assert chain(page) == ["invoice", "3 May 2028", "Invoice", "by 2 Jun 2028", "pay"]
+    click(page, "Register")
+    page.reload()
+    assert page.is_visible("#register")
+
+
 def test_a_wrong_cause_or_effect_is_removed_and_restored(show, kilns):
     page = show(kilns)
     choose(page, "pay")

@@ -12,12 +12,15 @@ const isFramed = window.parent !== window;
 const framedViews = [];
 const scrollsByDepth = [];
 let depth = 0;
+// The view in which each contract opens.
+let openings = [];
 
 function addressOf(view) {
   return `#${new URLSearchParams(Object.entries(view).filter(([, value]) => value))}`;
 }
 
 function viewInAddress() {
+  if (!location.href.includes("#")) return { ...FIRST_VIEW, ...openings[0] };
   const given = new URLSearchParams(location.hash.slice(1));
   return Object.fromEntries(Object.keys(FIRST_VIEW).map((key) => [key, given.get(key) ?? ""]));
 }
@@ -51,7 +54,7 @@ export function go(changes, { replace = false, ...how } = {}) {
 }
 
 export const goToContract = (index) =>
-  go({ ...FIRST_VIEW, contract: index ? String(index + 1) : "" });
+  go({ ...FIRST_VIEW, ...openings[index], contract: index ? String(index + 1) : "" });
 
 function returnTo(view, toDepth) {
   noteScrolls();
@@ -59,12 +62,13 @@ function returnTo(view, toDepth) {
   arrive(view, { jumps: true, scrolls: scrollsByDepth[depth] });
 }
 
-export function setUpAddress() {
+export function setUpAddress(contracts) {
+  openings = contracts.map(({ opening }) => opening);
   byId("back").addEventListener("click", () => {
     if (isFramed) returnTo(framedViews[depth - 1], depth - 1);
     else history.back();
   });
-  if (isFramed) return arrive(FIRST_VIEW, {});
+  if (isFramed) return arrive({ ...FIRST_VIEW, ...openings[0] }, {});
   addEventListener("popstate", () => {
     // An address that was typed or pasted has no state yet.
     if (!history.state) {

@@ -1,6 +1,6 @@
 // The filtered list by itself, as a CSV file and on paper.
 
-import { announce, byId, count, download, element, figure, fill } from "./dom.js";
+import { announceChange, byId, count, download, element, figure, fill } from "./dom.js";
 import { filtersInWords, isFiltered } from "./filters.js";
 import { countInWords } from "./register.js";
 import { PHRASES, RULES, SENSES } from "./rules.js";
@@ -89,7 +89,7 @@ function exportCsv() {
   const content = rows.map((cells) => `${cells.map(csvCell).join()}\r\n`).join("");
   const name = `${fileStem(contract.title)}.${filter ? "filtered-" : ""}duties.csv`;
   download(name, "text/csv", `\ufeff${content}`);
-  announce(`Exporting ${count(lines.length, "row")} as ${name}. ${scopeInWords()}`);
+  announceChange(filter && `Exporting ${count(lines.length, "row")} as ${name}. ${filter}`);
 }
 
 function drawPrintout() {

@@ -140,4 +140,4 @@ setUpForm();
 setUpExport();
 setUpStorage();
 setUpKeys();
-setUpAddress();
+setUpAddress(storedContracts);
