@@ -87,6 +87,10 @@ def _correct_duties(doc: Doc, contract: ReviewedContract) -> None:
         for duty in contract.duties
         if duty.status != "dismissed" and claimed[slice(*duty.trigger)].any()
     ]
+    # An alternative is named by its trigger, which an edit may have moved.
+    moved = {d.original.trigger: _to_span(doc, d.trigger) for d in reviewed if d.original}
+    for own, _ in duties:
+        own.alternatives = [moved.get((s.start_char, s.end_char), s) for s in own.alternatives]
     _store(doc, duties)
 
 

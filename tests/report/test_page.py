@@ -701,6 +701,16 @@ def test_corrected_parties_take_their_duties_with_them(show, supply):
     assert supply._.duties[0].parties[0].name.text == "Oak Mills"
 
 
+def test_an_alternative_follows_an_edit_of_its_key_word(show, kilns):
+    page = show(kilns)
+    choose(page, "refund")
+    press(page, "e")
+    page.fill("[name=action]", "its price")
+    press(page, "Enter")
+    assert "Or instead its price" in texts(page, "#register .line")
+    assert_python_agrees(page, kilns)
+
+
 def test_the_script_binds_a_party_as_python_does(show, reader, find):
     subjects = ["Licensor’s", "Oak", "ELM BAKERIES", "Licensor and the Licensees", "each party"]
     subjects += ["Licensor's insurer", "an Affiliate of Licensor", "a third party", "Both", "it"]
