@@ -20,7 +20,7 @@ def picture(
     import spacy
     from playwright.sync_api import sync_playwright
 
-    from spacy_legalcore import read_contract
+    from spacy_legalcore.readers import read_contract
     from spacy_legalcore.report import render_html
 
     if (program := shutil.which("chromium")) is None:
