@@ -209,9 +209,9 @@ def _with_ending(text: str, stated: _Stated) -> _Stated:
         if not after or not _is_currency(after[3], stated, text):
             break
         # A sign between two figures belongs to the second.
-        is_next = _NUMBER.match(text[after.end() : after.end() + _REACH].lstrip())
+        is_next = bool(_NUMBER.match(text[after.end() : after.end() + _REACH].lstrip()))
         is_sign = after[3].isupper() or not after[3][-1].isalpha()
-        is_next = is_next or stated.marks and after[3][-1] in "$£€"
+        is_next = is_next or bool(stated.marks) and after[3][-1] in "$£€"
         is_far = "\n" in after[0] and len(after[3]) < 4
         if is_sign and is_next and not after[1] or is_far or after[2] and not stated.marks:
             break

@@ -125,4 +125,6 @@ class _Reader:
         else:
             day = self.day(f"1 {words}") if re.fullmatch(r"[a-z]+,? \d{4}", words) else None
         unit = match and match["unit"] or "month"
-        return day and (date(day.year, day.month - (day.month - 1) % MONTHS_IN[unit], 1), unit)
+        if day is None:
+            return None
+        return date(day.year, day.month - (day.month - 1) % MONTHS_IN[unit], 1), unit

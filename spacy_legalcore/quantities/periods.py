@@ -133,7 +133,7 @@ def find_periods(text: str, *, whole_ranges: bool = True) -> list[PeriodMatch]:
 @in_plain_letters
 def find_nth_days(text: str) -> list[PeriodMatch]:
     """ "The tenth business day", as the period that leads up to it."""
-    found = []
+    found: list[PeriodMatch] = []
     for day in re.finditer(r"day\b|Day\b|DAY\b", text):
         start = max(day.start() - _REACH // 2, found[-1].end if found else 0)
         if not (match := _NTH_DAY.search(text, start, day.end())):
@@ -176,7 +176,8 @@ def _is_period(text: str, match: re.Match[str]) -> bool:
         return True
     # "The 2027 calendar year", and the number of a heading: "1.4 Business Day".
     words = match[0][len(match["first"] or match["bracketed"]) :].strip("()[] \xa0\t\r\n")
-    is_heading = words.istitle() and re.match(r"\d+\.\d|\(\d+\)|.*\n\s*\n", match[0], re.DOTALL)
+    is_numbered = re.match(r"\d+\.\d|\(\d+\)|.*\n\s*\n", match[0], re.DOTALL)
+    is_heading = words.istitle() and is_numbered is not None
     is_heading = is_heading or words.isupper() and not match["plural"] and "." in match[0]
     is_year = (
         re.fullmatch(r"(?:19|20)\d\d", match["first"] or "") and match["unit"].lower() != "hour"
