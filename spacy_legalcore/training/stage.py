@@ -25,6 +25,8 @@ def run_stage(config: Config, output: Path) -> Path:
     if (output / MODEL).exists():
         return output / MODEL
     nlp = init_nlp(config)
+    # Sourced heads were disabled while a new encoder looked for its listeners.
+    nlp._link_components()
     filled = nlp.config.interpolate()
     settings: Any = registry.resolve(filled["training"], schema=ConfigSchemaTraining)
     examples = [*resolve_dot_names(filled, [settings["train_corpus"]])[0](nlp)]
