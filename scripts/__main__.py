@@ -7,13 +7,13 @@ import typer
 from spacy_legalcore.cli.running import APP_SETTINGS, run
 
 from .duty_clauses import duty_clauses
+from .evaluation.commands import baselines, tables
 from .graphs import graphs
 from .llm.command import benchmark_llm
 from .picture import picture
 from .recipe import commands, data_commands
 from .section_recall import section_recall
 from .speed.command import benchmark
-from .tables import baselines, tables
 from .usual_case import usual_case
 
 app = typer.Typer(help="Train, score and time the pipeline.", **APP_SETTINGS)

@@ -9,7 +9,6 @@ from typing import Any
 from spacy.tokens import Doc
 
 from spacy_legalcore.annotations.conventions import is_verbs_only
-from spacy_legalcore.research.tables import build_tables, write_tables
 from spacy_legalcore.scoring.folders import (
     END_TO_END,
     SETTINGS,
@@ -22,6 +21,7 @@ from spacy_legalcore.scoring.folders import (
     write_notes,
 )
 
+from ..evaluation.tables import build_tables, write_tables
 from .client import Client
 from .examples import choose_examples, opening
 from .tasks import Annotator

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from spacy_legalcore.research.markdown import render_table
-
+from ..evaluation.markdown import render_table
 from .client import Reply
 
 _HEADINGS = {

@@ -8,8 +8,6 @@ from typing import Annotated
 import spacy
 import typer
 
-from spacy_legalcore.research.baselines import write_baselines
-from spacy_legalcore.research.tables import build_tables, write_tables
 from spacy_legalcore.scoring.folders import read_folds, select_folds, write_notes
 from spacy_legalcore.training.contracts import read_docs
 from spacy_legalcore.training.export import export_pipeline
@@ -18,6 +16,8 @@ from spacy_legalcore.training.predictions import write_predictions
 from spacy_legalcore.training.stage import save_whole
 from spacy_legalcore.training.vectors import StoredVectors
 
+from ..evaluation.baselines import write_baselines
+from ..evaluation.tables import build_tables, write_tables
 from . import cross_validation
 from .reading import Reading
 from .scores import render_passage_scores, score_passages

@@ -8,15 +8,15 @@ import numpy
 from spacy.tokens import Doc
 
 from spacy_legalcore.annotations.duties import get_duties
-from spacy_legalcore.research.markdown import render_table
-from spacy_legalcore.research.tables import evaluate_pairs
 from spacy_legalcore.scoring.clauses import tally_clauses
 from spacy_legalcore.scoring.duties import is_whole_row_right, match_duties
-from spacy_legalcore.scoring.duty_tables import duty_table, percent, render_duty_table
 from spacy_legalcore.scoring.metrics import prf
 from spacy_legalcore.training.contracts import docs_path, read_docs
 from spacy_legalcore.training.labels import DUTIES, KEY_CLAUSES, LINKS
 
+from ..evaluation.duty_tables import duty_table, percent, render_duty_table
+from ..evaluation.markdown import render_table
+from ..evaluation.tables import evaluate_pairs
 from .calibration import INTAKE_KINDS
 from .reading import Reading
 

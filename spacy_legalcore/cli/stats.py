@@ -26,8 +26,8 @@ def stats(
     as_json: JsonOption = False,
 ) -> None:
     """Count an annotated corpus's mentions, clusters and links."""
-    from ..research.corpus_plots import plot_histograms
-    from ..research.corpus_stats import describe_corpus
+    from ..scoring.corpus_plots import plot_histograms
+    from ..scoring.corpus_stats import describe_corpus
 
     figures = describe_corpus(
         doc for source in sources for doc in read_with_sections(source, from_, repair)
@@ -41,7 +41,7 @@ def stats(
 
 
 def _print_tables(figures: dict[str, Any]) -> None:
-    from ..research.corpus_plots import HISTOGRAMS
+    from ..scoring.corpus_plots import HISTOGRAMS
 
     size = [
         ["Documents", figures["documents"], None],

@@ -2,9 +2,9 @@ import pytest
 import spacy
 from spacy.training import Example
 
+from scripts.evaluation.duty_tables import duty_table, render_duty_table
 from spacy_legalcore import AnnotationError
 from spacy_legalcore.scoring.duties import score_duties
-from spacy_legalcore.scoring.duty_tables import duty_table, render_duty_table
 
 TEXT = (
     "If the goods conform, the Buyer shall pay $900 to Seller within ten days. "

@@ -1,12 +1,12 @@
 import pytest
 from spacy.tokens import Span
 
+from scripts.evaluation.bootstrap import estimate, estimate_difference
+from scripts.evaluation.figures import tally_document
+from scripts.evaluation.tables import evaluate_pairs
 from spacy_legalcore.annotations.events import EVENTS, set_events
 from spacy_legalcore.annotations.sections import SECTIONS
 from spacy_legalcore.errors import AnnotationError
-from spacy_legalcore.research.tables import evaluate_pairs
-from spacy_legalcore.scoring.bootstrap import estimate, estimate_difference
-from spacy_legalcore.scoring.figures import tally_document
 
 
 @pytest.fixture

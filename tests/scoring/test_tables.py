@@ -5,10 +5,10 @@ import pytest
 from typer.testing import CliRunner
 
 from scripts.__main__ import app
+from scripts.evaluation.baselines import link_stems
+from scripts.evaluation.paper import quote_paper
 from spacy_legalcore.annotations.events import get_clusters, get_mentions
 from spacy_legalcore.errors import LegalCoreError
-from spacy_legalcore.research.baselines import link_stems
-from spacy_legalcore.research.paper import quote_paper
 from spacy_legalcore.scoring.folders import END_TO_END, read_folds, read_predictions, save_docs
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from spacy.attrs import LOWER
 from spacy.tokens import Doc
 
-from ..annotations.conventions import is_verbs_only
-from ..annotations.events import Link, get_mentions, set_events, set_links
-from ..errors import LegalCoreError
-from ..scoring.folders import (
+from spacy_legalcore.annotations.conventions import is_verbs_only
+from spacy_legalcore.annotations.events import Link, get_mentions, set_events, set_links
+from spacy_legalcore.errors import LegalCoreError
+from spacy_legalcore.scoring.folders import (
     END_TO_END,
     GOLD_MENTIONS,
     Folds,

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
-from ..annotations.duties import TRIGGERS
-from ..errors import AnnotationError
+from spacy_legalcore.annotations.duties import TRIGGERS
+from spacy_legalcore.errors import AnnotationError
+from spacy_legalcore.scoring.duties import SCORE_NAMES, tally_duties
+from spacy_legalcore.scoring.metrics import Floats
+
 from .bootstrap import RESAMPLES
-from .duties import SCORE_NAMES, tally_duties
-from .metrics import Floats
 
 Interval = dict[str, float | None]
 

@@ -8,7 +8,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..annotations.events import get_clusters
-from ..scoring.locality import Locality
+from .locality import Locality
 
 NEAR, FAR = 50, 200
 _BIN_WIDTH = 200

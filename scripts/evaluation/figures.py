@@ -8,10 +8,16 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
-from ..annotations.events import EVENTS, LINKS, EventIndex, get_event_score, get_mentions
-from ..errors import AnnotationError
-from .locality import Locality
-from .metrics import (
+from spacy_legalcore.annotations.events import (
+    EVENTS,
+    LINKS,
+    EventIndex,
+    get_event_score,
+    get_mentions,
+)
+from spacy_legalcore.errors import AnnotationError
+from spacy_legalcore.scoring.locality import Locality
+from spacy_legalcore.scoring.metrics import (
     PRF_NAMES,
     Floats,
     cluster_scores,

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
-from ..annotations.conventions import is_studied, is_verbs_only
-from ..errors import AnnotationError, FormatError, LegalCoreError
-from ..safe_write import safe_write
-from ..scoring.bootstrap import RESAMPLES, estimate, estimate_difference
-from ..scoring.figures import Tallies, tally_document
-from ..scoring.folders import SETTINGS, Folds, read_notes, read_predictions
+from spacy_legalcore.annotations.conventions import is_studied, is_verbs_only
+from spacy_legalcore.errors import AnnotationError, FormatError, LegalCoreError
+from spacy_legalcore.safe_write import safe_write
+from spacy_legalcore.scoring.folders import SETTINGS, Folds, read_notes, read_predictions
+
+from .bootstrap import RESAMPLES, estimate, estimate_difference
+from .figures import Tallies, tally_document
 from .markdown import render_markdown
 from .paper import quote_paper
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from ..scoring.figures import DISTANCES, THRESHOLDS
-from ..scoring.folders import END_TO_END, GOLD_MENTIONS, SETTINGS
+from spacy_legalcore.scoring.folders import END_TO_END, GOLD_MENTIONS, SETTINGS
+
+from .figures import DISTANCES, THRESHOLDS
 
 _SUBSETS = {"full": "Full convention", "all": "All documents"}
 _SETTING_NAMES = {GOLD_MENTIONS: "gold mentions", END_TO_END: "end to end"}

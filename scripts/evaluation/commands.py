@@ -4,6 +4,11 @@ from pathlib import Path
 
 import typer
 
+from spacy_legalcore.scoring.folders import read_folds, select_folds
+
+from .baselines import write_baselines
+from .tables import build_tables, write_tables
+
 
 def tables(
     corpus: Path = typer.Argument(help="The folder of fold-K.spacy files."),
@@ -17,9 +22,6 @@ def tables(
     fold: list[int] = typer.Option([], help="Score only this fold. Repeatable."),
 ) -> None:
     """Write the paper's tables for systems' predictions, as JSON and Markdown."""
-    from spacy_legalcore.research.tables import build_tables, write_tables
-    from spacy_legalcore.scoring.folders import read_folds, select_folds
-
     folders = {name: Path(folder) for name, folder in map(_split, systems)}
     if len(folders) < len(systems):
         raise typer.BadParameter("Two systems have the same name.")
@@ -42,8 +44,5 @@ def baselines(
     output: Path = typer.Option(help="The prediction folder to write."),
 ) -> None:
     """Predict every fold with the rule baselines: a word list, and the same stem nearby."""
-    from spacy_legalcore.research.baselines import write_baselines
-    from spacy_legalcore.scoring.folders import read_folds
-
     write_baselines(read_folds(corpus), output)
     typer.echo(f"Wrote {output}")

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from spacy_legalcore.scoring.metrics import Floats
+
 from .figures import Figures, Tallies, compute_figures
-from .metrics import Floats
 
 RESAMPLES = 2000
 

@@ -1,0 +1,1 @@
+"""Tables of scores with intervals, beside the paper's figures and the rule baselines."""

@@ -1,1 +1,0 @@
-"""What only reproduces the paper, or measures speed. Nothing here reads a user's contracts."""
