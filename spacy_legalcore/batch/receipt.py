@@ -72,7 +72,8 @@ def read_receipt(path: Path) -> Receipt | None:
         file = path.open("rb")
     except OSError:
         return None
-    run, listed, is_finished = {}, [], False
+    run: dict[str, Any] = {}
+    listed, is_finished = [], False
     for line in lines:
         with suppress(ValueError, RecursionError):
             match json.loads(line):

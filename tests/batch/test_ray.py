@@ -78,8 +78,11 @@ def records_of(output):
     return [json.loads(line) for line in output.splitlines()]
 
 
-def filled(row):
-    return {name: value for name, value in row.items() if value is not None}
+def filled(value):
+    """Arrow gives a null for a field that JSON leaves out."""
+    if isinstance(value, dict):
+        return {name: filled(part) for name, part in value.items() if part is not None}
+    return [*map(filled, value)] if isinstance(value, list) else value
 
 
 @needs_ray
@@ -125,7 +128,7 @@ def test_parquet_equals_a_single_process(cluster, archive, extract, scan, facts_
     result = cluster.run_command(archive, "-o", "parts", "--actors", "1", *options)
     assert result.returncode == 0, result.stderr
     expected = records_of(extract(archive, "-f", "jsonl", *options).out)
-    assert [*map(filled, pq.read_table("parts").to_pylist())] == expected
+    assert filled(pq.read_table("parts").to_pylist()) == filled(expected)
     assert "legalcore: contracts/scan.pdf: warning: page 2" in result.stderr
     assert expected[1]["term"]["signed"] == "2031-03-03" and expected[1]["duties"]
 
@@ -147,7 +150,7 @@ def test_the_stage_takes_paths_and_texts_and_outlives_a_worker(
     assert not once.exists()
     *done, blank = sorted(records, key=lambda record: record["source"] == "blank")
     expected = records_of(extract(first, second, "-f", "jsonl").out)
-    assert sorted(map(filled, done), key=lambda record: record["source"]) == expected
+    assert sorted(map(filled, done), key=lambda record: record["source"]) == filled(expected)
     assert (blank["events"], blank["error"]) == (None, "blank: empty: the row holds no text")
 
 
