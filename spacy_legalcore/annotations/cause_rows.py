@@ -6,6 +6,7 @@ from typing import TypedDict
 from spacy.tokens import Doc
 
 from ..quantities.periods import DAYS_IN, MONTHS_IN, Period
+from .amendments import is_amended
 from .causes import get_rights
 from .clocks import find_clock
 from .duties import Duty, duty_entries
@@ -55,6 +56,7 @@ class RightRow(SourceRow):
     notice: str | None
     business_days: bool
     score: float | None
+    amended: bool
 
 
 def cause_fields(duty: Duty) -> CauseFields:
@@ -88,6 +90,7 @@ def right_rows(doc: Doc) -> list[RightRow]:
             "notice": right.notice.iso if right.notice else None,
             "business_days": bool(right.notice and right.notice.business_days),
             "score": right.score,
+            "amended": any(map(is_amended, [right.duty.trigger, *right.duty.times])),
         }
         for right in get_rights(doc)
     ]

@@ -7,7 +7,7 @@ import numpy
 from numpy.typing import NDArray
 
 from ..annotations.stored_causes import EVENT_TYPES, GROUNDS
-from .lexicon import CONTENT, LOWER, N_DETERMINERS, SYMBOL
+from .lexicon import CONTENT, LOWER, SYMBOL
 from .named_grounds import NamedGrounds
 from .words import Ints, Words, one_table, shifted
 
@@ -17,11 +17,11 @@ TERMINATION = EVENT_TYPES.index("termination")
 
 # An event has a bounded number of candidates, so that time is linear in a contract's length.
 _BEFORE, _AFTER, _MOST_OF_A_KIND, _REACH = 10, 4, 24, 600
-_MAX_EVENT_WORDS, _MAX_SENTENCE_WORDS, _WORDS_AFTER_EVENT = 40, 200, 8
+_MAX_EVENT_WORDS, _MAX_SENTENCE_WORDS, _MARGIN = 40, 200, 8
 _DISTANCES = (-60, -20, -8, -3, -1, 0, 2, 4, 9, 21, 61)
 _SHARES = (0.01, 0.15, 0.3, 0.5, 0.8)
 _RANKS = (1, 2, 4, 8, 16)
-PAIR_SIZES = (12, 4, 6, 6, 6, 6, 6, 6, 6, 2, 8, 5, 3, 3, 3, 2, N_DETERMINERS, 3, 2, 4)
+PAIR_SIZES = (12, 4, 6, 6, 6, 6, 6, 6, 6, 2, 8, 5, 3, 3, 3, 2, 4, 3, 2, 4)
 
 
 class Event(NamedTuple):
@@ -73,17 +73,20 @@ class Candidates:
             _Index(words.column(field), is_content, self.sentence_of, len(labels))
             for field in ("root", "stem")
         )
-        self.subjects = self._subjects(is_content)
+        self.is_name = is_content & ~numpy.isin(words.column("case"), (LOWER, SYMBOL))
+        self.is_name &= ~words.is_one_of({"party", "parties", "agreement", "section"})
+        self.subjects = self._subjects()
+        # "Such termination" means one, and "expiry or termination for any reason" means all.
+        self.points_back = words.is_one_of({"such", "said", "that", "so"})
+        self.is_broad = words.is_one_of({"expiration", "expiry", "reason", "thereafter"})
         self.after_by = shifted(words.is_one_of({"by"}), -1) | shifted(words.is_one_of({"by"}), -2)
         modals = words.is_one_of({"shall", "will", "must", "agrees"}), words.is_one_of({"may"})
         must, may = (numpy.bincount(self.sentence_of, own) > 0 for own in modals)
         self.moods = must + 2 * may
 
-    def _subjects(self, is_content: NDArray) -> Ints:
+    def _subjects(self) -> Ints:
         """For each sentence, the root of the name before its first modal verb; else 0."""
         words = self.words
-        self.is_name = is_content & ~numpy.isin(words.column("case"), (LOWER, SYMBOL))
-        self.is_name &= ~words.is_one_of({"party", "parties", "agreement", "section"})
         modals = shifted(words.is_one_of({"may", "shall", "will", "can", "has"}), 1)
         named = numpy.flatnonzero(self.is_name & modals)[::-1]
         subjects = numpy.zeros(len(self.edges) - 1, dtype=numpy.int64)
@@ -105,12 +108,13 @@ class Candidates:
         holder = self.sentence_of[start]
         opening = max(self.edges[holder], start - _MAX_SENTENCE_WORDS)
         close = min(self.edges[holder + 1], start + _MAX_SENTENCE_WORDS)
-        wide_end = min(end + _WORDS_AFTER_EVENT, close)
+        wide_end = min(end + _MARGIN, close)
+        around = slice(max(start - _MARGIN, opening), wide_end)
         first, last = max(own - _REACH, 0), min(own + _REACH, len(self.types))
         by_root, by_stem, by_wide, by_sentence = shares = (
             self.roots.shared(start, end, first, last),
             self.stems.shared(start, end, first, last),
-            self.roots.shared(max(start - _WORDS_AFTER_EVENT, opening), wide_end, first, last),
+            self.roots.shared(around.start, around.stop, first, last),
             self.roots.shared(opening, close, first, last),
         )
         cited = self.citations[slice(*numpy.searchsorted(self.citations[:, 0], (opening, close)))]
@@ -174,7 +178,7 @@ class Candidates:
             _agrees(subjects, names),
             _agrees(subjects, self.subjects[own : own + 1][self.subjects[own : own + 1] != 0]),
             self.types[others, event.type],
-            same(words.column("determiner")[start] or words.determiner[start]),
+            same(self.points_back[max(start - 1, 0) : end].any() + 2 * self.is_broad[around].any()),
             same(holder != own) * (1 + (others == holder)),
             same(self.grounds[own].any()),
             self.moods[others],

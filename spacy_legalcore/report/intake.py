@@ -123,7 +123,7 @@ def right_lines(
                 one_line(right["party"] or NO_PARTY),
                 right["ground"].replace("_", " "),
                 right["notice"] and period_in_words(right["notice"], right["business_days"]),
-                _checks(right["score"], duty.get("amended"), duty.get("doubtful")),
+                _checks(right["score"], right["amended"], duty.get("doubtful")),
                 [one_line(part["text"]) for part in duty.get("conditions", ())],
                 list(map(one_line, right["parties"])),
                 right["score"],

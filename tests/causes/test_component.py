@@ -81,7 +81,7 @@ def test_its_config_trains_on_stored_vectors_and_labels_by_sentence(frozen, chai
     vectors = numpy.random.default_rng(0).normal(size=(len(chain), WIDTH)).astype("float16")
     numpy.save(tmp_path / _name(passage), vectors)
     frozen.to_disk(tmp_path / "frozen")
-    paths = {"corpus": tmp_path, "vectors": tmp_path, "frozen": tmp_path / "frozen"}
+    paths = {"corpus": tmp_path, "stored": tmp_path, "frozen": tmp_path / "frozen"}
     overrides = {f"paths.{key}": str(path) for key, path in paths.items()}
     overrides |= {"training.max_epochs": 80, "training.optimizer.learn_rate": 1e-3}
     config = load_config(root / "configs/causes.cfg", overrides)
