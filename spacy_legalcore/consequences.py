@@ -66,7 +66,7 @@ def _add_dates(row: DutyRow, duty: Duty, causes: list[Mark], day: date) -> None:
     for time, time_row in zip(duty.times, row["times"], strict=True):
         if clock := next(filter(None, (find_clock(duty, time, own) for own in causes)), None):
             dates = clock_dates(clock, time, day)
-            time_row["date"], time_row["due"] = (own and own.isoformat() for own in dates)
+            time_row["date"], time_row["due"] = (own.isoformat() if own else None for own in dates)
     row["due"] = min(filter(None, (time["due"] for time in row["times"])), default=None)
 
 

@@ -1,7 +1,7 @@
 """The sentences that may provide for an event, and what ties each of them to it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy
 from numpy.typing import NDArray
@@ -145,7 +145,7 @@ class Candidates:
                 (first <= others) & (others < last)
             )
 
-        def same(value: int) -> Ints:
+        def same(value: Any) -> Ints:
             return numpy.full(len(others), value)
 
         here, there = self.edges[own], self.edges[others]
@@ -156,7 +156,7 @@ class Candidates:
         names = agents[self.is_name[start:wide_end]]
         agents = agents[self.is_name[start:wide_end] & self.after_by[start:wide_end]]
         named = self.named.within(start, wide_end)
-        columns = [
+        columns: list[Any] = [
             numpy.digitize(others - own, _DISTANCES),
             (words.top_section[there] == words.top_section[here]) * 1
             + (words.headings[there, 0, 0] == words.headings[here, 0, 0])

@@ -43,7 +43,7 @@ def align_causes(reference: Doc, words: Words, citations: Ints) -> tuple[tuple, 
     # A reference may give causes and say nothing of rights.
     by_label = [_CAUSE_WEIGHT] * len(EVENT_TYPES)
     by_label += [_RIGHT_WEIGHT * (RIGHTS.key in reference.spans)] * len(GROUNDS)
-    parts = [
+    parts: list[tuple] = [
         (labels, by_label),
         (inside, _WORD_WEIGHT),
         (is_source, _PAIR_WEIGHT),

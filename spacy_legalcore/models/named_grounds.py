@@ -51,7 +51,7 @@ class NamedGrounds:
         is_named = self.is_excepted[start:end] & (self.ground[start:end] >= 0)
         for at in start + numpy.flatnonzero(is_named):
             left[:, self.ground[at]] &= (subjects == self.owner[at]) & (subjects != 0)
-        return grounds.any(axis=1) & ~left.any(axis=1)
+        return (grounds.sum(axis=1) > 0) & (left.sum(axis=1) == 0)
 
 
 def _find_exceptions(words: Words) -> NDArray[numpy.bool_]:
@@ -64,7 +64,7 @@ def _find_exceptions(words: Words) -> NDArray[numpy.bool_]:
     is_stop = is_modal | is_bracket | words.is_one_of({",", ";", "then"})
     is_excepted = numpy.zeros(len(words), dtype=bool)
     for at in numpy.flatnonzero(is_cue[:-1]) + 1:
-        length = numpy.append(is_stop[at : at + _LONGEST], True).argmax()
+        length = int(numpy.append(is_stop[at : at + _LONGEST], True).argmax())
         back = slice(at - 1, at - _LOOK_BACK if at >= _LOOK_BACK else None, -1)
         since_modal = numpy.append(is_modal[back], True).argmax() + 1
         follows_ending = is_of_kind[at] and is_ending[back][:since_modal].any()
