@@ -8,6 +8,7 @@ from spacy_legalcore import AnnotationError, LegalCoreError, set_events
 from spacy_legalcore.models.architectures import VECTORS
 from spacy_legalcore.tokenizer import blank_pipeline
 from spacy_legalcore.training.contracts import CONTRACT
+from spacy_legalcore.training.finetune import finetune
 from spacy_legalcore.training.labels import CHAINS, Labelled
 from spacy_legalcore.training.reader import make_example
 from spacy_legalcore.training.stage import run_stage
@@ -102,3 +103,10 @@ def test_a_wrong_setup_is_refused(frozen):
         frozen("Buyer shall pay.")
     with pytest.raises(LegalCoreError, match=r"must be in \(0, 1\]"):
         frozen.add_pipe("event_causes", "second", config={"source_threshold": 0})
+
+
+def test_fine_tuning_reaches_it(frozen, chain):
+    head = frozen.get_pipe("event_causes")
+    chain.spans["duties"], before = [], head.model.to_bytes()
+    finetune(frozen, [chain], epochs=2, rate=1e-4)
+    assert head.model.to_bytes() != before
