@@ -49,7 +49,7 @@ def run_benchmark(folder: Path, plan: Plan) -> dict[str, Any]:
         return _in_new_process(probe=name, contender=contender, threads=plan.threads, **request)
 
     contenders = {title: own for own, title in _LOADS.items()} | {_STOCK: plan.stock}
-    results = {
+    results: dict[str, Any] = {
         "machine": {
             "processor": get_cpu_info().get("brand_raw", platform.machine()),
             "cpus": os.cpu_count(),
