@@ -49,7 +49,8 @@ _COUNTRY = re.compile(
 )
 _GARBLED = re.compile(r"(?!per|and|to|for|in)[^\W\d]|[.,]?[*_\[]|,\s\d{3}\b(?!%)| [.,]\d|/\d", re.I)
 _RATE = re.compile(
-    r"\s*(?:(?:per\s+|/\s?(?=[a-z]{2})|an?\s+(?=(?:hour|day|week|month|year)\b))"
+    r"(?:,(?=\s*per\s+(?:hour|day|week|month|year|annum)\b))?"
+    r"\s*(?:(?:(?:/\s*)?per\s+|/\s?(?=[a-z]{2})|an?\s+(?=(?:hour|day|week|month|year)\b))"
     r"(?P<per>(?:(?:square|sq\.?|rentable|cubic|metric|linear|additional|calendar|full|contract|each"
     r"|business|fiscal|common|single|man|net|gross|such|new|half|monthly|annual|full-time"
     r"|[a-z]{3,}(?:ed|ing)|\$?\d[\d,.]*"
@@ -69,6 +70,16 @@ _OTHER_SENSE = re.compile(
 )
 # "USD 3M LIBOR" names a rate, and "dollars one month later" a time.
 _NO_SUM = re.compile(r"\s+(?:LIBOR|EURIBOR|SOFR|(?:day|week|month|year)s?\b)")
+# A form whose whole number is still to be filled in: "$ .00", "and 00/100 Dollars".
+_ONLY_CENTS = re.compile(r"\.0+|(?:\d\d|no|xx)/100\w*", re.IGNORECASE)
+# A table that says its sums are scaled, up to the next end of a sentence.
+_SCALED_TABLE = re.compile(
+    r"\((?:[^()]{0,30}\bin\s+(?:thousands|[mb]illions)\b[^()]{0,50}|(?:in )?\$?000['’]?s?)\)"
+    r"(?s:(?!(?-i:[a-z]{4})\.\s).){0,5000}",
+    re.IGNORECASE,
+)
+# What stands before the first character of a figure that has lost its beginning.
+_CUT = re.compile(r"(?i)(?:(?:\d[.,/]|\b(?:no|xx)/|[_*]\]?[.,]).|[_*]\]?\.)\Z")
 _REACH = 40
 
 
@@ -132,6 +143,8 @@ def find_amounts(text: str, meanings: Mapping[str, str | None] = USUAL) -> list[
             reached = found[-1].end
     for join in (_join_parts, _join_restated, _join_parts, _join_range):
         found = _joined(text, found, join)
+    tables = [range(*table.span()) for table in _SCALED_TABLE.finditer(text)]
+    found = [s._replace(readings=set()) if _is_partial(text, s, tables) else s for s in found]
     matches = [match for stated in found if (match := _to_match(text, stated, meanings))]
     # The number in "$5 per 100 units" is part of the rate.
     before = [None, *matches]
@@ -184,7 +197,7 @@ def _is_tail(lead: str, number: str) -> bool:
         before = NUMBER_BEFORE.search(lead)
         return bool(before) and "and" not in lead.lower().split()[-1:]
     is_labelled = re.match(r"\d+ \d{3}", number) and _LABEL.search(lead)
-    return bool(is_labelled or re.search(r"\d[.,/]\Z", lead) or re.match(r"0\d", number))
+    return bool(is_labelled or _CUT.search(lead + number[0]) or re.match(r"0\d", number))
 
 
 def _with_ending(text: str, stated: _Stated) -> _Stated:
@@ -336,6 +349,18 @@ def _join_range(text: str, first: _Stated, second: _Stated) -> _Stated | None:
     if not first.marks and (second.start != text.find(second.number, first.end) or gap == " - "):
         return None
     return first.joined(second, set())
+
+
+def _is_partial(text: str, stated: _Stated, scaled_tables: list[range]) -> bool:
+    """Whether a sum lacks its whole number or its scale. "$93.8" is in thousands or millions."""
+    if "%" in stated.marks or stated.is_scaled:
+        return False
+    if _ONLY_CENTS.fullmatch(stated.number):
+        return bool(stated.marks)
+    if _RATE.match(text, stated.end) or stated.unit < 1 or stated.number[0].isalpha():
+        return False
+    is_rounded = re.fullmatch(r"\D*[$£€]\s*[1-9][\d,]*\.\d", text[stated.start : stated.end])
+    return bool(is_rounded) or any(stated.start in table for table in scaled_tables)
 
 
 def _to_match(text: str, stated: _Stated, meanings: Mapping[str, str | None]) -> AmountMatch | None:

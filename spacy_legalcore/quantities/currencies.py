@@ -123,13 +123,17 @@ class Currencies:
     def named_in(self, text: str) -> set[str]:
         """The currencies that a text names beyond doubt."""
         found: set[str | None] = set()
+        has_drawings = bool(_DRAWINGS.search(text))
         for cue in re.finditer(
             r"\$|\b(?=[A-Zdprfkyse])(?:[A-Z]{3}\b|(?i:dollar|pound|rupee|peso|franc|kron|dirham|dinar|rial|riyal"
             r"|yen|yuan|renminbi|sterling|shilling|ruble|euro)[a-zA-Z]{0,2}\b)",
             text,
         ):
             if cue[0] in self.codes:
-                is_word = cue[0] in WORDLIKE or _DRAWINGS.match(text, cue.start())
+                is_word = cue[0] in WORDLIKE
+                if cue[0] == "CAD" and has_drawings:
+                    around = text[max(cue.start() - 5, 0) : cue.end() + 2]
+                    is_word = not re.search(r"(?:\d|\bin) \(?CAD|CAD ?[$\d]", around)
                 found.add(None if is_word else self.codes[cue[0]])
             elif cue[0] == "$" or cue[0].lower() in self.nouns:
                 words = self._ending.search(text, max(cue.start() - 30, 0), cue.end())

@@ -9,7 +9,7 @@ from ..letters import in_plain_letters
 from .numbers import BLANK, NUMBER_WORDS, ORDINAL_WORDS, parse_number
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
+MONTH = (
     r"(?a:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
 )
@@ -24,17 +24,17 @@ _BEFORE_YEAR = rf"\.?{_GAP}(?:,{_GAP})?(?:(?:of|in\s+the\s+year(?:\s+of)?|A\.D\.
 _FORMS = [
     re.compile(rf"(?<![^\W_])(?:{form})", re.IGNORECASE)
     for form in (
-        rf"(?P<day>end)\s+of\s+(?:the\s+month\s+of\s+)?(?P<month>{_MONTH})"
+        rf"(?P<day>end)\s+of\s+(?:the\s+month\s+of\s+)?(?P<month>{MONTH})"
         rf"{_BEFORE_YEAR}(?P<year>{_YEAR})",
         rf"(?:(?P<day>{_DAY}|last)(?:\s\(\d\d?\w\w\))?|{BLANK}(?:th)?)?{_GAP}day\s{{1,4}}of{_GAP}"
-        rf"(?:(?P<month>{_MONTH})|{BLANK})(?:{_BEFORE_YEAR}(?:(?P<year>{_YEAR})|{_OPEN_YEAR}))?",
-        rf"(?P<day>{_DAY})\.?{_GAP}(?:of\s{{1,4}})?(?P<month>{_MONTH})"
+        rf"(?:(?P<month>{MONTH})|{BLANK})(?:{_BEFORE_YEAR}(?:(?P<year>{_YEAR})|{_OPEN_YEAR}))?",
+        rf"(?P<day>{_DAY})\.?{_GAP}(?:of\s{{1,4}})?(?P<month>{MONTH})"
         rf"{_BEFORE_YEAR}(?:(?P<year>{_YEAR})|{_OPEN_YEAR}(?!{_GAP}\d))",
-        rf"(?P<month>{_MONTH})\.?,?{_GAP}(?:the\s)?(?P<day>{_DAY})"
+        rf"(?P<month>{MONTH})\.?,?{_GAP}(?:the\s)?(?P<day>{_DAY})"
         rf"(?:{_BEFORE_YEAR}(?:(?P<year>{_YEAR})|{_OPEN_YEAR}))?",
-        rf"(?P<day>\d\d?)[-/.](?P<month>{_MONTH})[-/.](?P<year>{_YEAR}|\d\d\b)",
-        rf"(?P<day>{_DAY})\s{{1,4}}(?:of\s{{1,4}})?(?P<month>{_MONTH})",
-        rf"(?:(?P<month>{_MONTH})(?:\s{{0,4}}{BLANK})?|{BLANK}(?:\s{{0,4}}(?:{BLANK}|\d\d?))?"
+        rf"(?P<day>\d\d?)[-/.](?P<month>{MONTH})[-/.](?P<year>{_YEAR}|\d\d\b)",
+        rf"(?P<day>{_DAY})\s{{1,4}}(?:of\s{{1,4}})?(?P<month>{MONTH})",
+        rf"(?:(?P<month>{MONTH})(?:\s{{0,4}}{BLANK})?|{BLANK}(?:\s{{0,4}}(?:{BLANK}|\d\d?))?"
         r"(?=\s?,))"
         rf"{_BEFORE_YEAR}(?:(?P<year>{_YEAR})|(?=19|20){_OPEN_YEAR})",
     )
@@ -45,7 +45,7 @@ _NUMERIC = re.compile(
     r"|(?P<first>\d\d?)(?:\s?/\s?|-|(?P<dot>\.))(?P<second>\d\d?)(?:\s?/\s?|[-.])"
     r"(?P<year>(?:19|2[01])\d\d|(?(dot)(?!)|\d\d)))(?!\d|[-/.]\d)"
 )
-_ANCHOR = re.compile(rf"(?<![a-z]){_MONTH}|day\s+of\s*[_\[*●]|[_\]*●]\s?,\s*(?:19|20)", re.I)
+_ANCHOR = re.compile(rf"(?<![a-z]){MONTH}|day\s+of\s*[_\[*●]|[_\]*●]\s?,\s*(?:19|20)", re.I)
 _STATED_ORDER = re.compile(r"\b(?:(dd)[-/.]mm|mm[-/.]dd)[-/.]yy", re.IGNORECASE)
 _REACH = 100
 # As in POSIX, "68" is 2068 and "69" is 1969.

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..letters import in_plain_letters
+from .dates import MONTH
 from .numbers import (
     BLANK,
     DASH,
@@ -73,6 +74,10 @@ _LOWER_END = re.compile(
 )
 # A way to count days, a street, the number of a heading, a time of day.
 _NO_AMOUNT = re.compile(r"30/36[05]|Half\s+[A-Z]|\d+\.\d+\.\d|\d\d\.\d\d\s*hours|0\d\d\d\s*hours")
+# A day of the month that has lost its ending: "this 31 day of July".
+_OF_MONTH = re.compile(rf"\s+of\s+{MONTH}", re.IGNORECASE)
+# In a flattened table the unit opens the next label: "500 Year 2", "200 Hours in the year 8760".
+_OPENS_LABEL = re.compile(rf"[A-Z][a-z]+(?:(?<!s) \d\d?(?!\S)| in (?:the|a) (?:{_UNITS}):? \d)")
 _ORDINAL_LAST = re.compile(rf"{ORDINAL_WORDS}\s*$", re.IGNORECASE)
 _RESTATED = re.compile(r"\s?\((\d+)\)")
 _PLUS = re.compile(r",?\s+(?:(?:and|plus|&)\s+)?|,?\s+(?P<less>less|minus)\s+", re.IGNORECASE)
@@ -161,6 +166,8 @@ def _is_period(text: str, match: re.Match[str]) -> bool:
         r"one day\s+in\b", text[match.start() : match.end() + 5]
     ):
         return False
+    if _is_day_of_month(text, match, lead) or _is_label(text, match):
+        return False
     if match["article"]:
         if match["plural"] or _NO_COUNT.match(text, match.end()):
             return False
@@ -184,6 +191,22 @@ def _is_period(text: str, match: re.Match[str]) -> bool:
     )
     is_heading = is_heading and not (match["plural"] and "." not in match[0])
     return not (is_year or is_heading or _NAMES_IT.search(lead))
+
+
+def _is_day_of_month(text: str, match: re.Match[str], lead: str) -> bool:
+    if match["unit"].lower() != "day" or match["plural"]:
+        return False
+    rest = text[match.end() : match.end() + 40]
+    is_definite = re.search(r"(?i)\b(?:the|this)\s*$", lead) and match[0][:3].lower() != "one"
+    return bool(is_definite and re.match(r"(?i)\s+of\b", rest) or _OF_MONTH.match(rest))
+
+
+def _is_label(text: str, match: re.Match[str]) -> bool:
+    first = match["first"] or "a"
+    if first in "•●":
+        return match["unit"].istitle() and not match["second"]
+    is_cell = not first[0].isalpha() and first != "1" and "-" not in match[0]
+    return is_cell and bool(_OPENS_LABEL.match(text, match.start("unit")))
 
 
 def _read_period(text: str, match: re.Match[str]) -> PeriodMatch:

@@ -62,6 +62,10 @@ def read(words):
         ("$50.000", None, "USD"),
         ("$5,000,00", None, "USD"),
         ("$25,00", None, "USD"),
+        ("$ .00", None, "USD"),
+        ("$0.00", 0, "USD"),
+        ("$ 47.3", None, "USD"),
+        ("$0.5", 0.5, "USD"),
         ("$5-10 million", None, "USD"),
         ("$3,500M", None, "USD"),
         ("$1 to $2 million", None, "USD"),
@@ -105,12 +109,39 @@ def test_rates():
     assert find_amounts("$4 per ton per twenty-four (24) hours")[0].amount.per == "ton"
 
 
+@pytest.mark.parametrize("joint", [" / per ", "/per ", ", per ", " / ", " per "])
+def test_a_rate_of_two_things_is_whole(joint):
+    assert read(f"$82.5 per trainer{joint}hour") == (82.5, "USD", None, "trainer per hour")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("the sum of and 00/100 Dollars ($\xa0.00)", "the sum of ______ and No/100 Dollars"),
+        *("____ and 50/100 Dollars ($____.50)", "at __.5% a year", "[***].25 dollars"),
+    ],
+)
+def test_what_a_form_prints_after_a_blank_is_no_value(text):
+    found = [match.amount for match in find_amounts(text) if match.is_certain]
+    assert {(amount.value, amount.percentage) for amount in found} == {(None, None)}
+
+
+@pytest.mark.parametrize("note", ["(in thousands)", "($ in millions, unaudited)", "($000s)"])
+def test_a_scaled_table_gives_no_face_values(note):
+    text = f"Pay $7. Budget {note}\nRent $410\nFuel $1,250 5%\nIt may be revised. Pay $9."
+    found = [match.amount for match in find_amounts(text) if match.is_certain]
+    assert [amount.value for amount in found if amount.value] == [7, 9]
+    assert [amount.percentage for amount in found if amount.percentage] == [5]
+
+
 def test_a_sum_after_a_minus_sign_is_not_read_as_positive():
     assert [match.amount.value for match in find_amounts("at least -$400 or $9")] == [None, 9]
 
 
 def test_drawings_are_no_canadian_dollars():
     assert infer_currencies("Send the CAD files. Pay $5.")["dollar"] == "USD"
+    assert infer_currencies("Sign the CAD Waiver for the CAD files. Pay $5.")["dollar"] == "USD"
+    assert infer_currencies("Send the CAD files. All fees are in CAD.")["dollar"] == "CAD"
 
 
 @pytest.mark.parametrize(

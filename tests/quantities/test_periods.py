@@ -73,10 +73,33 @@ def test_spellings(words, period, iso):
         "a 30/360 day basis",
         "9 Half Day Lane",
         "at 09.30 hours",
+        "made this 14 day of March",
+        "dated 14 DAY OF MARCH",
+        "signed this ____ day of ______",
+        "by the 5 business day of each month",
+        "Pumps 40 Days in the year 365",
+        "Year 1 500 Year 2 750",
+        "[***] Year 3 [***]",
+        "•  Year-to-Date Fees",
     ],
 )
 def test_no_period(text):
     assert parse_period(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "amount"),
+    [
+        ("within one (1) day of receipt", 1),
+        ("within sixty (60) day of delivery", 60),
+        ("within 10 days of March 1", 10),
+        ("the 30 day period", 30),
+        ("Paint the hall 12 Months 14 Replace the doors", 12),
+        ("at most 200 hours in the year 2027", 200),
+    ],
+)
+def test_periods_that_resemble_dates_and_labels(text, amount):
+    assert parse_period(text).amount == amount
 
 
 def test_numbers():
