@@ -28,7 +28,7 @@ _OPPOSITES = ({"prohibition", "obligation"}, {"prohibition", "permission"})
 
 
 def score_duties(examples: Iterable[Example], **kwargs: Any) -> dict[str, float | None]:
-    """Score whole duties. docs/duties.md defines each score.
+    """Score whole duties. docs/metrics.md defines each score.
 
     examples (Iterable[Example]): Those whose reference has no "duties" group are skipped.
     RETURNS (dict): duties_p, duties_r and duties_f, and on the matched duties duties_inverted,
