@@ -26,6 +26,8 @@ def read(page):
 @pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(read(p))], ids=lambda p: p.name)
 def test_examples(page, tmp_path):
     shutil.copytree(ROOT / "samples", tmp_path / "samples")
+    (tmp_path / "assets").mkdir()
+    shutil.copy(ROOT / "assets/example-corrections.json", tmp_path / "assets")
     namespace = {}
     with contextlib.chdir(tmp_path):
         for language, code, shown in BLOCK.findall(read(page)):
