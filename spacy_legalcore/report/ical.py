@@ -73,10 +73,11 @@ def calendar_entries(
             how = "A reviewer set this date." if line.corrected else how
             add(fields[line.what], line.date, line.what, _cited(line.section, line.clause), how)
     reviewed = corrections.duties if corrections else []
-    originals = {duty.trigger[0]: duty.original for duty in reviewed if duty.original}
+    # The rows of a table share a trigger, and differ in their times.
+    originals = {(own.trigger[0], *(at for at, _ in own.times)): own.original for own in reviewed}
     for row, duty in zip(rows, duty_lines(doc, source, rows), strict=True):
         starts = [time["start"] for time in row["times"]]
-        keys = _keys(row["start"], starts, originals.get(row["start"]))
+        keys = _keys(row["start"], starts, originals.get((row["start"], *starts)))
         for key, time in zip(keys, row["times"], strict=True):
             if time["due"]:
                 add(

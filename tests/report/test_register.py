@@ -217,6 +217,30 @@ def test_a_corrected_date_replaces_the_old_one_and_a_dismissed_one_is_cancelled(
     assert [event.get("status") for event in (old, edited, dismissed)] == [None, None, "CANCELLED"]
 
 
+def test_editing_one_row_of_a_table_keeps_the_ids_of_the_others(reader, find):
+    doc = reader("Buyer shall pay by 1 May 2030, by 2 June 2030 and by 3 July 2030.")
+    pay, *times = (
+        find(doc, w) for w in ("pay", "by 1 May 2030", "by 2 June 2030", "by 3 July 2030")
+    )
+    verb = (pay.start_char, pay.end_char)
+    shared = {"modality": "obligation", "topic": "other", "trigger": verb, "action": verb}
+    _, old, new = (shared | {"times": [(time.start_char, time.end_char)]} for time in times)
+
+    def ids(live, reviewed):
+        doc._.duties = [Duty("obligation", "other", pay, pay, times=[time]) for time in live]
+        contract = ReviewedContract(
+            title="a",
+            sha256=checksum(doc.text),
+            text=doc.text,
+            duties=reviewed,
+            events=[],
+            links=[],
+        )
+        return [entry.uid for entry in calendar_entries(doc, "a", contract)]
+
+    assert ids(times[::2], [new | {"status": "edited", "original": old}]) == ids(times[:2], [])
+
+
 def test_a_calendar_is_valid_with_no_entry_and_keeps_a_windows_path(supply):
     empty = Calendar.from_ical(write_calendar([]))
     assert (len(empty.subcomponents), empty.events) == (1, [])

@@ -20,8 +20,14 @@ export function subjectOf(decision, duties) {
   const same = near.find((duty) => reading(asFound(duty)) === reading(found));
   if (same || decision.status === "added") return same;
   const read = near.filter((duty) => duty.status !== "added");
+  // The rows of a table share a trigger, and differ in their times and sums.
+  const cells = (duty) => JSON.stringify([duty.times, duty.amounts]);
+  const alike = read.filter(
+    (duty) => duty.modality === found.modality && sameRange(duty.party, found.party),
+  );
   return (
-    read.find((duty) => duty.modality === found.modality && sameRange(duty.party, found.party)) ??
+    alike.find((duty) => cells(storedDuty(asFound(duty))) === cells(storedDuty(found))) ??
+    alike[0] ??
     read[0] ??
     duties.find((duty) => duty.status !== "added" && overlap(duty.trigger, decision.trigger))
   );
