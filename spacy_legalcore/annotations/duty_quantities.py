@@ -145,7 +145,7 @@ class _Quantities:
     def __init__(self, doc: Doc) -> None:
         source = cached_text(doc)
         self.text = text = part_cells(source)
-        self.times = [find_periods(text), find_nth_days(text), find_dates(text)]
+        self.times: list[list] = [find_periods(text), find_nth_days(text), find_dates(text)]
         self.amounts: list[AmountMatch] = []
         starts = [0, *(contract.head.start for contract in CONTRACTS.read(doc)[1:])]
         for start, end in pairwise([*starts, len(text)]):

@@ -69,13 +69,13 @@ class Wording:
 
     def __init__(self, doc: Doc) -> None:
         self.doc = doc
-        texts, first, last = find_words(text := cached_text(doc))
+        texts, begun, ended = find_words(text := cached_text(doc))
         self.text = [*map(str.lower, texts)]
-        starts: list[int] = first.tolist()
+        starts: list[int] = begun.tolist()
         offsets = doc.to_array(IDX).astype("int64")
         # The first and the last token of each word.
-        self._firsts: list[int] = (offsets.searchsorted(first, side="right") - 1).tolist()
-        self._lasts: list[int] = (offsets.searchsorted(last) - 1).tolist()
+        self._firsts: list[int] = (offsets.searchsorted(begun, side="right") - 1).tolist()
+        self._lasts: list[int] = (offsets.searchsorted(ended) - 1).tolist()
         sentence = sentence_flags(doc).cumsum()[self._firsts].tolist()
         self.opens = {0, len(self.text)} | {
             i for i in range(1, len(sentence)) if sentence[i] != sentence[i - 1]
