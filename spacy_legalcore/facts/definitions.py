@@ -252,7 +252,7 @@ def _table_rows(contract: ContractText) -> Iterator[_Lead]:
                 continue
             if _HEADER.fullmatch(source, *cells[1]):
                 is_headed = True
-            elif lead := _row_lead(contract, *cells, is_headed):
+            elif lead := _row_lead(contract, cells[0], cells[1], is_headed):
                 yield lead
 
 

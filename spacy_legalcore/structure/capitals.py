@@ -124,7 +124,7 @@ def _as_prose(sentence: str, phrases: Phrases, is_whole: bool) -> str:
     cased, reached = list(sentence), 0
     for i, match in enumerate(matches):
         if i >= reached:
-            options = phrases.get(words[i]) or phrases.get(words[i].removesuffix("S"), ())
+            options = phrases.get(words[i]) or phrases.get(words[i].removesuffix("S"), [])
             length = next((len(own) for own in options if _begins(words, i, own)), 0)
             is_verb = _BEFORE_VERB.search(sentence, max(match.start() - 7, 0), match.start())
             reached = i + (0 if is_verb and length == 1 else length)

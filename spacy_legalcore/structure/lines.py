@@ -21,7 +21,7 @@ _NUMBERED_LINE = re.compile(rf"{_NUMBER}(?: (?P<title>.+))?")
 _NUMBER_ABOVE = re.compile(rf"[\n\r]{_NUMBER}\Z")
 _SHORT_OPENING = re.compile(r"\n[^\n\r]{1,25}\r(?P<next>.)")
 _ENDS_IN_MID_SENTENCE = re.compile(r"[A-Za-z,] [A-Za-z]+,?\Z")
-_WRAPPED = range(40, 140)
+_WRAPPED = range(40, 260)
 _FEWEST_RAGGED = 8
 
 
