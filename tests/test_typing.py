@@ -152,6 +152,12 @@ def test_headings_and_names_in_a_mixed_text_keep_their_capitals():
     assert FlatText(text).text.endswith("OTHER RIGHTS. All of the parties waive a trial by jury.")
 
 
+def test_a_few_broken_sentences_among_long_paragraphs_are_no_double_spacing():
+    broken = "Bo shall carry all of the heavy crates to the\n\nnorthern gate.\n\n"
+    text = "Ann shall dig the well. " * 20 + "\n\n" + broken * 10
+    assert "well.\nBo" in FlatText(text).text
+
+
 def test_a_word_that_breaks_at_a_soft_hyphen_is_one():
     assert FlatText("Bo shall reim\xad\n  burse the oﬃce.").text == "Bo shall reimburse the office."
 

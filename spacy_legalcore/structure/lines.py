@@ -52,7 +52,9 @@ def is_double_spaced(source: str) -> bool:
     count = sum(map(bool, lines))
     others = cuts = 0
     for line, second, third in zip(lines, lines[1:], [*lines[2:], ""], strict=False):
-        if line and (second or len(line) >= _WRAPPED.stop):
+        if len(line) >= _WRAPPED.stop:
+            others += len(line) // _WRAPPED.start
+        elif line and second:
             others += 1
         elif third and len(line) in _WRAPPED and _ENDS_IN_MID_SENTENCE.search(line[-40:]):
             cuts += third[0].islower() or (line.isupper() and third[:2].isalpha())
