@@ -6,17 +6,10 @@ from .startup import disable_telemetry, without_collection
 disable_telemetry()
 
 with without_collection():
-    from .annotations import (
-        Cause,
-        Duty,
-        TerminationRight,
-        get_clusters,
-        project,
-        realign,
-        set_clusters,
-        set_events,
-        slice_doc,
-    )
+    from .annotations.causes import TerminationRight
+    from .annotations.copying import project, realign, slice_doc
+    from .annotations.duties import Cause, Duty
+    from .annotations.events import get_clusters, set_clusters, set_events
     from .consequences import what_follows
     from .records import duty_rows
 

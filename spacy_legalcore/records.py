@@ -1,24 +1,22 @@
 """A Doc as plain rows, for JSONL, CSV, Parquet and the review page."""
 
 import json
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import Any, NotRequired, TypedDict
 
-from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.tokens import Doc, Span
 
-from .annotations import mention_readings
 from .annotations.amendments import is_amended
 from .annotations.cause_rows import CauseFields, RightRow, cause_fields, right_rows
 from .annotations.duties import TRIGGERS, Duty, get_duties
 from .annotations.duty_quantities import due_dates, parse_duty_amount, parse_duty_time
 from .annotations.events import EVENTS, EventIndex, get_event_score
+from .annotations.excerpts import QUOTE_LIMIT, Clauses, quote
 from .annotations.fact_rows import FactFields, fact_fields
 from .annotations.facts import has_facts
+from .annotations.mention_readings import read_mention
 from .annotations.reviews import UNREVIEWED, review_statuses
 from .annotations.sections import get_page, get_section, get_section_title
-from .annotations.sentences import sentence_flags
 from .annotations.span_rows import cached_text
 from .annotations.stored_causes import RIGHTS
 from .annotations.wording import is_doubted, word_duty
@@ -27,9 +25,6 @@ from .language import language_warning
 
 # Adding a field keeps the version. Removing one, or changing its meaning, needs a new one.
 RECORD_VERSION = 1
-# The most characters that a row quotes from around its mention. Without a limit, the output
-# for a contract with no full stop would grow with the square of its length.
-QUOTE_LIMIT = 1000
 
 
 class EventRow(TypedDict):
@@ -151,20 +146,24 @@ def event_rows(doc: Doc) -> list[EventRow]:
     text = doc.text
     index = EventIndex(doc)
     numbers = _cluster_numbers(index)
-    clauses = _Clauses(doc)
+    clauses = Clauses(doc)
     rows: list[EventRow] = []
     for i, stored in enumerate(index.rows):
         mention = stored.to_span(doc)
         clause_start, clause_end, cut = clauses.around(mention)
-        link = index.links.get(i)
+        reading, link = read_mention(mention), index.links.get(i)
         antecedent = None if link is None else index.rows[link.antecedent].start_char
         rows.append(
             {
                 **_place_fields(text, mention),  # type: ignore[typeddict-item]
-                "party": quote(text, mention_readings.get_party(mention)),
-                "modality": mention_readings.get_modality(mention),
+                "party": quote(text, reading["party"]),
+                "modality": reading["modality"],
                 "text": text[stored.start_char : stored.end_char],
-                **_deadline_fields(text, mention),
+                "deadline": quote(text, reading["deadline"]),
+                "deadline_amount": reading["deadline_amount"],
+                "deadline_unit": reading["deadline_unit"],
+                "deadline_day_type": reading["deadline_day_type"],
+                "deadline_start": quote(text, reading["deadline_start"]),
                 "clause": text[clause_start:clause_end],
                 "clause_cut": cut,
                 "cluster": numbers.get(i),
@@ -189,7 +188,7 @@ def duty_rows(doc: Doc) -> list[DutyRow]:
     text = doc.text
     index = EventIndex(doc)
     numbers = _cluster_numbers(index)
-    clauses = _Clauses(doc)
+    clauses = Clauses(doc)
     rows: list[DutyRow] = []
     for duty, review in zip(get_duties(doc), review_statuses(doc), strict=True):
         trigger, action, party = duty.trigger, duty.action, duty.party
@@ -265,16 +264,6 @@ def json_line(record: Record) -> str:
     return json.dumps(record, ensure_ascii=True) + "\n"
 
 
-def quote(text: str, span: Span | None) -> str | None:
-    """The span's words, ending in an ellipsis if they pass the limit."""
-    if span is None:
-        return None
-    start, end = span.start_char, span.end_char
-    return (
-        text[start:end] if end - start <= QUOTE_LIMIT else text[start : start + QUOTE_LIMIT] + "…"
-    )
-
-
 def _reading(text: str, duty: Duty) -> str:
     start, end = duty.action.start_char, duty.action.end_char
     action = start, min(end, start + QUOTE_LIMIT)
@@ -327,52 +316,3 @@ def _amount_row(text: str, span: Span) -> AmountRow:
         "percentage": amount.percentage,
         "per": amount.per,
     }
-
-
-def _deadline_fields(text: str, mention: Span) -> dict[str, Any]:
-    deadline = mention_readings.get_deadline(mention)
-    if deadline is None:
-        return _NO_DEADLINE
-    return {
-        "deadline": quote(text, deadline),
-        "deadline_amount": mention_readings.get_deadline_amount(mention),
-        "deadline_unit": mention_readings.get_deadline_unit(mention),
-        "deadline_day_type": mention_readings.get_deadline_day_type(mention),
-        "deadline_start": quote(text, mention_readings.get_deadline_start(mention)),
-    }
-
-
-_NO_DEADLINE = {name: None for name in EventRow.__annotations__ if name.startswith("deadline")}
-
-
-class _Clauses:
-    """Finds a mention's sentence, or as many whole words of it as the limit allows."""
-
-    def __init__(self, doc: Doc) -> None:
-        table = doc.to_array([IDX, LENGTH, IS_SPACE]).astype("int64")
-        starts, lengths, blank = table.T
-        self.sentence_starts = [
-            0,
-            *starts[sentence_flags(doc)].tolist(),
-            int((starts + lengths).max(initial=0)),
-        ]
-        self.word_starts = starts[blank == 0].tolist()
-        self.word_ends = (starts + lengths)[blank == 0].tolist()
-
-    def around(self, mention: Span) -> tuple[int, int, bool]:
-        start, end = mention.start_char, mention.end_char
-        first = self.sentence_starts[bisect_right(self.sentence_starts, start) - 1]
-        last = self.sentence_starts[bisect_left(self.sentence_starts, end)]
-        sentence = self._words_within(first, last, start, end)
-        first, last = sentence
-        if last - first > QUOTE_LIMIT:
-            first = max(first, min((start + end - QUOTE_LIMIT) // 2, last - QUOTE_LIMIT))
-            first, last = self._words_within(first, first + QUOTE_LIMIT, start, end)
-        return first, last, (first, last) != sentence
-
-    def _words_within(self, first: int, last: int, start: int, end: int) -> tuple[int, int]:
-        """Shrink first:last to whole words, but never past start:end."""
-        i, j = bisect_left(self.word_starts, first), bisect_right(self.word_ends, last) - 1
-        if i > j:
-            return start, end
-        return min(self.word_starts[i], start), max(self.word_ends[j], end)

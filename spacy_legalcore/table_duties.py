@@ -8,9 +8,10 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from .annotations.duties import Duty
-from .annotations.duty_quantities import amounts_in, parse_duty_time, times_in
+from .annotations.duty_quantities import parse_duty_time
 from .annotations.sentences import sentence_around
 from .annotations.span_rows import cached_text
+from .annotations.whole_quantities import amounts_in, times_in
 from .letters import plain_letters
 from .tables import Table, find_tables
 

@@ -8,8 +8,9 @@ from spacy.tokens import Doc, Span
 
 from spacy_legalcore import Duty
 from spacy_legalcore.annotations.events import Link, set_events, set_links
+from spacy_legalcore.annotations.excerpts import QUOTE_LIMIT
 from spacy_legalcore.errors import AnnotationError
-from spacy_legalcore.records import QUOTE_LIMIT, EventRow, event_rows, json_line, to_record
+from spacy_legalcore.records import EventRow, event_rows, json_line, to_record
 
 VOCAB = spacy.blank("en").vocab
 

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import typer
 
-from spacy_legalcore.scoring.folders import read_folds, select_folds
-
 from .baselines import write_baselines
+from .folds import read_folds, select_folds
 from .tables import build_tables, write_tables
 
 

@@ -8,7 +8,6 @@ from typing import Annotated
 import spacy
 import typer
 
-from spacy_legalcore.scoring.folders import read_folds, select_folds, write_notes
 from spacy_legalcore.training.contracts import read_docs
 from spacy_legalcore.training.export import export_pipeline
 from spacy_legalcore.training.packaging import check_package_name, package_pipeline
@@ -17,6 +16,7 @@ from spacy_legalcore.training.stage import save_whole
 from spacy_legalcore.training.vectors import StoredVectors
 
 from ..evaluation.baselines import write_baselines
+from ..evaluation.folds import read_folds, select_folds, write_notes
 from ..evaluation.tables import build_tables, write_tables
 from . import cross_validation
 from .reading import Reading

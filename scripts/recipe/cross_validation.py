@@ -11,33 +11,35 @@ from spacy_legalcore.annotations.events import set_events
 from spacy_legalcore.errors import FormatError
 from spacy_legalcore.models.tagger import decode_mentions
 from spacy_legalcore.models.words import Words
-from spacy_legalcore.scoring import folders
+from spacy_legalcore.scoring.folders import END_TO_END, predictions_path, save_docs
 from spacy_legalcore.training.predictions import write_predictions
 from spacy_legalcore.training.stage import run_stage
+
+from ..evaluation.folds import Folds, other_folds, write_notes
 
 _FORCED = "The same, with its decoder fed the gold output, as in the paper. This is no prediction."
 
 
-def cross_validate(path: Path, folds: folders.Folds, fold: int, output: Path) -> None:
+def cross_validate(path: Path, folds: Folds, fold: int, output: Path) -> None:
     """Write the predictions for one fold to a folder that has the config's name."""
     config, folder = load_config(path), output / path.stem
     if config["corpora"]["train"].get("labelled") or "frozen" in config["paths"]:
         raise FormatError(
             "This config learns from more than the folds, and so may know them.", path
         )
-    if folders.predictions_path(folder, fold, folders.END_TO_END).exists():
+    if predictions_path(folder, fold, END_TO_END).exists():
         return
     run = folder / f"without-{fold}"
-    folders.save_docs(run / "train.spacy", folders.other_folds(folds, fold))
+    save_docs(run / "train.spacy", other_folds(folds, fold))
     config["paths"]["corpus"] = str(run)
     nlp = spacy.load(run_stage(config, run))
-    folders.write_notes(folder, told_convention=True)
+    write_notes(folder, told_convention=True)
     if "t5_tagger" in nlp.pipe_names:
         teacher: Any = nlp.get_pipe("t5_tagger")
         forced = output / f"{path.stem}-forced"
-        folders.write_notes(forced, told_convention=True, description=_FORCED)
+        write_notes(forced, told_convention=True, description=_FORCED)
         docs = (_forced_copy(teacher.marker, doc) for doc in folds[fold])
-        folders.save_docs(folders.predictions_path(forced, fold, folders.END_TO_END), docs)
+        save_docs(predictions_path(forced, fold, END_TO_END), docs)
     write_predictions(nlp, folds[fold], folder, fold)
 
 

@@ -10,7 +10,8 @@ from .amendments import is_amended
 from .causes import get_rights
 from .clocks import find_clock
 from .duties import Duty, duty_entries
-from .fact_rows import QUOTE_LIMIT, SourceRow
+from .excerpts import excerpt
+from .fact_rows import SourceRow
 from .sections import get_section
 from .span_rows import cached_text
 from .stored_causes import CAUSES, EFFECTS, SOURCES, causes_naming, effect_marks
@@ -119,8 +120,7 @@ def _clock_rows(duty: Duty, cause: Mark) -> list[ClockRow]:
 
 
 def _quote(doc: Doc, mark: Mark) -> str:
-    end = min(mark.end, mark.start + QUOTE_LIMIT)
-    return cached_text(doc)[mark.start : end] + "…" * (end < mark.end)
+    return excerpt(cached_text(doc), mark.start, mark.end)
 
 
 def _place(doc: Doc, mark: Mark) -> SourceRow:

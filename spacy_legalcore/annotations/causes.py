@@ -1,7 +1,7 @@
 """`doc._.causes`, `doc._.termination_rights` and `span._.event_type`."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from spacy.tokens import Doc, Span
@@ -13,7 +13,7 @@ from .events import EVENTS, LINKS, event_index, format_score
 from .parties import Party
 from .span_rows import cached_index
 from .stored_causes import CAUSES, EVENT_TYPES, GROUNDS, RIGHTS, TYPED_MENTIONS, distinct
-from .table import Entry, Mark
+from .table import Entry, Mark, one_of, own_mark
 
 
 @dataclass
@@ -44,7 +44,7 @@ def get_causes(doc: Doc) -> list[Cause]:
 def set_causes(doc: Doc, causes: Iterable[Cause]) -> None:
     entries = [
         Entry(
-            _mark(doc, cause.span, _one_of(cause.type, EVENT_TYPES)),
+            own_mark(doc, cause.span, one_of(cause.type, EVENT_TYPES)),
             [
                 distinct(_trigger(doc, duty) for duty in duties)
                 for duties in (cause.effects, cause.sources)
@@ -74,7 +74,7 @@ def set_rights(doc: Doc, rights: Iterable[TerminationRight]) -> None:
     for right in rights:
         amount, unit, business_days = right.notice or (None, "", False)
         notice = ["" if amount is None else str(amount), unit, "business" * business_days]
-        head = _trigger(doc, right.duty)._replace(label=_one_of(right.ground, GROUNDS))
+        head = _trigger(doc, right.duty)._replace(label=one_of(right.ground, GROUNDS))
         entries.append(Entry(head, value="|".join([format_score(right.score), *notice])))
     RIGHTS.write(doc, sorted(entries))
 
@@ -102,20 +102,8 @@ def _vote(doc: Doc) -> list[str | None]:
     return types
 
 
-def _one_of(value: str, choices: Sequence[str]) -> str:
-    if value not in choices:
-        raise AnnotationError(f"{value!r} is not one of: {', '.join(choices)}.")
-    return value
-
-
-def _mark(doc: Doc, span: Span, label: str = "") -> Mark:
-    if span.doc is not doc:
-        raise AnnotationError(f"{span.text!r} belongs to another Doc.")
-    return Mark.of(span, label)
-
-
 def _trigger(doc: Doc, duty: Duty) -> Mark:
-    mark = _mark(doc, duty.trigger)
+    mark = own_mark(doc, duty.trigger)
     if not duties_at(doc, [mark]):
         raise AnnotationError(f"The duty at {duty.trigger.text!r} is not among doc._.duties.")
     return mark

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from spacy.tokens import Doc, Span
 
-from .table import Entry, Mark, Table
+from .table import Entry, Mark, Table, text_end
 
 CONTRACTS = Table("contracts", clipped=["contracts"])
 
@@ -15,7 +15,7 @@ _ORDERS = {None: "unknown", True: "day-first", False: "month-first"}
 def set_contract(doc: Doc, *, day_first: bool | None, calendar: str | None) -> None:
     """Mark the whole Doc as one contract, with the settings by which its dates are read."""
     value = f"{_ORDERS[day_first]} {calendar or ''}"
-    end = doc[-1].idx + len(doc[-1]) if len(doc) else 0
+    end = text_end(doc)
     CONTRACTS.write(doc, [Entry(Mark(0, end, "CONTRACT"), value=value)] if end else [])
 
 

@@ -11,9 +11,12 @@ from .events import EVENTS, LINKS, EventIndex, Link, set_events, set_links
 from .facts import copy_facts
 from .sections import PAGES, SECTION_TITLES, SECTIONS
 from .sentences import SENTENCES
-from .span_rows import Row, read_rows
-from .stored_causes import copy_causes
+from .span_rows import read_rows
+from .stored_causes import CAUSES, RIGHTS, TYPED_MENTIONS
 from .stored_readings import STORED_READINGS
+from .table import Table, text_end
+
+_LAYOUT = [Table(key, clipped=[key]) for key in (SECTIONS, SECTION_TITLES, PAGES, SENTENCES)]
 
 
 class Losses(NamedTuple):
@@ -62,35 +65,23 @@ def project(reference: Doc, predicted: Doc) -> Losses:
 
 
 def _copy_annotations(source: Doc, target: Doc, offset: int) -> Losses:
-    losses = _copy_events_and_sections(source, target, offset)
-    for copy in (copy_facts, copy_duties, copy_causes, STORED_READINGS.copy):
-        copy(source, target, offset)
-    return losses
+    for table in (*_LAYOUT, CAUSES, RIGHTS, TYPED_MENTIONS, STORED_READINGS):
+        table.copy(source, target, offset)
+    copy_facts(source, target, offset)
+    copy_duties(source, target, offset)
+    return _copy_events(source, target, offset)
 
 
-def _copy_events_and_sections(source: Doc, target: Doc, offset: int) -> Losses:
-    strings = source.vocab.strings
-    length = target[-1].idx + len(target[-1]) if len(target) else 0
-
-    def move(row: Row, start: int, end: int, mode: str) -> Span | None:
-        label, kb_id = strings[row.label], strings[row.kb_id]
-        return target.char_span(start, end, label, kb_id, alignment_mode=mode)
-
-    for key in (SECTIONS, SECTION_TITLES, PAGES, SENTENCES):
-        if key in source.spans:
-            clipped = (
-                (row, max(row.start_char - offset, 0), min(row.end_char - offset, length))
-                for row in read_rows(source, key)
-            )
-            moved = (move(row, start, end, "expand") for row, start, end in clipped if start < end)
-            target.spans[key] = [span for span in moved if span is not None]
+def _copy_events(source: Doc, target: Doc, offset: int) -> Losses:
     if EVENTS not in source.spans:
         return Losses(0, 0)
     index = EventIndex(source)
+    strings, length = source.vocab.strings, text_end(target)
     kept = {}
     for i, row in enumerate(index.rows):
         start, end = row.start_char - offset, row.end_char - offset
-        if start >= 0 and end <= length and (span := move(row, start, end, "strict")):
+        labels = strings[row.label], strings[row.kb_id]
+        if start >= 0 and end <= length and (span := target.char_span(start, end, *labels)):
             kept[i] = span
     set_events(target, kept.values())
     position = {i: n for n, i in enumerate(kept)}

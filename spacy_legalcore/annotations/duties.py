@@ -7,17 +7,17 @@ topic, and its `kb_id_` the score.
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from spacy.tokens import Doc, Span
 
-from ..errors import AnnotationError
 from .binding import bound_parties
 from .events import event_index, format_score, get_cluster
 from .parties import Party
 from .span_rows import cached_index
 from .stored_causes import EFFECTS, Range, causes_naming, effect_marks
 from .stored_readings import STORED_READINGS
-from .table import Entry, Mark, Table, Window
+from .table import Entry, Mark, Table, Window, one_of, own_mark
 
 TRIGGERS = "duties"
 # The fields that are lists of Spans, in stored order. A new one goes last.
@@ -114,26 +114,17 @@ def set_duties(doc: Doc, duties: Iterable[Duty]) -> None:
     """Replace the duties. An alternative that is not among them is left out."""
     ordered = sorted(duties, key=lambda duty: duty.trigger.start)
     triggers = {(duty.trigger.start_char, duty.trigger.end_char) for duty in ordered}
-
-    def mark(span: Span, label: str, value: str = "") -> Mark:
-        if span.doc is not doc:
-            raise AnnotationError("A duty's span belongs to another Doc.")
-        return Mark.of(span, label, value)
-
+    mark = partial(own_mark, doc)
     entries = []
     for duty in ordered:
-        for value, choices in ((duty.modality, MODALITIES), (duty.topic, TOPICS)):
-            if value not in choices:
-                raise AnnotationError(f"{value!r} is not one of: {', '.join(choices)}.")
-        action = mark(duty.action, duty.topic, format_score(duty.score))
+        head = mark(duty.trigger, one_of(duty.modality, MODALITIES))
+        action = mark(duty.action, one_of(duty.topic, TOPICS), format_score(duty.score))
         parties = [] if duty.party is None else [mark(duty.party, "PARTY")]
         lists = {
             name: [mark(span, name[:-1].upper()) for span in getattr(duty, name)] for name in LISTS
         }
         lists["alternatives"] = [own for own in lists["alternatives"] if own[:2] in triggers]
-        entries.append(
-            Entry(mark(duty.trigger, duty.modality), [[action], parties, *lists.values()])
-        )
+        entries.append(Entry(head, [[action], parties, *lists.values()]))
     DUTIES.write(doc, entries)
     # The mentions follow the new duties.
     for key in STORED_READINGS.keys:

@@ -1,36 +1,20 @@
-"""`span._.parsed_time` and `span._.parsed_amount`, and parts of duties that cut no quantity.
-
-Quantities are found in the text around a Span, which only selects among them.
-"""
+"""`span._.parsed_time` and `span._.parsed_amount`."""
 
 import datetime
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Span
 
-from ..quantities.amounts import Amount, AmountMatch, find_amounts
-from ..quantities.columns import find_column_amounts
-from ..quantities.currencies import infer_currencies
+from ..quantities.amounts import Amount
 from ..quantities.dates import find_dates
-from ..quantities.periods import find_nth_days, find_periods
 from ..quantities.times import Offsets, TimeWords, parse_time
-from ..tables import part_cells
 from .amendments import is_amended
-from .contracts import CONTRACTS, day_first
+from .contracts import day_first
 from .due_dates import date_named, due_date
-from .duties import Duty
-from .span_rows import cached_index, cached_text
+from .whole_quantities import amounts_at, around, times_at, widened
 
-_REACH = 250
-_CUE_BEFORE = re.compile(
-    r"(?i)\b(?:(?:on\s+or\s+|not\s+)?(?:before|prior\s+to|after)|by|within|until|at\s+least"
-    r"|(?:not?\s+)?(?:later|earlier|less|more)\s+than)\s+(?:the\s+)?$"
-)
 # Beside a time, these show that it is one of two, or only the start of the day's name.
 _CHOICE_BEFORE = re.compile(r"(?i)\b(?:later|latest|last)\s+(?:to\s+occur\s+)?of\b[^.;]*$")
 _CHOICE_AFTER = re.compile(r"(?i)[^.;]*?\b(?:whichever\s+(?:\w+\s+){1,2}la[ts]|if\s+later)")
@@ -59,9 +43,9 @@ class Time(NamedTuple):
 
 def read_time(span: Span) -> tuple[Span, TimeWords]:
     """The time with no quantity cut, and its words. What stands around them may unsettle it."""
-    span = _widened(span, _times_at(span))
+    span = widened(span, times_at(span))
     words = parse_time(span.text)
-    lead, rest = _around(span)
+    lead, rest = around(span)
     is_cut = _GOES_ON.match(rest) and not span.text[-1:].isdigit()
     is_choice = _CHOICE_BEFORE.search(lead) or _CHOICE_AFTER.match(rest)
     is_open = is_cut or is_choice or is_amended(span)
@@ -91,119 +75,10 @@ def due_dates(modality: str, times: Iterable[Span]) -> list[datetime.date | None
 
 def parse_duty_amount(span: Span) -> Amount:
     """Of several amounts that differ, only what they share."""
-    found = _amounts_at(span)
+    found = amounts_at(span)
     amounts = [match.amount for match in found if match.is_certain] or [m.amount for m in found]
     fields: list = [own[0] if len({*own}) == 1 else None for own in zip(*amounts, strict=True)]
     return Amount(*fields)
-
-
-def snap_quantities(duty: Duty) -> Duty:
-    """The duty with no quantity cut. Its amounts are the whole ones that they touch, and the
-    sums of money in its action."""
-    doc, action = duty.action.doc, _uncut(duty.action)
-    amounts = [_span(doc, *match[:2]) for match in _amounts_at(action) if _is_money(match)]
-    return replace(
-        duty,
-        action=action,
-        conditions=_merged(map(_uncut, duty.conditions)),
-        times=_merged(map(_whole_time, duty.times)),
-        amounts=_merged(amounts + whole_amounts(duty.amounts)),
-    )
-
-
-def amounts_in(span: Span) -> list[Span]:
-    return [_span(span.doc, *match[:2]) for match in _amounts_at(span) if match.is_certain]
-
-
-def times_in(span: Span) -> list[Span]:
-    """Its dates and periods, without their opening words."""
-    return [_span(span.doc, *match[:2]) for match in _times_at(span)]
-
-
-def whole_amounts(spans: Iterable[Span]) -> list[Span]:
-    amounts = []
-    for span in spans:
-        found = _amounts_at(span)
-        found = [match for match in found if match.is_certain] or found
-        amounts += [_span(span.doc, *match[:2]) for match in found] or [_uncut(span)]
-    return _merged(amounts)
-
-
-def _is_money(match: AmountMatch) -> bool:
-    return match.is_certain and match.amount.value is not None
-
-
-def _around(span: Span) -> tuple[str, str]:
-    text = cached_index(span.doc, (CONTRACTS.key,), _Quantities).text
-    start, end = span.start_char, span.end_char
-    return text[max(start - _REACH, 0) : start], text[end : end + _REACH]
-
-
-class _Quantities:
-    """The whole amounts, periods and dates of a Doc, each kind in order."""
-
-    def __init__(self, doc: Doc) -> None:
-        source = cached_text(doc)
-        self.text = text = part_cells(source)
-        self.times: list[list] = [find_periods(text), find_nth_days(text), find_dates(text)]
-        self.amounts: list[AmountMatch] = []
-        starts = [0, *(contract.head.start for contract in CONTRACTS.read(doc)[1:])]
-        for start, end in pairwise([*starts, len(text)]):
-            meanings = infer_currencies(text[start:end])
-            found = find_amounts(text[start:end], meanings)
-            found = sorted(
-                [*found, *find_column_amounts(source[start:end], meanings)],
-                key=lambda match: match.start,
-            )
-            self.amounts += [m._replace(start=start + m.start, end=start + m.end) for m in found]
-
-
-def _touched(span: Span, found: list) -> list:
-    first = bisect_right(found, span.start_char, key=lambda match: match.end)
-    return found[first : bisect_left(found, span.end_char, key=lambda match: match.start)]
-
-
-def _amounts_at(span: Span) -> list[AmountMatch]:
-    return _touched(span, cached_index(span.doc, (CONTRACTS.key,), _Quantities).amounts)
-
-
-def _times_at(span: Span) -> list:
-    kinds = cached_index(span.doc, (CONTRACTS.key,), _Quantities).times
-    return [match for found in kinds for match in _touched(span, found)]
-
-
-def _widened(span: Span, found: list) -> Span:
-    start = min([span.start_char, *(match.start for match in found)])
-    return _span(span.doc, start, max([span.end_char, *(match.end for match in found)]))
-
-
-def _uncut(span: Span) -> Span:
-    return _widened(span, _times_at(span) + [m for m in _amounts_at(span) if m.is_certain])
-
-
-def _whole_time(time: Span) -> Span:
-    """With its opening words: "1 May" is not the time of "before 1 May"."""
-    if not (found := _times_at(time)):
-        return time
-    time = _widened(time, found)
-    lead = _around(time)[0][-40:]
-    cue = _CUE_BEFORE.search(f"{lead}{time[0].text} ") or _CUE_BEFORE.search(lead)
-    start = time.start_char - max(len(lead) - cue.start(), 0) if cue else time.start_char
-    return _span(time.doc, start, time.end_char)
-
-
-def _merged(spans: Iterable[Span]) -> list[Span]:
-    merged: list[Span] = []
-    for span in sorted(spans, key=lambda span: span.start):
-        if merged and span.start < merged[-1].end:
-            merged[-1] = span.doc[merged[-1].start : max(span.end, merged[-1].end)]
-        else:
-            merged.append(span)
-    return merged
-
-
-def _span(doc: Doc, start: int, end: int) -> Span:
-    return doc.char_span(start, end, alignment_mode="expand") or doc[:0]
 
 
 def _locate(span: Span, offsets: Offsets | None) -> Span | None:

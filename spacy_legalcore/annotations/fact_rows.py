@@ -8,6 +8,7 @@ from ..quantities.periods import Period
 from .amendments import AMENDMENTS, get_amendments, is_amended
 from .definitions import DEFINITIONS
 from .events import read_score
+from .excerpts import QUOTE_LIMIT
 from .key_clauses import KEY_CLAUSES, KEY_VALUES, get_governing_law, get_liability_cap
 from .parties import NAMED, PARTIES
 from .references import REFERENCES
@@ -15,9 +16,6 @@ from .sections import get_section
 from .span_rows import read_rows
 from .table import Mark
 from .term import DATE_FIELDS, PERIOD_FIELDS, TermValue, get_term
-
-# The most characters that a row quotes. Definitions may overlap, so whole ones could be quadratic.
-QUOTE_LIMIT = 1000
 
 
 class PartyRow(TypedDict):

@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
@@ -32,13 +33,15 @@ _MAX_GAP = 250
 
 
 class _Reading(NamedTuple):
+    """Each field is an extension of Span."""
+
     modality: str | None = None
     party: Mark | None = None
     deadline: Mark | None = None
-    start: Mark | None = None
-    amount: int | float | None = None
-    unit: str | None = None
-    day_type: str | None = None
+    deadline_start: Mark | None = None
+    deadline_amount: int | float | None = None
+    deadline_unit: str | None = None
+    deadline_day_type: str | None = None
 
 
 class _Readings:
@@ -92,7 +95,7 @@ def _of_duty(duty: Duty) -> _Reading:
     start = words.start and Mark(*(time.start_char + offset for offset in words.start))  # type: ignore[arg-type]
     is_calendar = unit and "calendar" in time.text[: words.start and words.start[0]].lower()
     day_type = "business" if is_business else "calendar" if is_calendar else None
-    return reading._replace(start=start, amount=amount, unit=unit, day_type=day_type)
+    return _Reading(*reading[:3], start, amount, unit, day_type)
 
 
 def _is_deadline(text: str, modality: str) -> bool:
@@ -121,50 +124,28 @@ def _stored(doc: Doc) -> dict[tuple[int, int], _Reading]:
     return readings
 
 
-def _find(span: Span, *, or_deadline: bool = False) -> _Reading:
-    index = cached_index(span.doc, (EVENTS, *DUTIES.keys, *STORED_READINGS.keys), _Readings)
-    offsets = (span.start_char, span.end_char)
-    own = index.by_mention.get(offsets) or or_deadline and index.by_deadline.get(offsets)
-    return own or _Reading()
+def read_mention(mention: Span) -> dict[str, Any]:
+    """The value of each of this module's extensions."""
+    return _values(mention.doc, _index(mention.doc).by_mention.get(Mark.of(mention)[:2]))
 
 
-def _to_span(span: Span, mark: Mark | None) -> Span | None:
-    return None if mark is None else mark.to_span(span.doc)
+def _index(doc: Doc) -> _Readings:
+    return cached_index(doc, (EVENTS, *DUTIES.keys, *STORED_READINGS.keys), _Readings)
 
 
-def get_modality(span: Span) -> str | None:
-    return _find(span).modality
+def _values(doc: Doc, reading: _Reading | None) -> dict[str, Any]:
+    fields = (reading or _Reading())._asdict()
+    return {k: own.to_span(doc) if isinstance(own, Mark) else own for k, own in fields.items()}
 
 
-def get_party(span: Span) -> Span | None:
-    return _to_span(span, _find(span).party)
+def _get(name: str, span: Span) -> Any:
+    """The parts of a deadline answer on a mention and on its deadline alike."""
+    index, offsets = _index(span.doc), Mark.of(span)[:2]
+    reading = index.by_mention.get(offsets)
+    if reading is None and name.startswith("deadline_"):
+        reading = index.by_deadline.get(offsets)
+    return _values(span.doc, reading)[name]
 
 
-def get_deadline(span: Span) -> Span | None:
-    return _to_span(span, _find(span).deadline)
-
-
-def get_deadline_amount(span: Span) -> int | float | None:
-    return _find(span, or_deadline=True).amount
-
-
-def get_deadline_unit(span: Span) -> str | None:
-    return _find(span, or_deadline=True).unit
-
-
-def get_deadline_day_type(span: Span) -> str | None:
-    return _find(span, or_deadline=True).day_type
-
-
-def get_deadline_start(span: Span) -> Span | None:
-    return _to_span(span, _find(span, or_deadline=True).start)
-
-
-Span.set_extension("modality", getter=get_modality, force=True)
-Span.set_extension("party", getter=get_party, force=True)
-Span.set_extension("deadline", getter=get_deadline, force=True)
-# These four answer on a mention and on its deadline alike.
-Span.set_extension("deadline_amount", getter=get_deadline_amount, force=True)
-Span.set_extension("deadline_unit", getter=get_deadline_unit, force=True)
-Span.set_extension("deadline_day_type", getter=get_deadline_day_type, force=True)
-Span.set_extension("deadline_start", getter=get_deadline_start, force=True)
+for _name in _Reading._fields:
+    Span.set_extension(_name, getter=partial(_get, _name), force=True)

@@ -41,11 +41,6 @@ def distinct(marks: Iterable[Mark]) -> list[Mark]:
     return sorted({Mark(*mark[:2]) for mark in marks})
 
 
-def copy_causes(source: Doc, target: Doc, offset: int) -> None:
-    for table in (CAUSES, RIGHTS, TYPED_MENTIONS):
-        table.copy(source, target, offset)
-
-
 def _by_trigger(doc: Doc) -> list[dict[Range, list[Entry]]]:
     indexes: list[dict[Range, list[Entry]]] = [{}, {}]
     for entry in CAUSES.read(doc):

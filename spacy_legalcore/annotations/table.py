@@ -48,7 +48,7 @@ class Window:
 
     def __init__(self, target: Doc, offset: int) -> None:
         self.start = offset
-        self.end = offset + (target[-1].idx + len(target[-1]) if len(target) else 0)
+        self.end = offset + text_end(target)
 
     def move(self, marks: Iterable[Mark], *, clip: bool = False) -> list[Mark]:
         """The marks that lie inside, by the other Doc's offsets, and if asked what is left of
@@ -135,6 +135,23 @@ class Table:
             f"The span groups {', '.join(self.keys)} do not match each other: one was edited or "
             "removed. Run the pipeline again."
         )
+
+
+def text_end(doc: Doc) -> int:
+    """Where the last token ends."""
+    return doc[-1].idx + len(doc[-1]) if len(doc) else 0
+
+
+def own_mark(doc: Doc, span: Span, label: str = "", value: str = "") -> Mark:
+    if span.doc is not doc:
+        raise AnnotationError(f"{span.text!r} belongs to another Doc.")
+    return Mark.of(span, label, value)
+
+
+def one_of(value: str, choices: Sequence[str]) -> str:
+    if value not in choices:
+        raise AnnotationError(f"{value!r} is not one of: {', '.join(choices)}.")
+    return value
 
 
 def plain_text(span: Span) -> str:

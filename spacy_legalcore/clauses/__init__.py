@@ -3,7 +3,7 @@
 from spacy.tokens import Doc
 
 from ..annotations.duties import Duty
-from ..annotations.duty_quantities import snap_quantities
+from ..annotations.whole_quantities import snap_quantities
 from .alternatives import find_alternatives
 from .phrases import finish_phrases
 from .qualifiers import find_qualifiers

@@ -152,12 +152,6 @@ def find_nth_days(text: str) -> list[PeriodMatch]:
     return found
 
 
-def parse_period(text: str) -> Period | None:
-    """The first period in the text."""
-    found = find_periods(text)
-    return found[0].period if found else None
-
-
 def _is_period(text: str, match: re.Match[str]) -> bool:
     lead, kinds = text[max(match.start() - 20, 0) : match.start()], match["kinds"].lower().split()
     if match["unit"].lower() == "quarter" and not kinds and _FRACTION.match(text, match.end()):

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..annotations.cause_rows import CauseRow
+from ..annotations.excerpts import quote
 from ..annotations.reviews import UNREVIEWED
 from ..annotations.sections import SECTIONS, get_section_title
 from ..annotations.span_rows import read_rows
 from ..annotations.wording import SENSES, word_duty
-from ..records import AfterRow, DutyRow, QuoteRow, duty_rows, quote
+from ..records import AfterRow, DutyRow, QuoteRow, duty_rows
 from .inert import escape_controls, one_line
 
 # The page's script gets these too.

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..annotations.cause_rows import right_rows
+from ..annotations.excerpts import QUOTE_LIMIT, quote
 from ..annotations.fact_rows import FactFields, fact_fields
 from ..annotations.facts import has_facts
 from ..annotations.parties import get_parties
 from ..annotations.sections import get_page
 from ..annotations.sentences import sentence_around
 from ..annotations.table import plain_text
-from ..records import QUOTE_LIMIT, DutyRow, duty_rows, quote
+from ..records import DutyRow, duty_rows
 from .duty_lines import DutyLine, duty_lines
 from .inert import escape_controls, one_line
 from .intake import ClauseLine, RightLine, clause_lines, intake_line, right_lines

@@ -20,26 +20,21 @@ _ALTERED = re.compile(r"\d+\.\d*0|0\d+|\(\d+\)|\d+[-/]\d+")
 
 
 def csv_rows(record: Record) -> str:
-    source = source_cell(record["source"])
-    lines = io.StringIO()
-    writer = csv.writer(lines)
-    for event in record["events"]:
-        cells = (_as_text(one_line(v)) if isinstance(v, str) else v for v in event.values())
-        writer.writerow([source, *cells])
-    return lines.getvalue()
+    source = escape_controls(record["source"])
+    return _csv(
+        [source, *(one_line(v) if isinstance(v, str) else v for v in event.values())]
+        for event in record["events"]
+    )
 
 
 def duty_csv_rows(duties: Iterable[DutyLine]) -> str:
+    return _csv([" | ".join(v) if isinstance(v, list) else v for v in duty] for duty in duties)
+
+
+def _csv(rows: Iterable[list[object]]) -> str:
     lines = io.StringIO()
-    writer = csv.writer(lines)
-    for duty in duties:
-        values = (" | ".join(v) if isinstance(v, list) else v for v in duty)
-        writer.writerow(_as_text(v) if isinstance(v, str) else v for v in values)
+    csv.writer(lines).writerows([_as_text(v) if isinstance(v, str) else v for v in r] for r in rows)
     return lines.getvalue()
-
-
-def source_cell(source: str) -> str:
-    return _as_text(escape_controls(source))
 
 
 def _as_text(cell: str) -> str:

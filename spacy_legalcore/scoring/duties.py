@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..annotations.duties import TRIGGERS, Duty, get_duties
-from ..annotations.duty_quantities import whole_amounts
+from ..annotations.whole_quantities import whole_amounts
 from .metrics import Floats
 
 ACTION_DICE = 0.7

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from spacy_legalcore.numerals import cardinal
 from spacy_legalcore.quantities.amounts import find_amounts
 from spacy_legalcore.quantities.currencies import infer_currencies
-from spacy_legalcore.quantities.periods import Period, parse_period
+from spacy_legalcore.quantities.periods import Period, find_periods
 
 
 def read(words):
@@ -215,9 +215,8 @@ def test_words_are_read_back(value, joint, case, form):
     st.sampled_from(["{0} days", "{0} ({1}) days", "{1} ({0}) Days", "{1}-day"]),
 )
 def test_periods_are_read_back(value, form):
-    assert parse_period(f"within {form.format(spell(value, ' and '), value)}") == Period(
-        value, "day"
-    )
+    (found,) = find_periods(f"within {form.format(spell(value, ' and '), value)}")
+    assert found.period == Period(value, "day")
 
 
 PIECES = (

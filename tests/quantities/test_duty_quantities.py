@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_legalcore import Duty, duty_rows
-from spacy_legalcore.annotations.duty_quantities import snap_quantities
+from spacy_legalcore.annotations.whole_quantities import snap_quantities
 from spacy_legalcore.quantities.days import read_day
 from spacy_legalcore.tokenizer import blank_pipeline
 

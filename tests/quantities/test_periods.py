@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_legalcore import LegalCoreError
-from spacy_legalcore.quantities.calendars import last_day_of_term, shift_date
-from spacy_legalcore.quantities.periods import Period, find_periods, parse_number, parse_period
+from spacy_legalcore.quantities.calendars import shift_date
+from spacy_legalcore.quantities.periods import Period, find_periods, parse_number
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_spellings(words, period, iso):
     ],
 )
 def test_no_period(text):
-    assert parse_period(text) is None
+    assert find_periods(text) == []
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_no_period(text):
     ],
 )
 def test_periods_that_resemble_dates_and_labels(text, amount):
-    assert parse_period(text).amount == amount
+    assert find_periods(text)[0].period.amount == amount
 
 
 def test_numbers():
@@ -134,7 +134,7 @@ def test_business_days_need_a_calendar():
 
 @given(st.integers(0, 9999), st.sampled_from(["day", "week", "month", "year"]))
 def test_figures_are_read_back(amount, unit):
-    assert parse_period(f"for {amount:,} {unit}s.") == Period(amount, unit)
+    assert find_periods(f"for {amount:,} {unit}s.")[0].period == Period(amount, unit)
 
 
 @pytest.mark.parametrize(
@@ -162,8 +162,3 @@ def test_business_days_come_from_a_complete_calendar(calendar, start, expected):
 def test_a_country_whose_regions_differ_is_refused(name, choice):
     with pytest.raises(LegalCoreError, match=choice):
         shift_date(date(2027, 1, 1), Period(1, "day", True), calendar=name)
-
-
-def test_a_term_counts_its_first_day():
-    assert last_day_of_term(date(2027, 3, 1), Period(30, "month")) == date(2029, 8, 31)
-    assert last_day_of_term(date(2027, 1, 31), Period(1, "month")) == date(2027, 2, 28)
