@@ -265,11 +265,14 @@ def json_line(record: Record) -> str:
 
 
 def _reading(text: str, duty: Duty) -> str:
-    start, end = duty.action.start_char, duty.action.end_char
-    action = start, min(end, start + QUOTE_LIMIT)
-    party = duty.party and (duty.party.start_char, duty.party.end_char)
-    wording = word_duty(text, duty.modality, duty.trigger.start_char, action, party or None)
-    return str(wording) + "…" * (action[1] < end)
+    def limited(span: Span) -> tuple[int, int]:
+        return span.start_char, min(span.end_char, span.start_char + QUOTE_LIMIT)
+
+    action, party = limited(duty.action), limited(duty.party) if duty.party else None
+    wording = word_duty(text, duty.modality, duty.trigger.start_char, action, party)
+    if duty.party and party and party[1] < duty.party.end_char:
+        wording = wording._replace(party=f"{wording.party}…")
+    return str(wording) + "…" * (action[1] < duty.action.end_char)
 
 
 def _cluster_numbers(index: EventIndex) -> dict[int, int]:

@@ -61,7 +61,7 @@ class Annotator:
     def link(self, docs: Sequence[Doc], usage: Usage) -> None:
         """Replace the links with the model's. A document with no usable reply gets none."""
         for doc in docs:
-            set_links(doc, [], [])
+            set_links(doc, get_mentions(doc), [])
         asked = [(doc, mentions) for doc in docs if len(mentions := get_mentions(doc)) > 1]
         prompts = [
             coreference_prompt(doc, self.examples[is_verbs_only(doc)].coreference)
