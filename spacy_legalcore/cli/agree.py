@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ..scoring.agreement import measure_agreement
 from .annotated import (
     FromOption,
     JsonOption,
@@ -30,8 +31,6 @@ def agree(
     as_json: JsonOption = False,
 ) -> None:
     """Measure how far two annotations agree: Cohen's kappa and F1."""
-    from ..scoring.agreement import measure_agreement
-
     results = measure_agreement(*(read_with_sections(path, from_, repair) for path in (a, b)))
     if as_json:
         typer.echo(json.dumps(results))

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from spacy.tokens import Doc
 
-from ..format_names import Format
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
-
-    from ..formats.ledger import Ledger
+from ..formats.ledger import Ledger
+from ..formats.names import Format
+from ..formats.reading import read_source
+from ..pipeline.sections import ContractSections
+from ..tokenizer import blank_pipeline
 
 FromOption = Annotated[
     Format | None, typer.Option("--from", help="The format to read. By default, by extension.")
@@ -22,24 +22,18 @@ RepairOption = Annotated[
 ]
 
 
-def read_with_sections(source: Path, format: Format | None, repair: bool) -> list["Doc"]:
-    from ..formats.ledger import Ledger
-    from ..formats.reading import read_source
-    from ..tokenizer import blank_pipeline
-
+def read_with_sections(source: Path, format: Format | None, repair: bool) -> list[Doc]:
     ledger = Ledger()
     docs = read_source(source, format, blank_pipeline(), ledger, repair=repair)
     print_ledger(ledger)
     return add_sections(docs)
 
 
-def add_sections(docs: list["Doc"]) -> list["Doc"]:
-    from ..pipeline.sections import ContractSections
-
+def add_sections(docs: list[Doc]) -> list[Doc]:
     return list(map(ContractSections(), docs))
 
 
-def print_ledger(ledger: "Ledger") -> None:
+def print_ledger(ledger: Ledger) -> None:
     for line in ledger.lines():
         typer.echo(f"legalcore: {line}", err=True)
 

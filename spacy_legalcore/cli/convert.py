@@ -5,7 +5,13 @@ from typing import Annotated
 
 import typer
 
-from ..format_names import Format
+from ..annotations.duties import TRIGGERS
+from ..annotations.events import EVENTS, LINKS
+from ..formats.ledger import Ledger
+from ..formats.names import Format
+from ..formats.reading import read_source
+from ..formats.writing import WITH_DUTIES, write_target
+from ..tokenizer import blank_pipeline
 from .annotated import FromOption, RepairOption, add_sections, print_ledger
 
 
@@ -31,13 +37,6 @@ def convert(
 
     Mentions, links and duties move between inline, brat, CoNLL, MAVEN, JSONL and DocBin.
     """
-    from ..annotations.duties import TRIGGERS
-    from ..annotations.events import EVENTS, LINKS
-    from ..formats.ledger import Ledger
-    from ..formats.reading import read_source
-    from ..formats.writing import WITH_DUTIES, write_target
-    from ..tokenizer import blank_pipeline
-
     ledger = Ledger(drop_unsupported, types or ())
     docs = read_source(source, from_, blank_pipeline(), ledger, repair=repair)
     if to not in (Format.INLINE, Format.BRAT, Format.OFFSETS):

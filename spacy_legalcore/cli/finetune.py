@@ -5,6 +5,8 @@ from typing import Any
 
 import typer
 
+from ..corrections.applying import read_corrected_docs
+from ..tokenizer import blank_pipeline
 from .annotated import FromOption, percent, print_table, read_with_sections
 
 
@@ -50,7 +52,4 @@ def finetune(
 def _read(annotations: Path, source_format: FromOption) -> list[Any]:
     if source_format is not None or annotations.suffix.lower() != ".json":
         return read_with_sections(annotations, source_format, False)
-    from ..corrections.applying import read_corrected_docs
-    from ..tokenizer import blank_pipeline
-
     return read_corrected_docs(annotations, blank_pipeline())

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import typer
 
+from ..scoring.conll import score_conll
+
 
 def score(
     key: Path = typer.Argument(help="The gold CoNLL-2012 file."),
@@ -12,8 +14,6 @@ def score(
     as_json: bool = typer.Option(False, "--json", help="Print one JSON object."),
 ) -> None:
     """Score coreference with MUC, B3, CEAFe and BLANC, from 0 to 1."""
-    from ..scoring.conll import score_conll
-
     scores, warnings = score_conll(key, response)
     for warning in warnings:
         typer.echo(f"legalcore: {warning}", err=True)

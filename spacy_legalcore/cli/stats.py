@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+from ..scoring.corpus_plots import HISTOGRAMS, plot_histograms
+from ..scoring.corpus_stats import describe_corpus
 from .annotated import (
     FromOption,
     JsonOption,
@@ -26,9 +28,6 @@ def stats(
     as_json: JsonOption = False,
 ) -> None:
     """Count an annotated corpus's mentions, clusters and links."""
-    from ..scoring.corpus_plots import plot_histograms
-    from ..scoring.corpus_stats import describe_corpus
-
     figures = describe_corpus(
         doc for source in sources for doc in read_with_sections(source, from_, repair)
     )
@@ -41,8 +40,6 @@ def stats(
 
 
 def _print_tables(figures: dict[str, Any]) -> None:
-    from ..scoring.corpus_plots import HISTOGRAMS
-
     size = [
         ["Documents", figures["documents"], None],
         ["Words", figures["words"], figures["words_per_document"]],

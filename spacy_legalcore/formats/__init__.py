@@ -9,9 +9,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import LegalCoreError
-from ..format_names import Format
 from ..tokenizer import blank_pipeline
 from .ledger import Ledger
+from .names import Format
 from .reading import read_source
 from .writing import write_target
 

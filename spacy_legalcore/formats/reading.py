@@ -11,10 +11,10 @@ from ..annotations.duties import GROUP_KEYS
 from ..annotations.events import EVENTS, LINKS
 from ..annotations.span_rows import read_rows
 from ..errors import FormatError, LegalCoreError
-from ..format_names import Format
 from . import brat, conll, docbin, inline, maven, offsets
 from .files import list_files, read_text
 from .ledger import Ledger
+from .names import Format
 from .repair import repair_characters, repair_spacing
 from .standoff import Standoff, get_name
 

@@ -9,10 +9,10 @@ from ..annotations.events import EVENTS, LINKS
 from ..annotations.sections import SECTION_TITLES, SECTIONS
 from ..annotations.stored_readings import STORED_READINGS
 from ..errors import AnnotationError, FormatError
-from ..format_names import Format
 from . import brat, conll, docbin, inline, maven, offsets
 from .files import file_stems, write_files
 from .ledger import Ledger
+from .names import Format
 from .standoff import SOURCE, Standoff, get_name, trim
 
 # Sections are no loss: contract_sections finds them again in the text.
