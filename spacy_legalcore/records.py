@@ -194,7 +194,7 @@ def duty_rows(doc: Doc) -> list[DutyRow]:
         trigger, action, party = duty.trigger, duty.action, duty.party
         clause_start, clause_end, cut = clauses.around(trigger)
         mention = index.touching(trigger)
-        dates = [day and day.isoformat() for day in due_dates(duty.modality, duty.times)]
+        dates = [day.isoformat() if day else None for day in due_dates(duty.modality, duty.times)]
         times = [_time_row(text, *own) for own in zip(duty.times, dates, strict=True)]
         rows.append(
             {

@@ -94,7 +94,8 @@ def evaluate(
     nlp, folder = export_pipeline(spacy.load(model)), metrics / "predictions"
     write_predictions(nlp, gold, folder, 0)
     write_notes(folder, told_convention=True, description=f"{model} on the {split} split")
-    passages = score_passages(Reading(nlp, vectors and StoredVectors(vectors)), corpus, split)
+    stored = StoredVectors(vectors) if vectors else None
+    passages = score_passages(Reading(nlp, stored), corpus, split)
     tables = build_tables({0: gold}, {"pipeline": folder}, skip_studied=True)
     page = write_tables(
         tables | {"passages": passages}, metrics, appendix=render_passage_scores(passages)

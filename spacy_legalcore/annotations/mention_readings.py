@@ -44,6 +44,9 @@ class _Reading(NamedTuple):
     deadline_day_type: str | None = None
 
 
+_ByOffsets = dict[tuple[int, int], _Reading]
+
+
 class _Readings:
     """By the character offsets of the mentions, and of their deadlines."""
 
@@ -59,13 +62,15 @@ class _Readings:
         }
 
 
-def _viewed(doc: Doc, mentions: list[tuple[int, int]]) -> dict[tuple[int, int], _Reading]:
+def _viewed(doc: Doc, mentions: list[tuple[int, int]]) -> _ByOffsets:
     def touching(span: Span) -> list[tuple[int, int]]:
         first = bisect_right(mentions, span.start_char, key=lambda mention: mention[1])
         return mentions[first : bisect_right(mentions, (span.end_char, 0))]
 
     text = cached_text(doc)
-    joined, conditions, triggers = {}, {}, {}
+    joined: _ByOffsets = {}
+    conditions: _ByOffsets = {}
+    triggers: _ByOffsets = {}
     for duty in reversed(get_duties(doc)):
         reading, trigger = _of_duty(duty), duty.trigger
         triggers |= dict.fromkeys(touching(trigger), reading)
@@ -109,7 +114,7 @@ def _is_deadline(text: str, modality: str) -> bool:
     return modality == "obligation" and _LIMITS_OBLIGATION.search(text) is not None
 
 
-def _stored(doc: Doc) -> dict[tuple[int, int], _Reading]:
+def _stored(doc: Doc) -> _ByOffsets:
     entries = STORED_READINGS.read(doc)
     claims = Counter(entry.head[:2] for entry in entries)
     readings = {}

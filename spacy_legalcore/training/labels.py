@@ -68,7 +68,7 @@ class Labelled:
         whole = _span(self.contract, [start, end], 0)
         tokens, shift = self._tokens[whole.start : whole.end], -whole.start_char
         doc = Doc(whole.vocab, tokens[:, 0].tolist(), (tokens[:, 1] == 1).tolist())
-        doc.from_array([SENT_START], tokens[:, 2].copy())
+        doc.from_array([SENT_START], tokens[:, 2].copy())  # type: ignore[arg-type]
         for key, spans in self._groups.items():
             doc.spans[key] = [
                 Span(doc, max(a - whole.start, 0), min(b, whole.end) - whole.start, label)

@@ -78,7 +78,7 @@ def make_example(nlp: Language, reference: Doc) -> Example:
         doc = Doc(
             nlp.vocab, [own.text for own in reference], [bool(t.whitespace_) for t in reference]
         )
-        doc.from_array(["SENT_START"], reference.to_array(["SENT_START"]))
+        doc.from_array(["SENT_START"], reference.to_array(["SENT_START"]))  # type: ignore[arg-type]
         for key in (SECTIONS, SECTION_TITLES):
             doc.spans[key] = [
                 Span(doc, s.start, s.end, s.label_) for s in reference.spans.get(key, ())

@@ -27,7 +27,8 @@ class T5Tagger(TrainablePipe):
     """checkpoint (str): The pretrained T5 to start from, by name or path."""
 
     def __init__(self, nlp: Language, name: str, checkpoint: str) -> None:
-        self.vocab, self.name, self.checkpoint, self.cfg = nlp.vocab, name, checkpoint, {}
+        self.vocab, self.name, self.checkpoint = nlp.vocab, name, checkpoint
+        self.cfg: dict[str, Any] = {}
         self.model: Any = Model("t5", lambda *_: None)
 
     @property
