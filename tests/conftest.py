@@ -10,6 +10,8 @@ import pytest
 import spacy
 from hypothesis import HealthCheck, settings
 
+import en_legalcore
+
 ROOT = Path(__file__).resolve().parents[1]
 
 settings.register_profile(
@@ -45,6 +47,11 @@ def shared_data():
 @pytest.fixture(scope="session")
 def nlp():
     return spacy.load("en_legalcore")
+
+
+@pytest.fixture(scope="session")
+def fast_nlp():
+    return en_legalcore.load(fast=True)
 
 
 @pytest.fixture(scope="session")

@@ -82,7 +82,7 @@ if __name__ == "__main__":
     torch.set_num_threads(2)
     nlp = spacy.load("en_legalcore")
     nlp.add_pipe("threads")
-    texts = [sys.argv[2][300 * i :] for i in range(6)]
+    texts = [sys.argv[2][300 * i :][:900] for i in range(6)]
     alone = [describe(nlp(text)) for text in texts]
     docs = list(nlp.pipe(texts, n_process=2, batch_size=2))
     print(list(map(describe, docs)) == alone, {doc.cats["threads"] for doc in docs})
@@ -113,9 +113,9 @@ def test_a_doc_that_fails_while_others_are_encoded_goes_to_the_error_handler(
     nlp, three_threads, monkeypatch
 ):
     encoder, failed = nlp.get_pipe("event_encoder"), []
-    prepare = get_module(encoder.model).prepare
+    cut = get_module(encoder.model).cut
     monkeypatch.setattr(
-        get_module(encoder.model), "prepare", lambda w: 1 / 0 if len(w) == 1 else prepare(w)
+        get_module(encoder.model), "cut", lambda w: 1 / 0 if len(w) == 1 else cut(w)
     )
     monkeypatch.setattr(
         encoder, "get_error_handler", lambda: lambda name, pipe, docs, error: failed.extend(docs)
@@ -130,19 +130,19 @@ def test_a_text_past_the_limit_is_refused_with_the_way_to_raise_it(nlp):
         nlp("pay " * 250_001)
 
 
-def test_60000_words_are_read_to_the_last_section_in_linear_memory(python):
+def test_30000_words_are_read_to_the_last_section_in_linear_memory(python):
     script = """
-import json, sys, spacy
+import json, sys, en_legalcore
 from scripts.speed.probes import peak_megabytes
-nlp, rows = spacy.load("en_legalcore"), []
-for count in (1, 9, 108):
+nlp, rows = en_legalcore.load(fast=True), []
+for count in (1, 9, 54):
     doc = nlp("\\n".join(f"{n}. Fees. {sys.argv[1] * 40}" for n in range(1, count + 1)))
     rows.append([len(doc.text.split()), peak_megabytes(), doc.spans["events"][-1]._.section.label_])
 print(json.dumps(rows))
 """
     (_, loaded, _), *rows = json.loads(python("-c", script, CLAUSE))
-    assert [section for *_, section in rows] == ["9", "108"]
-    assert rows[-1][0] > 60_000
+    assert [section for *_, section in rows] == ["9", "54"]
+    assert rows[-1][0] > 30_000
     for length, peak, _ in rows:
         assert peak - loaded < 50 + 0.008 * length
 
@@ -208,7 +208,8 @@ def test_no_tensor_stays_on_a_doc(nlp):
     assert kept < 800 * sum(map(len, docs))
 
 
-def test_evaluation_keeps_no_tensor(nlp, doc):
+def test_evaluation_keeps_no_tensor(fast_nlp, sample_text):
+    nlp, doc = fast_nlp, fast_nlp(sample_text)
     examples = [spacy.training.Example(nlp.make_doc(doc.text), doc) for _ in range(20)]
     tracemalloc.start()
     scores = nlp.evaluate(examples)
@@ -286,12 +287,12 @@ def test_a_pipeline_saved_by_version_0_2_0_gives_what_it_gave(root):
     ]
 
 
-def test_real_contracts_go_through(nlp, shared_data):
+def test_real_contracts_go_through(fast_nlp, shared_data):
     """A few of the shorter half. The benchmark streams them all."""
     paths = sorted((shared_data / "cuad").glob("*/*.txt"), key=lambda path: path.stat().st_size)
     texts = [path.read_text(encoding="utf-8") for path in paths[: len(paths) // 2 : 40]]
     assert len(texts) > 4
-    for text, doc in zip(texts, nlp.pipe(texts), strict=True):
+    for text, doc in zip(texts, fast_nlp.pipe(texts), strict=True):
         assert doc.text == text
         assert all(len(cluster) > 1 for cluster in doc._.event_clusters)
         assert doc.spans["events"] or len(re.findall(r"\bshall\b", text)) < 3

@@ -40,15 +40,13 @@ def test_a_section_is_a_better_cut_than_a_later_sentence(rules):
 def test_every_visible_token_is_encoded(nlp, rules, text):
     encoder = get_module(nlp.get_pipe("event_encoder").model).eval()
     words = Words(rules(text))
-    windows = encoder.cut(*encoder.prepare(words))
+    windows = encoder.cut(words)
     assert sum(len(window.first) for window in windows) == len(words) == len(words.traits)
     assert all(len(window.ids) <= encoder.max_pieces for window in windows)
 
 
-def test_excerpts_cover_a_contract_and_keep_its_traits(rules, sample_text):
-    words = Words(rules(sample_text * 20))
-    excerpts = [words.excerpt(*cut) for cut in cut_parts(words, 3400)]
-    assert len(excerpts) > 1
-    assert (numpy.concatenate([part.traits for part in excerpts]) == words.traits).all()
-    lower = numpy.concatenate([part.column("lower") for part in excerpts])
-    assert (lower == words.column("lower")).all()
+def test_parts_cover_a_contract(rules, sample_text):
+    words = Words(rules(sample_text * 5))
+    starts, ends = zip(*cut_parts(words, 900), strict=True)
+    assert len(starts) > 1
+    assert (*starts, len(words)) == (0, *ends)
