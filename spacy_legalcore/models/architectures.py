@@ -137,7 +137,8 @@ def _backward(outputs: list[torch.Tensor], gradients: list[Floats2d]) -> None:
     if live := [
         (own, to_tensor(d, own.device)) for own, d in pairs if own.requires_grad and d.size
     ]:
-        torch.autograd.backward(*zip(*live, strict=True))
+        tensors, their_gradients = zip(*live, strict=True)
+        torch.autograd.backward(tensors, their_gradients)
 
 
 class EncoderListener(TransformerListener):

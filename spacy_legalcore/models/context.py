@@ -50,7 +50,8 @@ class Contexts:
 
     def _stretches(self, start: int) -> list[range]:
         """The most telling first."""
-        colons, colon = [], self._lead_ins[start]
+        colons: list[int] = []
+        colon = self._lead_ins[start]
         while colon >= 0 and len(colons) < MAX_NESTING:
             colons.append(colon)
             colon = self._lead_ins[colon]

@@ -243,8 +243,8 @@ class WindowEncoder(torch.nn.Module):
         if is_deberta_v3(self.config):
             starts = numpy.cumsum(lengths) - lengths
             first = numpy.concatenate([at + w.first for at, w in zip(starts, windows, strict=True)])
-            ids = torch.from_numpy(numpy.concatenate([w.ids for w in windows])).to(self.device)
-            return encode_packed(self.transformer, ids, lengths.tolist())[first].float()
+            packed = torch.from_numpy(numpy.concatenate([w.ids for w in windows])).to(self.device)
+            return encode_packed(self.transformer, packed, lengths.tolist())[first].float()
         longest = lengths.max()
         mask = numpy.arange(longest) < lengths[:, None]
         ids = numpy.full(mask.shape, self.transformer.config.pad_token_id or 0)

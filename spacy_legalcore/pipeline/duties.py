@@ -6,7 +6,7 @@ from spacy.language import Language
 from thinc.api import Model
 
 from ..models.architectures import build_duty_reader, build_encoder_listener
-from .duty_reader import TrainedDuties
+from .duty_reader import ABSENT, TrainedDuties
 from .head import LISTENER
 
 
@@ -36,8 +36,11 @@ def make_event_duties(
     calibration (Optional[list[float]]): Turns the model's odds into the probability that a whole
         row is right. It is fitted by `weasel run calibrate`.
     """
-    # A stored config has no model if its pipeline was trained without duties.
-    model = model or build_duty_reader(build_encoder_listener())
-    return TrainedDuties(
-        nlp.vocab, model, name, threshold=threshold, calibration=calibration, scorer=scorer
+    head = model or build_duty_reader(build_encoder_listener())
+    duties = TrainedDuties(
+        nlp.vocab, head, name, threshold=threshold, calibration=calibration, scorer=scorer
     )
+    # A stored config has no model if its pipeline was trained without duties.
+    if model is None:
+        duties.cfg[ABSENT] = True
+    return duties

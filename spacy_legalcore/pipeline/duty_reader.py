@@ -28,7 +28,7 @@ from ..models.words import Words, shared_words
 from ..table_duties import spread_over_tables
 from .head import HeadPipe
 
-_ABSENT = "absent"
+ABSENT = "absent"
 
 
 class TrainedDuties(HeadPipe):
@@ -44,7 +44,7 @@ class TrainedDuties(HeadPipe):
         self.calibration = calibration
 
     def __call__(self, doc: Doc) -> Doc:
-        if self.cfg.get(_ABSENT):
+        if self.cfg.get(ABSENT):
             warnings.warn(f"{NO_DUTY_HEAD}. Use en_legalcore for duties.", stacklevel=1)
             return doc
         return super().__call__(doc)
@@ -52,7 +52,7 @@ class TrainedDuties(HeadPipe):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "TrainedDuties":
         """A pipeline that was trained without duties has this component, but no folder for it."""
         if not Path(path).exists():
-            self.cfg[_ABSENT] = True
+            self.cfg[ABSENT] = True
             return self
         return super().from_disk(path, exclude=exclude)
 
@@ -86,7 +86,8 @@ class TrainedDuties(HeadPipe):
                 by_action[reading.action] = score, reading
         weighed = []
         for score, reading in sorted(by_action.values(), key=lambda own: own[1].trigger):
-            evidence = Evidence(score, *reading.certainties, has_party=reading.party is not None)
+            modality, party, action = reading.certainties
+            evidence = Evidence(score, modality, party, action, reading.party is not None)
             duty = Duty(
                 reading.modality,
                 reading.topic,

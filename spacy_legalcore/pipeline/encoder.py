@@ -64,7 +64,7 @@ class EventEncoder(Transformer):
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
-        self.model.initialize(X=(example.predicted for example in get_examples()))
+        self.model.initialize(X=(example.predicted for example in get_examples()))  # type: ignore[arg-type]
         super().initialize(get_examples, nlp=nlp)
         taught = [example for example in get_examples() if VECTORS in example.reference.user_data]
         if taught:
