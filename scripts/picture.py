@@ -11,7 +11,7 @@ from spacy_legalcore.errors import LegalCoreError
 
 
 def picture(
-    contract: Annotated[Path, typer.Argument()] = Path("samples/services-agreement.txt"),
+    contract: Annotated[Path, typer.Argument()] = Path("samples/supply-agreement.txt"),
     output: Annotated[Path, typer.Option("--output", "-o")] = Path("docs/review-page.png"),
     on: Annotated[str, typer.Option(help="The day of the termination.")] = "2028-05-03",
     model: str = DEFAULT_MODEL,

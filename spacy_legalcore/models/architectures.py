@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 import numpy
@@ -257,16 +258,19 @@ def _run_head(model: Model, X: HeadInput, is_train: bool) -> tuple[list[Floats2d
     # A frozen encoder's vectors come with the Docs, and need no gradient.
     is_frozen = is_train and all(VECTORS in doc.user_data for doc in docs)
     inputs = [to_tensor(own, device).requires_grad_(is_train and not is_frozen) for own in arrays]
-    outputs = []
+    arguments = []
     with torch.set_grad_enabled(is_train), nullcontext() if is_train else one_thread_each():
         for vectors, words, extra in zip(inputs, all_words, features, strict=True):
             if extra is None:
-                outputs.append(vectors.new_zeros((0, 1)))
                 continue
             if not numpy.array_equal(rows := words.rows(len(vectors)), numpy.arange(len(vectors))):
                 vectors = vectors.index_select(0, torch.from_numpy(rows).to(device))
             tensors = (torch.from_numpy(numpy.asarray(array)).to(device) for array in extra)
-            outputs.append(module(vectors, *tensors))
+            arguments.append((vectors, *tensors))
+        is_joint = arguments and isinstance(module, DutyReader)
+        results = iter(module.together(arguments) if is_joint else starmap(module, arguments))
+        nothing = torch.zeros((0, 1), device=device)
+        outputs = [nothing if extra is None else next(results) for extra in features]
 
     def backprop(gradients: list[Floats2d]) -> HeadInput:
         _backward(outputs, gradients)

@@ -1,6 +1,7 @@
 """Finding the triggers of duties, and reading each duty from the words around its trigger."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy
@@ -137,3 +138,12 @@ class DutyReader(torch.nn.Module):
         found, described = self.find(vectors, traits)
         readings = self.read(vectors[slots[:, TRIGGER_SLOT]], described, slots, relations)
         return torch.cat([found.ravel(), readings.ravel()])[:, None]
+
+    def together(self, docs: Sequence[Sequence[torch.Tensor]]) -> list[torch.Tensor]:
+        """`forward` for several documents. A GRU is far quicker on one large batch."""
+        vectors, traits, slots, relations = zip(*docs, strict=True)
+        sizes = [*map(len, vectors)]
+        moved = [own + start for own, start in zip(slots, accumulate([0, *sizes]), strict=False)]
+        column = self(*map(torch.cat, (vectors, traits, moved, relations)))
+        parts = column.split([2 * n for n in sizes] + [READING_SIZE * len(own) for own in slots])
+        return [torch.cat(own) for own in zip(parts, parts[len(docs) :], strict=False)]

@@ -50,6 +50,8 @@ class HeadPipe(TrainablePipe):
     # Its say in the encoder's gradient, beside the other heads.
     weight = 1.0
     lost = 0
+    # A training loop sets this while it passes over the same examples again.
+    known_gold: dict[Doc, tuple] | None = None
     # Settings that the first release did not store, with the values that it ran by.
     unstored_settings: dict[str, Any] = {}
 
@@ -98,16 +100,27 @@ class HeadPipe(TrainablePipe):
         """A reference without this head's span group teaches it nothing."""
         return self.gold_key in reference.spans
 
+    def _read_once(self, example: Example) -> tuple:
+        known = {} if self.known_gold is None else self.known_gold
+        if (reference := example.reference) not in known:
+            words = shared_words(example.predicted)
+            is_annotated = self.is_annotated(reference)
+            known[reference] = (
+                words,
+                *(self.read_example(example, words) if is_annotated else _NOTHING),
+            )
+        return known[reference]
+
     def _read_gold(self, examples: Sequence[Example]) -> tuple[list, list, list, int]:
         all_words, features, targets, lost = [], [], [], 0
         for example in examples:
-            words = shared_words(example.predicted)
-            is_annotated = self.is_annotated(example.reference)
-            inputs, target, missed = self.read_example(example, words) if is_annotated else _NOTHING
+            words, inputs, target, missed = self._read_once(example)
             all_words.append(words)
             features.append(inputs)
             targets.append(
-                example.reference.user_data.get(SOFT_TARGETS, target) if is_annotated else None
+                example.reference.user_data.get(SOFT_TARGETS, target)
+                if inputs is not None
+                else None
             )
             lost += missed
         return all_words, features, targets, lost

@@ -17,6 +17,7 @@ from thinc.api import Optimizer
 from tqdm import tqdm
 
 from ..models.shims import TorchShim
+from ..pipeline.head import HeadPipe
 from ..safe_write import safe_write
 
 CHECKPOINT_SECONDS = 180.0
@@ -55,6 +56,9 @@ def train(
         for name, pipe in nlp.pipeline
         if isinstance(pipe, TrainablePipe) and name not in frozen
     ]
+    heads = [pipe for pipe in pipes if isinstance(pipe, HeadPipe)]
+    for head in heads:
+        head.known_gold = {} if frozen else None
     shims: list[Any] = [shim for pipe in pipes for shim in pipe.model.shims]
     done = _restore(checkpoint, shims) if checkpoint and checkpoint.exists() else 0
     peak, total, saved_at = optimizer.learn_rate, len(batches), time.monotonic()
@@ -76,6 +80,8 @@ def train(
             _save(checkpoint, shims, step + 1)
             saved_at = time.monotonic()
     torch.set_flush_denormal(False)
+    for head in heads:
+        head.known_gold = None
 
 
 def _save(path: Path, shims: Sequence[TorchShim], done: int) -> None:
