@@ -18,6 +18,7 @@ TERMINATION = EVENT_TYPES.index("termination")
 # An event has a bounded number of candidates, so that time is linear in a contract's length.
 _BEFORE, _AFTER, _MOST_OF_A_KIND, _REACH = 10, 4, 24, 600
 _MAX_EVENT_WORDS, _MAX_SENTENCE_WORDS, _MARGIN = 40, 200, 8
+_RECENT = 4
 _DISTANCES = (-60, -20, -8, -3, -1, 0, 2, 4, 9, 21, 61)
 _SHARES = (0.01, 0.15, 0.3, 0.5, 0.8)
 _RANKS = (1, 2, 4, 8, 16)
@@ -78,6 +79,7 @@ class Candidates:
         self.subjects = self._subjects()
         # "Such termination" means one, and "expiry or termination for any reason" means all.
         self.points_back = words.is_one_of({"such", "said", "that", "so"})
+        self.is_such = words.is_one_of({"such", "said"})
         self.is_broad = words.is_one_of({"expiration", "expiry", "reason", "thereafter"})
         self.after_by = shifted(words.is_one_of({"by"}), -1) | shifted(words.is_one_of({"by"}), -2)
         modals = words.is_one_of({"shall", "will", "must", "agrees"}), words.is_one_of({"may"})
@@ -183,7 +185,16 @@ class Candidates:
             same(self.grounds[own].any()),
             self.moods[others],
         ]
-        return others, one_table(columns, PAIR_SIZES)
+        is_meant = numpy.ones(len(others), dtype=bool)
+        if event.type == TERMINATION:
+            # Words that say which termination is meant leave no other.
+            is_named = is_right & is_cited[:, cited[:, 0] >= start].any(axis=1) & in_event.any()
+            is_recent = is_right & (own - _RECENT <= others) & (others < own)
+            if is_named.any():
+                is_meant = is_named
+            elif is_recent.any() and self.is_such[max(start - _RECENT, opening) : end].any():
+                is_meant = is_recent
+        return others[is_meant], one_table(columns, PAIR_SIZES)[is_meant]
 
 
 def _matches(grounds: NDArray, named: NDArray) -> Ints:

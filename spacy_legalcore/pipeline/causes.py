@@ -25,6 +25,7 @@ from ..models.cause_pairs import Candidates, Event
 from ..models.cause_targets import align_causes
 from ..models.causes import CauseReader, pair_inputs
 from ..models.context import find_lead_ins
+from ..models.lexicon import look_up
 from ..models.shims import to_tensor
 from ..models.threads import limit_worker_threads, one_thread_each
 from ..models.words import Ints, Words, shared_words
@@ -33,8 +34,17 @@ from .head import LISTENER, HeadPipe
 
 # "In that case" may point this many words back. Words outside the sentence need twice the score.
 _LOOK_BACK, _OUTSIDE = 120, 0.5
+_DANGLING = {"of", "to", "the", "a", "an", "this", "or", "and", "by", "for", "in", ",", "("}
 _LONGEST_LIST = 1000
-_SURE_OF_TYPE = 0.9
+_ENDS, _BESIDE_OTHER_END = [*map(EVENT_TYPES.index, ("termination", "expiry"))], 0.5
+_SURE_OF_TYPE = 0.8
+# Any work commences and any data is transferred, so those two words settle nothing.
+_SPELT = {
+    look_up(word).root: kind
+    for kind in EVENT_TYPES
+    if kind not in ("commencement", "transfer", "other")
+    for word in (kind, {"expiry": "expire", "termination": "terminate"}.get(kind, kind))
+}
 
 
 class Found(NamedTuple):
@@ -49,9 +59,9 @@ class Found(NamedTuple):
     assigns=["doc.spans", "doc._.causes", "doc._.termination_rights", "span._.event_type"],
     default_config={
         "model": {"@architectures": "spacy-legalcore.CauseReader.v1", "tok2vec": LISTENER},
-        "threshold": 0.4,
-        "source_threshold": 0.4,
-        "right_threshold": 0.4,
+        "threshold": 0.3,
+        "source_threshold": 0.2,
+        "right_threshold": 0.3,
         "scorer": {"@scorers": "spacy-legalcore.CauseScorer.v1"},
     },
     default_score_weights={"causes_f": 0.0, "sources_f": 0.0, "rights_f": 0.0},
@@ -120,6 +130,9 @@ class EventCauses(HeadPipe):
         scores, inside = (own.sigmoid().cpu().numpy() for own in reading[:2])
         sentences = _Sentences(doc, words)
         labels = scores >= self._least
+        # These two often come together, so the words of one lend the other some score.
+        ends = scores[:, _ENDS]
+        labels[:, _ENDS] &= (ends >= _BESIDE_OTHER_END) | (ends >= ends[:, ::-1])
         events = [
             sentences.place(sentence, kind, inside[:, kind])
             for sentence, kind in numpy.argwhere(labels[:, : len(EVENT_TYPES)]).tolist()
@@ -135,6 +148,8 @@ class EventCauses(HeadPipe):
         causes = []
         for i, event in enumerate(events):
             span, kind = sentences.span(event.start, event.end), EVENT_TYPES[event.type]
+            while len(span) > 1 and (span[-1].lower_ in _DANGLING or span[-1].is_space):
+                span = span[:-1]
             own = (sentences.duties.get(sentence, []) for sentence in provided[i])
             sources = [duty for duties in own for duty in sources_among(duties, span, kind)]
             effects = effects_among(sentences.duties[event.sentence], span)
@@ -146,7 +161,7 @@ class EventCauses(HeadPipe):
             whole = sentences.with_items(sentence)
             rights += find_rights(sentences.duties.get(sentence, []), whole, grounds)
         kinds = reading.kinds.softmax(dim=1).cpu().numpy()
-        return Found(causes, rights, _type_mentions(doc, words, kinds))
+        return Found(causes, rights, _type_mentions(doc, words, events, kinds))
 
     @property
     def _least(self) -> list[float]:
@@ -211,13 +226,21 @@ class _Sentences:
         return Event(sentence, kind, int(start), int(end))
 
 
-def _type_mentions(doc: Doc, words: Words, kinds: NDArray) -> list[Mark]:
-    marks = []
-    for row in mention_rows(doc):
-        start, end = words.from_characters(*row[:2])
-        if start < end and (own := kinds[start:end].mean(axis=0)).max() >= _SURE_OF_TYPE:
-            marks.append(Mark(*row[:2], EVENT_TYPES[own.argmax()]))
-    return [mark for mark in marks if mark.label != "other"]
+def _type_mentions(doc: Doc, words: Words, events: list[Event], kinds: NDArray) -> list[Mark]:
+    """A mention that spells a type has it. So has the one that best names each cause."""
+    rows = mention_rows(doc)
+    firsts = numpy.array([words.from_characters(*row[:2])[0] for row in rows], dtype=numpy.int64)
+    firsts = firsts[firsts < len(words)]
+    types = {}
+    for event in events:
+        first, last = numpy.searchsorted(firsts, (event.start, event.end))
+        own = kinds[firsts[first:last], event.type]
+        if len(own) and own.max() >= _SURE_OF_TYPE and EVENT_TYPES[event.type] != "other":
+            types[first + own.argmax()] = EVENT_TYPES[event.type]
+    for i, root in enumerate(words.column("root")[firsts].tolist()):
+        if root in _SPELT:
+            types[i] = _SPELT[root]
+    return [Mark(*rows[i][:2], kind) for i, kind in sorted(types.items())]
 
 
 def _no_lessons(doc: Doc) -> WeakKeyDictionary[Words, tuple]:

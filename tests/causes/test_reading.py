@@ -40,12 +40,19 @@ def candidates(doc, grounds):
         ("On termination (other than for cause) Buyer shall pay.", [2]),
         ("On termination for any reason other than for convenience, Buyer shall pay.", [0, 1]),
         ("On termination, except under Sections 1 and 3, Buyer shall pay.", [1]),
+        ("On termination under Section 2, Buyer shall pay.", [1]),
         ("On termination Buyer shall pay, except for goods lost by Seller's default.", [0, 1, 2]),
     ],
 )
-def test_an_exception_rules_a_source_out(outliner, sentence, left):
+def test_an_exception_or_a_citation_rules_sources_out(outliner, sentence, left):
     grounds = {0: "breach", 1: "breach", 2: "convenience"}
     assert candidates(outliner(RIGHTS + sentence), grounds) == left
+
+
+def test_such_termination_is_the_one_just_granted(outliner):
+    text = "Buyer may cancel. " + "Seller shall sweep. " * 5 + "Seller may cancel. "
+    doc = outliner(text + "On such termination Buyer shall pay.")
+    assert candidates(doc, {0: "convenience", 6: "convenience"}) == [6]
 
 
 def test_candidates_are_few_and_reach_a_far_right(outliner):
