@@ -7,6 +7,7 @@ from typing import Annotated
 
 import spacy
 import typer
+from spacy.language import Language
 
 from spacy_legalcore.training.contracts import read_docs
 from spacy_legalcore.training.export import export_pipeline
@@ -66,15 +67,18 @@ def distil(encoder: Encoder = "", gpu_id: GpuId = -1) -> None:
     typer.echo(f"Wrote {_recipe(encoder, gpu_id).fast_pipeline()}")
 
 
+def write_shipped(trained: Language, path: Path) -> None:
+    nlp, version = export_pipeline(trained), metadata.version("en_legalcore")
+    nlp.meta |= {"name": "legalcore", "version": version, "license": "MIT", "requirements": []}
+    path.parent.mkdir(exist_ok=True)
+    save_whole(nlp, path)
+
+
 def ship(encoder: Encoder = "", gpu_id: GpuId = -1) -> None:
     """Replace both pipelines of the en_legalcore package."""
     recipe, package = _recipe(encoder, gpu_id), Path("en_legalcore")
-    package.mkdir(exist_ok=True)
     for name, path in {"fast": recipe.fast_pipeline(), "pipeline": recipe.pipeline()}.items():
-        nlp = export_pipeline(spacy.load(path))
-        version = metadata.version("en_legalcore")
-        nlp.meta |= {"name": "legalcore", "version": version, "license": "MIT", "requirements": []}
-        save_whole(nlp, package / name)
+        write_shipped(spacy.load(path), package / name)
     shutil.copy(package / "pipeline" / "meta.json", package)
     typer.echo(f"Wrote {package}")
 
