@@ -8,6 +8,8 @@ from spacy_legalcore.cli.running import APP_SETTINGS, run
 
 from .duty_clauses import duty_clauses
 from .evaluation.commands import baselines, tables
+from .fact_passages import fact_passages
+from .facts import fact_calendar, facts
 from .graphs import graphs
 from .llm.command import benchmark_llm
 from .picture import picture
@@ -33,6 +35,9 @@ app.command()(benchmark)
 app.command()(benchmark_llm)
 app.command()(duty_clauses)
 app.command()(picture)
+app.command()(fact_calendar)
+app.command()(fact_passages)
+app.command()(facts)
 app.command()(section_recall)
 app.command()(tables)
 app.command()(usual_case)

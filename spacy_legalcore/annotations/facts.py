@@ -11,7 +11,7 @@ from .references import REFERENCES, copy_references
 from .table import Table
 from .term import TERM
 
-# What `fact_tagger` has found, with scores. assets/facts/README.md lists the labels.
+# What `fact_tagger` has found. assets/model-labelled/fact-guide.md has the labels.
 FACT_SENTENCES, FACT_SPANS = "fact_sentences", "fact_spans"
 _TAGGED = [Table(key, clipped=[key]) for key in (KEY_CLAUSES, FACT_SENTENCES, FACT_SPANS)]
 

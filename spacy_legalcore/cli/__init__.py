@@ -1,14 +1,10 @@
 """The `legalcore` command: arguments and printing only."""
 
-import pkgutil
 import sys
-from importlib import import_module
 
 import typer
 
-from . import steps
 from .agree import agree
-from .app import workflow
 from .convert import convert
 from .extract import extract
 from .finetune import finetune
@@ -29,10 +25,6 @@ app.command()(convert)
 app.command()(stats)
 app.command()(agree)
 app.command()(score)
-
-for _step in pkgutil.iter_modules(steps.__path__, f"{steps.__name__}."):
-    import_module(_step.name)
-app.add_typer(workflow, name="workflow", hidden=True)
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from .text import ContractText
 
 _OWNER = re.compile(
     r",?\s(?i:(?P<here>here(?:of|in|to|under)|above|below|attached|(?:of|to|in) (?:this|these)\b)"
-    r"|(?P<there>there(?:of|in|to|under)|of (?:such|said|that|each such)\b))"
+    r"|(?P<there>there(?:of|in|to|under)|of (?:such|said|that|each such)\b|to that certain))"
     r"|\s(?P<link>of|OF|to|under|in) (?i:(?:the|an?|your|our|its) (?:attached |applicable )?)?"
     rf"(?!(?i:{KEYWORDS}|part)s?\b)"
     r"(?P<name>(?:\d{4} )?[A-Z][\w.'&-]*(?: (?:and |of )?[A-Z][\w.'&-]*){0,6}|(?:main )?agreement)"
@@ -22,20 +22,16 @@ _STATUTE_AFTER = re.compile(
     r" (?:[A-Z][a-z]+ ){1,4}(?:Act|Code)\b| (?:GDPR|BGB|UCC|TFEU)\b|, Township \d"
 )
 _SEC_FORM = re.compile(r"13[DEG](?:-\d)?|14[ACD](?:-\d)?")
-_DOCUMENT = re.compile(r"(?:agreement|contract|lease|plan|act|code|regulation|indenture|form)s?\b")
+_DOCUMENT = re.compile(
+    r"(?:agreement|contract|lease|licen[cs]e|plan|act|code|regulation|indenture|form|subpart)s?\b"
+)
 _SELF = re.compile(
     r"(?:[Tt]his|THIS|[Tt]hese) ((?:[A-Z][\w-]+ ){0,4}?"
     r"(?i:agreement|contract|lease|amendment|addendum|(?-i:Terms)|plan|note|licen[cs]e))\b"
 )
-_TITLE = re.compile(r"\b(?:Amendment|AMENDMENT)\b")
-_CHANGE = re.compile(
-    r" (?:is|are|shall be)(?: hereby| further)* (?:amended (?:to|by|as follows|in its|and restated)"
-    r"|deleted|replaced (?:in its|with the following))\b"
-)
 _AND = re.compile(r",?\s(?:and|or|and/or)\s")
 _COMMA = re.compile(r",\s")
 _INSIDE = re.compile(r" (?:of|in|to) (?:this |the )?", re.IGNORECASE)
-_HEAD = 500
 
 
 class Owner(Enum):
@@ -49,12 +45,14 @@ class Owner(Enum):
 class Owners:
     """The owner of each citation, and whether it lies inside the next: "clause 2 of Annex A"."""
 
-    def __init__(self, contract: ContractText, citations: list[Citation]) -> None:
+    def __init__(
+        self, contract: ContractText, citations: list[Citation], *, is_amendment: bool
+    ) -> None:
         self.contract = contract
         own = (m for m in _SELF.finditer(contract.text) if not contract.is_attached(m.start()))
         names = Counter(match[1].lower() for match in own)
         self.kind = max(names, key=names.__getitem__, default="agreement").split()[-1]
-        if _amends(contract, len(citations)):
+        if is_amendment:
             self.kind = "amendment"
         self.own_names = {name for name in names if name.endswith(self.kind)} | {self.kind}
         if not self.is_supplement:
@@ -100,11 +98,3 @@ class Owners:
             return Owner.BODY
         is_document = match["link"].lower() == "of" or _DOCUMENT.search(name)
         return Owner.OTHER if is_document else Owner.UNSAID
-
-
-def _amends(contract: ContractText, n_citations: int) -> bool:
-    """An amendment that quotes new clauses says "this Agreement" more often than its own name."""
-    changes = _CHANGE.finditer(contract.text)
-    n_changes = sum(not contract.is_attached(change.start()) for change in changes)
-    has_title = _TITLE.search(contract.text, 0, _HEAD)
-    return n_changes > (0 if has_title else 1 + n_citations / 10)

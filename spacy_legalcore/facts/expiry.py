@@ -1,153 +1,188 @@
-"""Read the end of a contract's first term from its clause."""
+"""Work out the end of a contract's first term from the words that are tagged in its clauses."""
 
 import re
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
-from ..quantities.calendars import shift_date
-from ..quantities.periods import ORDINAL_WORDS, Period, parse_number
-from .key_dates import KeyDates
-from .renewal import AUTOMATIC, BLANK_LENGTH, ENDLESS, RENEWS, is_notice
-from .signing import THIS_CONTRACT
+from ..quantities.calendars import last_day_of_term, shift_date
+from .key_dates import CHOICE, KeyDates, Value
+from .tags import Tag, Tags
+from .term_uses import term_key
 from .text import Extent
-from .values import Value
 
-_CUE = re.compile(
-    r"\b(?:(?P<end>until|till|through|thru|(?<!prior )to(?= (?:the )?$)|end(?:s|ing)?|expir\w+"
-    r"|terminat(?:es?|ing|ion date)|conclud\w+|ceases?)"
-    r"|commenc\w+|begin\w*|start\w*|effective(?! date)|from|as of|dated)\b|(?P<dash>(?<=\d) ?- ?$)",
+# What joins a length to the day from which it is counted.
+_FROM = re.compile(
+    r"(?: date| period| term)?(?: ?\([^()]{0,40}\))?,? (?:immediately )?"
+    r"(?:(?P<after>after|following)|from(?: and (?:after|including))?"
+    r"|(?P<starts>commencing|beginning|starting)(?: on| with| from| as of)?"
+    r"|(?<=[yYeE] )of) ",
     re.IGNORECASE,
 )
-END_NAME = re.compile(
-    r"\b(?:(?:Initial|Scheduled|Stated|Lease) )?(?:Expiration|Expiry|Termination|End) Date\b"
+_ANNIVERSARY = re.compile(r"(?:.{0,30}?)anniversary", re.IGNORECASE)
+_SAME_START = re.compile(r"(?:that|such|said) date|its (?:start|commencement)")
+_STARTS_ON = re.compile(
+    r"\b(?:commenc\w+|begin\w*|start\w*|effective|takes? effect) (?:on|upon|when|with|as of) ", re.I
 )
-_ANNIVERSARY = re.compile(
-    r"(?:(?P<eve>day (?:immediately )?(?:before|preceding|prior to))|"
-    r"(?P<moved>in which|following|after))?"
-    rf"(?: the)? (?P<number>{ORDINAL_WORDS}|\d\d?(?:st|nd|rd|th)|\w+(?=[- ](?:\(\d+\)[- ])?year))"
-    r"(?: ?\([\w ]{1,6}\))?(?:[- ](?:year|annual))? anniversary(?: date)?(?P<of> (?:of|from)\b)?",
-    re.IGNORECASE,
-)
-_COUNTED_FROM = re.compile(r"(?:anniversary of|after|following)(?: the)? $")
-_ORIGIN = re.compile(
-    r"(?: (?:period|term))?(?: ?\([^()]{0,40}\))?,? (?:immediately )?(?:(?P<after>after|following)"
-    r"|from(?: and after)?|commencing|beginning|starting|to commence)\b",
-    re.IGNORECASE,
-)
-_SAME_START = re.compile(
-    rf" (?:(?:that|such|said) date|its (?:start|commencement)|(?=this){THIS_CONTRACT}(?! is))", re.I
-)
-_FOR = re.compile(
-    r"(?: automatically)? (?:for|by(?! (?:\w+ )?(?:agree|consent|the part))|until)\b|(?<= )"
-    r"(?:\w+ ){0,6}thereafter until"
-)
-CHOICE = re.compile(
-    r"\b(?:(?P<later>later|latest|last to|longer)|earlier|earliest|sooner|first to) "
-    r"(?:(?:to )?occur(?: of)?|of)\b",
-    re.IGNORECASE,
-)
-_PHRASE = re.compile(r"(?:(?! (?:and|unless|or)\b)(?:[^,;.(\n]|, \d{4})){0,80}(?<! )")
+_MATURITY = re.compile(r'((?:\w+ ){0,4})Maturity Date"?(?: shall)?(?::| mean| -)', re.IGNORECASE)
+_WHOLE_LOAN = ("", "final", "scheduled", "stated")
+# A clause whose odds are this much lower than the likeliest's casts no doubt on it.
+_DOUBT = 1 / 15
 
 
 class Expiry(NamedTuple):
-    end: Value
-    length: Value | None = None
-    is_perpetual: bool = False
+    """What one clause says. `is_open`: it lasts until an event, or for ever."""
+
+    clause: Tag
+    start: Value | None
+    end: Value | None
+    length: Value | None
+    is_open: bool
+    is_perpetual: bool
 
 
-def first_term(dates: KeyDates, clause: Extent) -> Extent:
-    """A clause up to where it turns to renewals, passing over "unless extended"."""
-    text = dates.text
-    stated = [*dates.values.periods(*clause)[:1], *dates.values.dates(*clause)[-1:]]
-    stated += [Value(None, Extent(*m.span())) for m in _ANNIVERSARY.finditer(text, *clause)]
-    stated_by = min((value.source.end for value in stated), default=clause.end)
-    for cue in RENEWS.finditer(text, *clause):
-        is_automatic = AUTOMATIC.search(text, max(clause.start, cue.start() - 30), cue.end() + 15)
-        is_plain = is_automatic or _FOR.match(text, cue.end()) or "to" in cue[0].split()
-        if cue.start() >= stated_by or is_plain:
-            return Extent(clause.start, cue.start())
-    return clause
+def read_clauses(dates: KeyDates, tags: Tags, start: Value | None) -> list[Expiry]:
+    """The clauses on the term, the likeliest first. An attachment's count if the body has none.
+
+    start: From when a length is counted, unless a clause says otherwise.
+    """
+    clauses = {tag.extent: tag for tag in sorted(tags.get("term", "perpetual"), key=_score)}
+    own = dates.contract.in_body(list(clauses.values()))
+    # A sentence beside the clause may say when the term starts.
+    places = [clause.extent for clause in sorted(own, key=_score, reverse=True)[:1]]
+    for first, last in places[:]:
+        around = map(dates.contract.sentence_at, (last + 1, max(first - 2, 0)))
+        places += [sentence for sentence in around if tags.get("start", within=sentence)]
+    stated = next(filter(None, (_own_start(dates, tags, place) for place in places)), None)
+    found = [_read(dates, tags, clause, stated or start) for clause in own]
+    return sorted(found, key=lambda expiry: -expiry.clause.score)
 
 
-def read_expiry(dates: KeyDates, clause: Extent, calendar: str | None) -> Expiry | None:
-    """None if the clause gives no date, no length and no sign that it has no end."""
-    text, values = dates.text, dates.values
-    lengths = (p for p in values.periods(*clause) if not is_notice(values, p))
-    # "Such 60-day period" points back to one of notice or of cure.
-    length = next((p for p in lengths if dates.contract.before(p.source.start, 5) != "such "), None)
-    endless = ENDLESS.search(text, *clause)
-    if length and endless and endless.start() < length.source.start:
-        length = None
-    ends = [*_written_ends(dates, clause), *anniversaries(dates, clause)]
-    if not ends and length:
-        ends = [_counted_end(dates, clause, length, calendar)]
-    if not ends and (name := END_NAME.search(text, *clause)):
-        named = dates.resolve(name.start(), clause.end)
-        ends = [named] if named and named.day else []
-    if ends:
-        return Expiry(_choose(text, clause, ends), length)
-    if endless:
-        return Expiry(Value(None, Extent(*endless.span())), is_perpetual=True)
-    blank = BLANK_LENGTH.search(text, *clause)
-    return blank and Expiry(Value(None, Extent(*blank.span(1))))
+def choose_expiry(dates: KeyDates, clauses: list[Expiry]) -> Expiry | None:
+    """The one that the likely clauses agree on. It has no day if they differ."""
+    clauses = [own for own in clauses if own.end or own.is_open]
+    if loan := _maturity(dates, clauses):
+        return loan
+    likely = [own for own in clauses if _odds(own.clause) >= _DOUBT * _odds(clauses[0].clause)]
+    dated = [own for own in likely if own.end and own.end.day]
+    # A period that starts when another has ended is a renewal.
+    first_end = min((own.end.day for own in dated if own.end and own.end.day), default=date.max)
+    dated = [
+        own for own in dated if not (own.start and own.start.day and own.start.day > first_end)
+    ]
+    if not dated or likely[0].is_open:
+        return next(iter(likely), None)
+    # A written day is surer than a counted one.
+    best = min(dated, key=lambda own: bool(own.end and own.end.computed))
+    days = [own.end.day for own in dated if own.end and own.end.day]
+    if (max(days) - min(days)).days > 1 or any(own.is_perpetual for own in likely):
+        return best._replace(end=best.end and Value(None, best.end.source))
+    return best._replace(length=best.length or next((o.length for o in likely if o.length), None))
 
 
-def _choose(text: str, clause: Extent, ends: list[Value]) -> Value:
+def _maturity(dates: KeyDates, clauses: list[Expiry]) -> Expiry | None:
+    """When a loan falls due before any extension, or the last of several."""
+    names = ((_MATURITY.search(dates.text, *own.clause.extent), own) for own in clauses)
+    ends = {" ".join(term_key(name[1])).removeprefix("the "): own for name, own in names if name}
+    whole = [own for name, own in ends.items() if name in _WHOLE_LOAN and own.end and own.end.day]
+    parts = [own for name, own in ends.items() if "extended" not in name]
+    return max(whole or parts, key=lambda own: own.end and own.end.day or date.max, default=None)
+
+
+def _read(dates: KeyDates, tags: Tags, clause: Tag, start: Value | None) -> Expiry:
+    extent = clause.extent
+    own_start = _own_start(dates, tags, extent)
+    live = [
+        tag
+        for tag in tags.get("end", "length", within=extent)
+        if tags.score("deleted", tag.extent) < min(tag.score, 0.9)
+    ]
+    ends = [dates.counted(dates.written(tag.extent)) for tag in live if tag.label == "end"]
+    lengths = [tag.extent for tag in live if tag.label == "length"]
+    choice = CHOICE.search(dates.text, *extent)
+    if choice or not ends:
+        ends += [_counted_end(dates, tags, length, own_start or start) for length in lengths]
+    end = _choose(dates, ends, choice, extent) if ends else None
+    is_perpetual = tags.score("perpetual", extent) > max((tag.score for tag in live), default=0)
+    is_open = is_perpetual or tags.score("open_end", extent) > 0
+    if is_open or (end and dates.is_past(end, own_start or start)):
+        end = Value(None, end.source if end else extent)
+    periods = (dates.period(own) for own in lengths if not _anniversary(dates, own))
+    length = None if is_perpetual else next(periods, None)
+    return Expiry(clause, own_start, end, length, is_open, is_perpetual)
+
+
+def _choose(dates: KeyDates, ends: list[Value], choice: re.Match | None, clause: Extent) -> Value:
     """ "The earlier of" a date and an event ends by that date. "The later of" them is unknown."""
-    choice = CHOICE.search(text, clause.start, min(end.source.start for end in ends))
-    days = sorted((end for end in ends if end.day), key=lambda end: end.day or date.max)
-    if choice and choice["later"]:
-        unknown = Value(None, Extent(choice.start(), max(end.source.end for end in ends)))
-        return days[-1] if len(days) > 1 else unknown
-    return days[0] if choice and days else ends[0]
+    days = sorted({end.day: end for end in reversed(ends) if end.day}.items())
+    unknown = Value(None, ends[0].source)
+    if not days or (choice and choice["later"] and len(days) < 2):
+        return unknown
+    if choice:
+        return days[-1 if choice["later"] else 0][1]
+    is_latest = re.search(r"(?i)maturity date|extend", dates.contract.words(clause))
+    return days[-1][1] if is_latest or (days[-1][0] - days[0][0]).days < 2 else unknown
 
 
-def _written_ends(dates: KeyDates, clause: Extent) -> list[Value]:
-    ends = []
-    reached = clause.start
-    for value in dates.values.dates(*clause):
-        lead = (max(reached, value.source.start - 90), value.source.start)
-        cues = list(_CUE.finditer(dates.text, *lead))
-        if cues and cues[-1].lastgroup and not _COUNTED_FROM.search(dates.text, *lead):
-            ends.append(value)
-        reached = value.source.end
-    return ends
+def _own_start(dates: KeyDates, tags: Tags, clause: Extent) -> Value | None:
+    """When a clause says that the term starts, be it on a date or an event."""
+    lengths = tags.get("length", within=clause)
+    links = [link for tag in lengths if (link := _link(dates, tag.extent))]
+    origins = [link.end() for link in links if not link["starts"]]
+    for tag in tags.get("start", within=clause):
+        if not any(0 <= tag.start - origin < 20 for origin in origins):
+            return dates.counted(_day_at(dates, tag.extent))
+    if cue := _STARTS_ON.search(dates.text, *clause):
+        return dates.leading(cue.end(), clause.end) or Value(None, clause)
+    return None
 
 
-def anniversaries(dates: KeyDates, clause: Extent) -> list[Value]:
-    ends = []
-    for match in _ANNIVERSARY.finditer(dates.text, *clause):
-        origin = _origin(dates, clause, match.end() if match["of"] else None)
-        day = origin and shift_date(origin, Period(parse_number(match["number"]), "year"))
-        day = day and day - timedelta(bool(match["eve"]))
-        source = _phrase(dates.text, match.start("number"), match.end(), clause)
-        ends.append(Value(None if match["moved"] else day, source, True))
-    return ends
+def _day_at(dates: KeyDates, words: Extent) -> Value:
+    """A tag may stop short of the end of "the date of this Agreement"."""
+    own = dates.written(words)
+    is_written = own.source != words or re.search(r"\d", dates.contract.words(words))
+    return own if is_written else dates.leading(words.start, len(dates.text)) or Value(None, words)
 
 
-def _counted_end(dates: KeyDates, clause: Extent, length: Value, calendar: str | None) -> Value:
-    link = _ORIGIN.match(dates.text, length.source.end, clause.end)
-    source = _phrase(dates.text, length.source.start, link.end(), clause) if link else length.source
-    origin, period = _origin(dates, clause, link and link.end()), length.period
-    day = origin and period and shift_date(origin, period, calendar=calendar)
-    if not (day and origin and period):
-        return Value(None, source)
-    # A term includes its first day, so two years from 1 March end on the last day of February.
-    # So does a month from 31 January, which the shift has cut short already.
-    is_cut_short = period.unit not in ("day", "week", "hour") and day.day < origin.day
-    is_last_day = is_cut_short or (link and link["after"])
-    return Value(day if is_last_day else day - timedelta(1), source, True)
+def _anniversary(dates: KeyDates, length: Extent) -> Extent | None:
+    start = length.start
+    if dates.text.startswith("anniversary", start):
+        start = dates.text.rfind(" ", 0, max(start - 1, 0)) + 1
+    match = _ANNIVERSARY.match(dates.text, start, length.end + len(" (10th) anniversary"))
+    return match and Extent(*match.span())
 
 
-def _origin(dates: KeyDates, clause: Extent, position: int | None) -> date | None:
-    """The day from which a term is counted: that at `position`, or else the term's start."""
-    if position is None or _SAME_START.match(dates.text, position):
-        start = dates.start_in(clause) or dates.effective
-    else:
-        start = dates.resolve(position, clause.end)
-    return start and start.day
+def _link(dates: KeyDates, length: Extent) -> re.Match[str] | None:
+    words = _anniversary(dates, length) or dates.period(length).source
+    return _FROM.match(dates.text, words.end)
 
 
-def _phrase(text: str, start: int, end: int, clause: Extent) -> Extent:
-    rest = _PHRASE.match(text, end, clause.end)
-    return Extent(start, rest.end() if rest else end)
+def _counted_end(dates: KeyDates, tags: Tags, length: Extent, start: Value | None) -> Value:
+    anniversary, period, link = (
+        _anniversary(dates, length),
+        dates.period(length),
+        _link(dates, length),
+    )
+    source = anniversary or period.source
+    if link and not _SAME_START.match(dates.text, link.end()):
+        start = dates.leading(link.end(), len(dates.text))
+        tagged = tags.get("start", within=Extent(link.end(), link.end() + 20))
+        start = start or (_day_at(dates, tagged[0].extent) if tagged else None)
+        source = Extent(
+            source.start, max(source.end, start.source.end if start else link.end() - 1)
+        )
+    day = None
+    if start and start.day and anniversary:
+        day = dates.day_of(f"{dates.contract.words(anniversary)} of origin", start.day)
+        return dates.counted(Value(day, source, True))
+    if start and start.day and period.period:
+        count = shift_date if link and link["after"] else last_day_of_term
+        day = count(start.day, period.period, calendar=dates.calendar)
+    return Value(day, source, day is not None)
+
+
+def _odds(tag: Tag) -> float:
+    return tag.score / max(1 - tag.score, 0.004)
+
+
+def _score(tag: Tag) -> float:
+    return tag.score

@@ -6,7 +6,7 @@ from datetime import date
 from ..annotations.definitions import MEANING, USE
 from ..annotations.table import Entry
 from .definitions import Site
-from .party_lists import FoundParty
+from .parties import FoundParty
 from .term_kinds import term_kind
 from .term_uses import Key, find_uses, term_key
 from .text import ContractText, Extent

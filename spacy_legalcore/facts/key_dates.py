@@ -1,214 +1,233 @@
-"""The dates that a contract counts from, and which of them words such as "the date hereof" name."""
+"""The dates that a contract counts from, and the values that its tagged words stand for."""
 
 import re
 from datetime import date
+from typing import NamedTuple
 
-from ..quantities.calendars import shift_date
-from ..quantities.periods import BLANK
+from ..quantities.dates import find_dates
+from ..quantities.days import read_day
+from ..quantities.periods import Period, find_periods
 from .definitions import Site
-from .signing import THIS_CONTRACT, find_cover_date, find_last_signature, read_opening
+from .tags import Tags
 from .term_uses import Key, term_key
 from .text import ContractText, Extent
-from .values import Value, ValueReader
 
-_FILLER = re.compile(
-    r"(?:[\s,:(\"\[]|(?:the|this|as of|as at|as from|on|upon|from|with effect|with|and including"
-    r"|effective(?! date)|date of(?= (?:the )?\w+ date)|"
-    r"(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b)*",
+EFFECTIVE_DATE = ("effective", "date")
+CHOICE = re.compile(
+    r"\b(?:(?P<later>(?:later|latest|last|longer) (?:to occur|of)|(?:is|comes|occurs) (?:the )?"
+    r"(?:later|last|longer))|(?:earlier|earliest|sooner|first) (?:to occur|of))\b",
     re.IGNORECASE,
 )
-_NAMED_DATE = re.compile(
-    r"(?:[A-Z][\w-]* ){1,4}?(?:Date|DATE)\b|(?i:(?:effective|commencement|start) date)"
-)
+_OF_THIS = re.compile(r" (?:hereof|of (?:this|the) (?:\w+ ){0,3}?(?:agreement|contract|lease))$")
 _OWN_DATE = re.compile(
-    r"(?:date|day)(?: and year)? (?:(?:first|above|written|set forth|set out|stated|shown) ?){1,4}"
-    r"(?<!written )(?<!forth )(?<!out )(?<!stated )(?<!shown )|date first|date here(?:of|in)"
-    rf"|agreement date|date (?:of|set (?:forth|out) in) {THIS_CONTRACT}",
-    re.IGNORECASE,
+    r"(?:date|day)(?: and year)?(?: (?:first|above|written|set forth|stated))*|(?:agreement) date"
+    r"|this agreement"
 )
-_SIGNATURE_DATE = re.compile(
-    r"(?:[\w-]+ ){0,9}?(?:sign(?:s|ed|ing|at\w+)?|execut(?:ion|e[ds]?)|last (?:date )?"
-    r"(?:written|set forth))\b(?P<other>(?: and delivery)? of (?!this|the (?:last|agreement"
-    r"|contract|part)))?",
-    re.IGNORECASE,
+_SIGNING = re.compile(
+    r"(?:(?:date|day|of|on|the|its?|is|which|when|this|agreement|last|latest|later|dates|both"
+    r"|parties|party|and|sign|has|been|full|fully|final|most|recent) )*"
+    r"(?:sign(?:s|ed|ing|atures?)|execut(?:ion|e[ds]?))"
+    r"(?: date| below| (?:on |of )?this agreement)?|date last (?:signed|written)(?: below)?"
 )
-_LAST = re.compile(r"last|later|latest", re.IGNORECASE)
-_BLANK = re.compile(BLANK)
-_STARTS = re.compile(
-    r"\b(?:commenc(?:es?|ing)|begin(?:s|ning)?|start(?:s|ing)?|effective(?! date)|takes? effect"
-    r"|(?:comes?|enters?) into (?:full )?(?:force|effect)(?: and effect)?|(?P<from>from))\b",
-    re.IGNORECASE,
+_LABEL = re.compile(r"\b((?:[A-Z][A-Za-z]+ ){1,2}(?:[Dd]ate|DATE)) ?:\s")
+_DATE_LINE = re.compile(r"\bDated?(?: signed)? ?:", re.IGNORECASE)
+_SIGNATURE_LINE = re.compile(r"\b(?:By|Title|Name|Its|Signature) ?:|/s/", re.IGNORECASE)
+_POINTS_TO_OPENING = re.compile(
+    r"(?:date|day)\b.{0,60}\b(?:above|cover|preamble|first (?:page|para))"
 )
-_START_EVENT = re.compile(r" ((?:on|upon|as of|when|with) [^,;.]{3,120})")
-_STATED_START = re.compile(
-    r"(?:This|THIS) (?:\w+ ){0,2}?(?i:(?:agreement|contract|lease|amendment) "
-    r"(?:shall|will|is|takes|comes|becomes|starts|begins|commences)\b)"
+_COUNTED = re.compile(
+    r"\b(?:(after|following|before|prior to|preceding|in which)|of) (?:the )?$", re.I
 )
-_LABEL = re.compile(
-    r"\b(?i:(?P<name>(?:effective|commencement|start|expiration|expiry|end|termination) date)"
-    r"(?: of this (?:\w+ )?\w+?)?(?: ?:| -| (?:is|shall be|will be):?))\s?"
-)
-_POINTS_TO_OPENING = re.compile(r"preamble|first|above|introduct|opening", re.IGNORECASE)
-_ON = re.compile(r"\b(?:as of|on|upon|from)\b", re.IGNORECASE)
-_IS = re.compile(r" (?:is|shall be|will be) ")
-_CHOICE = re.compile(r"(?:later|earlier|latest|earliest) (?:of|to)|or such (?:other|later)", re.I)
-_COUNTED = re.compile(r"(?:the (?:date|day) (?:(?:that|which) is |falling )?)?")
-_AFTER = re.compile(r" (?:after|from|following)\b")
-
-_EFFECTIVE = ("effective", "date")
-_OTHER_STARTS = [("commencement", "date"), ("start", "date")]
+_WORD_END = re.compile(r"(?<=[\w\])])(?=[\s,;:.)\"]|$)")
+_ENDS_PHRASE = re.compile(r"(?![ ,]+(?:or such|if|plus|less)\b)(?:$|[,;:.\n\")]| ?\(| [a-z])")
+_AS_OF = re.compile(r"\b(?:as of|on|upon|from) ", re.IGNORECASE)
 _PHRASE = 160
+_OPENING = 3000
+_BLOCK = 1500
+
+
+class Value(NamedTuple):
+    """A date or a period. The value is None if the words of its source do not settle it."""
+
+    value: date | Period | None
+    source: Extent
+    computed: bool = False
+
+    @property
+    def day(self) -> date | None:
+        return self.value if isinstance(self.value, date) else None
+
+    @property
+    def period(self) -> Period | None:
+        return self.value if isinstance(self.value, Period) else None
 
 
 class KeyDates:
-    """When a contract is signed and takes effect, and the dates to which it gives names."""
+    """When a contract is signed and takes effect, and the dates to which it gives names.
 
-    def __init__(self, values: ValueReader, sites: dict[Key, Site], introduction: Extent) -> None:
-        self.values = values
-        self.sites = sites
-        self.contract: ContractText = values.contract
-        self.text = self.contract.text
-        made, self.effective = read_opening(values, introduction)
-        self.last_signature = find_last_signature(values)
-        cover = None if made else find_cover_date(values)
-        # The date that the contract gives itself, to which "the date hereof" points.
-        self.dated = made or self.effective or cover or self.last_signature
-        self.signed = made or cover or self.last_signature or _inferred(self.effective)
-        self.named: dict[Key, Value] = {}
-        self._read_labels(sites, skip_attachments=made is not None)
-        self._read_definitions(sites)
-        amended = (self.named[key] for key in self.named if key[-3:] == ("amendment", *_EFFECTIVE))
-        self.effective = next(amended, None) or self.named.get(_EFFECTIVE) or self.effective
+    opening (Extent): Where it introduces its parties.
+    """
 
-    def resolve(self, position: int, limit: int) -> Value | None:
-        """The date that the words at a position name. None if they name no date at all."""
-        text = self.text
-        limit = min(limit, position + _PHRASE)
-        filler = _FILLER.match(text, position, limit)
-        start = filler.end() if filler else position
-        for written in self.values.dates(position, limit)[:1]:
-            if written.source.start <= start:
-                return written
-        name = _NAMED_DATE.match(text, start, limit)
-        if name and (known := self._by_name(term_key(name[0]))):
-            return known
-        if match := _OWN_DATE.match(text, start, limit):
-            return self.dated or Value(None, Extent(start, start + len(match[0].rstrip())))
-        if match := _SIGNATURE_DATE.match(text, start, limit):
-            known = self.last_signature if _LAST.search(match[0]) else self.signed
-            return known if known and not match["other"] else Value(None, Extent(*match.span()))
-        unknown = name or _BLANK.search(text, max(position, start - 1), min(limit, start + 40))
-        if unknown and unknown.start() <= start:
-            return Value(None, Extent(*unknown.span()))
-        return None
-
-    def is_past(self, value: Value) -> bool:
-        """Whether a day is no later than signing or taking effect, and so cannot be the end."""
-        starts = (start.day for start in (self.signed, self.effective) if start and start.day)
-        return any(value.day and value.day <= start for start in starts)
-
-    def start_in(self, clause: Extent) -> Value | None:
-        """What follows "shall commence on" in a clause, be it a date or an event."""
-        for cue in _STARTS.finditer(self.text, *clause):
-            if found := self.resolve(cue.end(), clause.end):
-                return found
-            if not cue["from"] and (event := _START_EVENT.match(self.text, cue.end(), clause.end)):
-                return Value(None, Extent(*event.span(1)))
-        return None
-
-    def settle_start(self, clauses: list[Extent]) -> None:
-        """Take the effective date from the clauses on the term, if the contract names none.
-
-        A contract that is silent takes effect when it is signed.
-        """
-        if self.effective is None:
-            starts = [
-                *map(self.start_in, clauses),
-                self._stated_start(),
-                *map(self.named.get, _OTHER_STARTS),
-                _inferred(self.signed),
-            ]
-            self.effective = next(filter(None, starts), None)
-
-    def _stated_start(self) -> Value | None:
-        """ "This Agreement takes effect on ...", wherever it stands."""
-        for subject in _STATED_START.finditer(self.text):
-            if self.contract.is_attached(subject.start()):
-                continue
-            cue = _STARTS.search(self.text, subject.start(), subject.end() + 24)
-            end = min(self.contract.sentence_at(subject.start()).end, subject.end() + _PHRASE)
-            if cue and not cue["from"] and (found := self.start_in(Extent(cue.start(), end))):
-                return found
-        return None
-
-    def _by_name(self, key: Key) -> Value | None:
-        if key in self.named:
-            return self.named[key]
-        return (self.effective or self.dated) if key == _EFFECTIVE else None
-
-    def _read_labels(self, sites: dict[Key, Site], skip_attachments: bool) -> None:
-        """`Start date: 1 May 2027`, as forms have it."""
+    def __init__(
+        self,
+        contract: ContractText,
+        tags: Tags,
+        sites: dict[Key, Site],
+        opening: Extent,
+        day_first: bool | None,
+        calendar: str | None,
+    ) -> None:
+        self.contract, self.text, self.sites = contract, contract.text, sites
+        self.day_first, self.calendar = day_first, calendar
+        self._named: dict[Key, Value | None] = {}
+        self.signed: Value | None = None
+        self.stated_start: Value | None = None
+        self.last_signature: Value | None = None
+        self._labels: dict[Key, int] = {}
         for label in _LABEL.finditer(self.text):
-            key = term_key(label["name"])
-            is_taken = key in self.named or (key in sites and not sites[key].is_pointer)
-            if is_taken or (skip_attachments and self.contract.is_attached(label.start())):
-                continue
-            found = self.resolve(label.end(), len(self.text))
-            if found and not _NAMED_DATE.match(self.text, found.source.start):
-                self.named[key] = found
+            if not contract.is_attached(label.start()):
+                self._labels.setdefault(term_key(label[1])[-2:], label.end())
 
-    def _read_definitions(self, sites: dict[Key, Site]) -> None:
-        dates = [(site, key) for key, site in sites.items() if key[-1] == "date"]
-        # A second pass settles those that rest on a later one, as in an alphabetical list.
-        for site, key in sorted(dates, key=lambda pair: pair[0].term) * 2:
-            if site.meaning is None:
-                continue
-            if site.is_pointer:
-                if not _POINTS_TO_OPENING.search(self.text, *site.meaning):
-                    self.named.setdefault(key, Value(None, site.meaning))
-            elif _CHOICE.search(self.text, *site.meaning) and not self._is_signing(site.meaning):
-                self.named[key] = Value(None, site.meaning)
-            else:
-                # Unknown until it is read, in case it rests on itself.
-                self.named[key] = Value(None, site.meaning)
-                found = self._date_before(site) or self._date_in(site, site.meaning)
-                self.named[key] = found or Value(None, site.meaning)
+        head = Extent(0, max(opening.end + _PHRASE, _OPENING))
+        made, starts = (
+            max(
+                (t for t in tags.get(label, within=head) if not tags.score("term", t.extent)),
+                key=lambda tag: (tag.start < opening.end + _PHRASE, tag.score),
+                default=None,
+            )
+            for label in ("signed", "start")
+        )
+        self.last_signature = self._last_signature(tags, head.end)
+        self.signed = self.written(made.extent) if made else self.last_signature
+        stated = starts and self.written(starts.extent)
+        self.stated_start = stated if stated and stated.day else None
+        if made and "effective" in contract.before(made.start, 30).lower():
+            self.stated_start = self.stated_start or self.signed
+        self.signed = self.signed or inferred(self.stated_start)
+        self._named.clear()
 
-    def _is_signing(self, meaning: Extent) -> bool:
-        """Whether a choice is "the later of the dates of signature"."""
-        choice = _CHOICE.search(self.text, *meaning)
-        return bool(choice and _SIGNATURE_DATE.match(self.text, choice.start(), meaning.end))
+    @property
+    def effective(self) -> Value | None:
+        """The date that the contract calls so, or that its opening gives."""
+        return self.named(EFFECTIVE_DATE) or self.stated_start
 
-    def _date_before(self, site: Site) -> Value | None:
-        """The date in `as of 1 May 2027 (the "Start Date")`."""
-        if site.bracket is None or site.meaning is None:
-            return None
-        start, end = site.meaning
-        for written in self.values.dates(max(start, end - _PHRASE), end + 1)[-1:]:
-            if end - written.source.end < 12:
-                return written
-        if link := _IS.match(self.text, site.bracket.end):
-            return self.resolve(link.end(), len(self.text))
-        cues = list(_ON.finditer(self.text, start, end))[-3:]
-        return next(filter(None, (self.resolve(cue.end(), end) for cue in cues)), None)
+    def named(self, key: Key) -> Value | None:
+        """The date of a defined term or of a form's label. None if there is no such name."""
+        if key not in self._named:
+            site = self.sites.get(key)
+            self._named[key] = site and Value(None, site.term)  # In case it rests on itself.
+            self._named[key] = self._read_name(key, site)
+        return self._named[key]
 
-    def _date_in(self, site: Site, meaning: Extent) -> Value | None:
-        """The date in `"Start Date" means 1 May 2027`, or `30 days after the Effective Date`."""
-        if site.bracket is not None:
-            return None
-        for period in self.values.periods(meaning.start, meaning.start + _PHRASE)[:1]:
-            link = _AFTER.match(self.text, period.source.end, meaning.end)
-            if link and _COUNTED.fullmatch(self.text, meaning.start, period.source.start):
-                origin = self.resolve(link.end(), meaning.end)
-                day = (
-                    origin
-                    and origin.day
-                    and period.period
-                    and shift_date(origin.day, period.period)
-                )
-                return Value(day if isinstance(day, date) else None, meaning, True)
-        return self.resolve(*meaning)
+    def day_of(self, words: str, origin: date | None = None) -> date | None:
+        """The day that words name as a whole. In them, "origin" stands for that day."""
+
+        def resolve(name: str) -> date | None:
+            return origin if name == "origin" else (found := self._by_name(name)) and found.day
+
+        return read_day(words, resolve, day_first=self.day_first, calendar=self.calendar)
+
+    def written(self, extent: Extent) -> Value:
+        """The whole date that some words touch, or else the one that they name."""
+        start = max(extent.start - _PHRASE, 0)
+        window = self.text[start : extent.end + _PHRASE]
+        for first, last, day in find_dates(window, day_first=self.day_first):
+            if start + first < extent.end and extent.start < start + last:
+                return Value(day, Extent(start + first, start + last))
+        return Value(self.day_of(self.contract.words(extent).strip('"')), extent)
+
+    def period(self, extent: Extent) -> Value:
+        """The whole period that some words touch."""
+        start = max(extent.start - _PHRASE, 0)
+        for first, last, period in find_periods(self.text[start : extent.end + _PHRASE]):
+            if start + first < extent.end and extent.start < start + last:
+                return Value(period, Extent(start + first, start + last))
+        return Value(None, extent)
+
+    def counted(self, value: Value) -> Value:
+        """A day with the words that move it: "the day before", "the month in which ... falls"."""
+        start, end = value.source
+        link = _COUNTED.search(self.text, max(start - 20, 0), start)
+        if link is None or value.day is None:
+            return value
+        falls = re.match(r" (?:falls|occurs)\b", self.text[end : end + 8])
+        rest = falls[0] if falls else ""
+        for word in re.compile(r"\b\w").finditer(self.text, max(start - 100, 0), link.start()):
+            if day := self.day_of(f"{self.text[word.start() : start]}origin{rest}", value.day):
+                return Value(day, Extent(word.start(), end + len(rest)), True)
+        return Value(None, value.source) if link[1] else value
+
+    def leading(self, start: int, end: int) -> Value | None:
+        """The day that the longest phrase from `start` names."""
+        stops = list(_WORD_END.finditer(self.text, start, min(end, start + _PHRASE)))
+        for stop in reversed(stops):
+            words = self.text[start : stop.start()]
+            if _ENDS_PHRASE.match(self.text, stop.start()) and (day := self.day_of(words)):
+                rest = self.text[stop.start() : stop.start() + 4]
+                is_cut = rest in (" of ", " on ", " whi", " tha") and not words[-1].isdigit()
+                own = self.written(Extent(start, stop.start()))
+                source = own.source if own.day == day else Extent(start, stop.start())
+                return None if is_cut else Value(day, source, own.day != day)
+        return None
+
+    def is_past(self, value: Value, start: Value | None) -> bool:
+        """Whether a day is no later than signing or taking effect, and so cannot be the end."""
+        days = (own.day for own in (self.signed, start) if own and own.day)
+        return any(value.day and value.day <= day for day in days)
+
+    def _by_name(self, name: str) -> Value | None:
+        name = _OF_THIS.sub("", name) if name != "date" else ""
+        name = re.sub(r"^date of (?:the )?(?=\w+ date$)", "", name)
+        if name.endswith(" date") and (found := self.named(term_key(name))):
+            return found
+        if name == "effective date":
+            return self.stated_start or self.signed
+        if _SIGNING.fullmatch(name):
+            return self.last_signature if re.search("la[st]|final|recent", name) else self.signed
+        return self.signed if _OWN_DATE.fullmatch(name) else None
+
+    def _read_name(self, key: Key, site: Site | None) -> Value | None:
+        defined = (
+            site and site.meaning and not site.is_pointer and self._defined(site, site.meaning)
+        )
+        if (defined and defined.day) or (position := self._labels.get(key)) is None:
+            return defined or None
+        found = self.written(Extent(position, position + 1))
+        is_written = found.source.end > position + 1
+        return found if is_written else defined or self.leading(position, len(self.text))
+
+    def _defined(self, site: Site, meaning: Extent) -> Value:
+        start, end = meaning
+        unknown = Value(None, meaning)
+        if CHOICE.search(self.text, start, end):
+            return self.leading(start, end) or unknown  # "The later of the dates of signature"
+        if site.bracket is None:
+            is_pointer = _POINTS_TO_OPENING.search(self.text, start, min(end, start + 80))
+            is_own = is_pointer and term_key(self.contract.words(site.term)) == EFFECTIVE_DATE
+            opening = (self.stated_start or self.signed) if is_own else None
+            return self.leading(start, end) or opening or unknown
+        is_subject = self.text.startswith(" is ", site.bracket.end)
+        if is_subject and (day := self.leading(site.bracket.end + len(" is "), len(self.text))):
+            return day
+        last = self.written(Extent(max(start, end - 10), end))
+        if last.source.start < end - 10 or last.day:
+            return self.counted(last)
+        cues = list(_AS_OF.finditer(self.text, start, end))[-2:]
+        return next(filter(None, (self.leading(cue.end(), end) for cue in cues)), unknown)
+
+    def _last_signature(self, tags: Tags, after: int) -> Value | None:
+        """The latest date in the first block of signatures that has one."""
+        places = [tag.extent for tag in tags.get("signed") if tag.start >= after]
+        for line in _DATE_LINE.finditer(self.text):
+            lead = self.contract.before(line.start(), 200)
+            if _SIGNATURE_LINE.search(lead) and not re.search(r"(?i)(?:ive|ion|ent|rt) $", lead):
+                places.append(Extent(line.end(), line.end() + 2))
+        found = [self.written(place) for place in sorted(places)]
+        found = [value for value in found if value.source.end - value.source.start > 2]
+        block = [value for value in found if value.source.start < found[0].source.end + _BLOCK]
+        # One signature without a settled date leaves the last one unknown.
+        return max(block, key=lambda value: value.day or date.max, default=None)
 
 
-def _inferred(value: Value | None) -> Value | None:
+def inferred(value: Value | None) -> Value | None:
     return value and value._replace(computed=True)

@@ -1,220 +1,233 @@
-"""Find where a contract introduces its parties."""
+"""Pair the names and short names that are tagged where a contract introduces its parties."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
-from .definitions import Site
-from .party_lists import FoundParty, ListReader
-from .party_names import ROLE, has_legal_form, is_described, read_name
+from .definitions import open_bracket
+from .names import whole_names
+from .tags import Tag, Tags
 from .term_uses import Key, term_key
 from .text import ContractText, Extent
 
-_BETWEEN = re.compile(
-    r"\b(?:between|among(?:st)?|b e t w e e n|(?:made|entered into|executed) by(?! and)"
-    r"|(?=P)parties(?=:|\s\(?1))\b[:,]?(?: the following(?: \w+){0,3}:)?",
-    re.IGNORECASE,
+_COLLECTIVE = re.compile(
+    r"\b(?:together|collectively|jointly|individually|both|each)\b", re.IGNORECASE
 )
-_ANOTHER_MATTER = re.compile(
-    r"(?i:whereas|that certain|previously)|\b(?:shall|will|may)\b"
-    r"(?! be(?:come)? (?:effective|made|(?:further )?(?:amended|modified|supplemented)))"
+_WITH_OTHERS = re.compile(r"\bwith (?:its|their|any|all|each|such|the other)\b", re.IGNORECASE)
+_NEXT_PARTY = re.compile(
+    r"(?:\band\b|;)(?! (?:as|in its|its|having|with)\b)|,\s*(?:the |_|\[)", re.I
 )
-_MADE = re.compile(r"\b(?:made|entered|dated|effective)\b", re.IGNORECASE)
-_BODY_STARTS = re.compile(
-    r"(?i:\b(?:whereas|witnesseth|w i t n e s|r e c i t a l|now,? therefore|agrees? as follows"
-    r"|table of contents|in consideration of|amends|it is (?:hereby )?agreed|shall mean)\b)"
-    r"|\b(?:RECITALS?|Recitals?|BACKGROUND|Background|PREAMBLE|CONTENTS|DEFINITIONS)\b"
+_BRACKETS = re.compile(r"\([^()]*\)")
+_ROLE = re.compile(
+    r"\b(Party [A-D]|(?:Sub)?[Ll]icens(?:or|ee)|Less(?:or|ee)|Landlord|Tenant|Buyer|Seller"
+    r"|Purchaser|Vendor|Supplier|Customer|Client|Provider|Contractor|Consultant|Company"
+    r"|Employe[er]|Executive|Borrower|Lender|Distributor|Reseller|Partner|Owner|Discloser"
+    r"|Recipient|[Yy]ou|[Ww]e) (?:shall|will|may|must|agrees?|hereby)\b"
 )
-_LIST_ENDS = re.compile(
-    r"\)\s?\.\s(?!\(?\w\)|\d\. [A-Z]{2}|(?i:and)\b)|\.\"\s|\w\.\s(?:The|This|Each|In|For|It|\d\.)\s"
-)
-_LABELLED = re.compile(
-    rf"(?<![a-z] )\b(?=[A-Z])(?P<role>(?i:{ROLE}))(?: [Nn]ame| \([^()]{{1,30}}\))? ?:\s"
-    r"|(?P<letter>Party [A-D])(?: ?\(\w+\))? ?:\s"
-)
-_NAME_START = re.compile(
-    r"(?<![\w.&'(\"-])(?<!\b[aA] )(?<!\ban )(?<!(?<!behalf )\bof )(?<!& )(?=[A-Z])"
-)
-_SIGNATURE_LINE = re.compile(r"\s(?:By|BY|Per|Signature|Signed)\b ?[:_/]")
-_NO_SIGNER = re.compile(
-    r"(?:[\w.' ]*\b(?:attest|witness|accepted|agreed|signed|officer|president|director|secretary"
-    rf"|partner|manager|member|signatory|counsel|treasurer|ceo|cfo)\s)?(?:{ROLE}:?\s)?",
-    re.IGNORECASE,
-)
-_SUBJECT = re.compile(
-    r"\b([A-Z][A-Za-z]*(?: [A-D])?|you|we) (?:shall|will|may|must|agrees?|hereby)\b"
-)
-_ROLE = re.compile(rf"{ROLE}s?|you|we|i", re.IGNORECASE)
+_RECITALS = re.compile(r"\b(?:whereas|recitals|witnesseth|background|definitions)\b", re.I)
+_SIGNATURE = re.compile(r"\b(?:By|BY|Signature) ?:|/s/")
 _CLASS = re.compile(r"\b(?=[A-Z])(?i:lender|guarantor|borrower|purchaser|investor|bank)[sS]\b")
 
 # The parties are introduced near the start, after at most a cover page and a table of contents.
 OPENING = 30_000
-_LONGEST_INTRODUCTION = 4000
-_MOST_TRIES = 12
+# The longest stretch between two tags of one introduction, such as an address.
+_GAP, _BLOCK_GAP = 600, 2000
+_MOST_PARTIES = 100
 
 
-class Introduction(NamedTuple):
-    """The parties, and the sentence that names them."""
-
-    extent: Extent
-    parties: list[FoundParty]
-
-    @property
-    def strength(self) -> int:
-        """Up to 4, for two parties that each have a name and an alias."""
-        return sum(bool(party.name) + bool(party.aliases) for party in self.parties[:2])
+@dataclass
+class FoundParty:
+    name: Extent | None
+    aliases: list[Extent] = field(default_factory=list)
 
 
-def find_parties(contract: ContractText, sites: list[Site]) -> Introduction:
-    reader = ListReader(contract, sites)
-    found = _after_between(reader)
-    if found.strength < 4:
-        reader.merge(found.parties, list(_labelled(contract)))
-    if found.strength < 3:
-        found = max(found, _first_described(reader), key=lambda other: other.strength)
-    parties = found.parties
-    _add_defined(reader, parties, sites)
-    if len(parties) < 2:
-        reader.merge(parties, list(_signers(contract)))
-    for party in _classes(contract, found.extent):
-        _add_role(reader, parties, party)
-    for party in _roles(contract) if len(parties) < 2 else ():
+def find_parties(contract: ContractText, tags: Tags) -> tuple[list[FoundParty], Extent]:
+    """The parties, and the words that introduce them."""
+    names = whole_names(contract, tags.get("party"))
+    signatories = [tag for tag in names if _signs(contract, tag)]
+    whole = Tags(names)
+    aliases = [
+        tag
+        for tag in tags.get("alias")
+        if term_key(contract.words(tag.extent)) != ("party",)
+        and not whole.score("party", tag.extent)
+    ]
+    groups = _group(contract, sorted({*names, *aliases} - {*signatories}), _GAP)
+    opening = [group for group in groups if group[0].start < OPENING] or groups[:1]
+    # The first with two names and two short names, or else the fullest.
+    best = max(opening, key=lambda group: _strength(contract, group), default=[])
+    parties = _read_list(contract, best[: 5 * _MOST_PARTIES])
+    # Beside two that have short names, a doubtful name is someone who is only mentioned.
+    if sum(bool(party.name and party.aliases) for party in parties) > 1:
+        parties = [p for p in parties if p.aliases or p.name and whole.score("party", p.name) > 0.9]
+    if signatories and sum(party.name is not None for party in parties) < 2:
+        block = _group(contract, signatories, _BLOCK_GAP)[0][: 5 * _MOST_PARTIES]
+        parties = _with_signatories(contract, parties, block)
+    extent = Extent(0, 0)
+    if best:
+        extent = Extent(best[0].start, contract.sentence_at(best[-1].start).end)
+        for match in _CLASS.finditer(contract.text, best[0].start, best[-1].end):
+            _add_role(contract, parties, Extent(*match.span()))
+    for role in _roles(contract) if len(parties) < 2 else ():
         if len(parties) < 2:
-            _add_role(reader, parties, party)
-    parties.sort(key=lambda party: party.start)
-    return found
+            _add_role(contract, parties, role)
+    return sorted(parties, key=lambda party: party.name or party.aliases[0]), extent
 
 
-def _add_defined(reader: ListReader, parties: list[FoundParty], sites: list[Site]) -> None:
-    """Aliases from the definitions: `"Supplier" means Oak Ltd`."""
-    contract = reader.contract
-    known = {key: party for party in reversed(parties) for key in reader.keys(party)}
-    for term, meaning, bracket, *_ in sites:
-        if bracket or meaning is None or not _ROLE.fullmatch(contract.text, *term):
-            continue
-        name = read_name(contract.text, *meaning)
-        if (
-            name is None
-            or contract.is_attached(term.start)
-            or contract.text.startswith("'", name.end)
-        ):
-            continue
-        party = known.get(term_key(contract.words(name)))
-        role = known.get(term_key(contract.words(term)))
-        is_company = has_legal_form(contract.words(name))
-        if party and not role:
-            party.aliases.append(term)
-        elif role and not role.name and not party and is_company:
-            role.name = name
-        elif not role and is_company and len(parties) < 2:
-            party = FoundParty(name, name.start, [term])
-            parties.append(party)
-        if party:
-            known |= dict.fromkeys(reader.keys(party), party)
+def _group(contract: ContractText, tags: list[Tag], gap: int) -> list[list[Tag]]:
+    groups: list[list[Tag]] = []
+    for tag in tags:
+        reached = groups[-1][-1].end if groups else -gap - 1
+        if tag.start > reached + gap or _RECITALS.search(contract.text, reached, tag.start):
+            groups.append([])
+        groups[-1].append(tag)
+    return groups
 
 
-def _add_role(reader: ListReader, parties: list[FoundParty], role: FoundParty) -> None:
-    """Add a role, unless it is an alias or ends a name, as "Company" may."""
-    (key,) = reader.keys(role)
-    if all(known[-len(key) :] != key for party in parties for known in reader.keys(party)):
-        parties.append(role)
+def _strength(contract: ContractText, group: list[Tag]) -> tuple[int, bool]:
+    """A cover page lists the parties too, but puts no short name in quotation marks."""
+    sure = Counter(tag.label for tag in group if tag.score > 0.6)
+    is_quoted = any(contract.before(tag.start, 1) in ('"', "'") for tag in group)
+    return min(sure["party"], 2) + min(sure["alias"], 2), is_quoted
 
 
-def _after_between(reader: ListReader) -> Introduction:
-    """The first "between A and B" with names and aliases, or else the fullest."""
-    contract, text = reader.contract, reader.text
-    best = Introduction(Extent(0, 0), [])
-    openings = list(islice(_BETWEEN.finditer(text, 0, OPENING), _MOST_TRIES))
-    for opening, following in zip(openings, [*openings[1:], None], strict=False):
-        start = max(contract.sentence_at(opening.start()).start, opening.start() - 600)
-        if _ANOTHER_MATTER.search(text, max(start, opening.start() - 200), opening.start()):
-            continue
-        if best.strength >= 3 and not _MADE.search(text, start, opening.start()):
-            continue
-        end = _end_of_list(text, opening.end())
-        # A cover page runs on into the sentence that repeats it.
-        if following and not reader.has_alias(opening.end(), following.start()):
-            end = min(end, following.start())
-        found = Introduction(Extent(start, end), reader.read(opening.end(), end))
-        section = contract.section_at(start)
-        is_in_body = section is not None and section.label != "Preamble"
-        names = [{key for p in side.parties for key in reader.keys(p)} for side in (found, best)]
-        is_another = best.strength > 1 and names[0].isdisjoint(names[1])
-        # A cover page may give roles, but defines no alias.
-        is_cover = not reader.has_alias(*best.extent) and reader.has_alias(start, end)
-        if found.strength + (is_cover and not is_another) > best.strength + (
-            is_in_body and is_another
-        ):
-            best = found
-        if best.strength == 4 and reader.has_alias(*best.extent):
-            break
-    return best
+def _signs(contract: ContractText, name: Tag) -> bool:
+    around = contract.text[max(name.start - 40, 0) : name.end + 150]
+    return _SIGNATURE.search(around) is not None and '("' not in around
 
 
-def _first_described(reader: ListReader) -> Introduction:
-    """A list without a "between", from the first company that is given an alias."""
-    text = reader.text
-    for start in _NAME_START.finditer(text, 0, _LONGEST_INTRODUCTION):
-        name = read_name(text, start.start(), len(text))
-        if name is None:
-            continue
-        described = is_described(text, name.end)
-        is_company = described or has_legal_form(reader.contract.words(name))
-        if is_company and reader.has_alias(name.end, name.end + (250 if described else 80)):
-            end = _end_of_list(text, name.start)
-            sentence_start = reader.contract.sentence_at(name.start).start
-            return Introduction(Extent(sentence_start, end), reader.read(name.start, end))
-    return Introduction(Extent(0, 0), [])
+def _with_signatories(
+    contract: ContractText, parties: list[FoundParty], names: list[Tag]
+) -> list[FoundParty]:
+    """A name goes to the role that stands over it, as in "TENANT: Oak Ltd"."""
+    for name in filter(None, (_whole_words(contract, tag) for tag in names)):
+        role = term_key(contract.before(name.start, 30))[-1:]
+        unnamed = (own for own in parties if not own.name and role in keys(contract, own))
+        if bearer := next(unnamed, None):
+            bearer.name = name
+        else:
+            parties.append(FoundParty(name))
+    return _merged(contract, parties)
 
 
-def _end_of_list(text: str, start: int) -> int:
-    """The end of the sentence, which the full stops and line breaks of addresses hide."""
-    end = min(start + _LONGEST_INTRODUCTION, len(text))
-    if body := _BODY_STARTS.search(text, start, end):
-        end = body.start()
-    stop = _LIST_ENDS.search(text, start, end)
-    return stop.start() + 2 if stop else end
-
-
-def _labelled(contract: ContractText) -> Iterator[FoundParty]:
-    """`Landlord: Oak Ltd`, as forms and cover sheets have it."""
-    for label in _LABELLED.finditer(contract.text, 0, _LONGEST_INTRODUCTION):
-        if name := read_name(contract.text, label.end(), len(contract.text)):
-            yield FoundParty(name, name.start, [Extent(*label.span(label.lastgroup or 0))])
-
-
-def _signers(contract: ContractText) -> Iterator[FoundParty]:
-    """Companies whose names stand above a signature line."""
+def _read_list(contract: ContractText, tags: list[Tag]) -> list[FoundParty]:
     text = contract.text
+    parties: list[FoundParty] = []
+    labels: list[Extent] = []  # "Landlord:" stands before its name.
     reached = 0
-    for line in islice(_SIGNATURE_LINE.finditer(text), 4 * _MOST_TRIES):
-        for start in _NAME_START.finditer(text, max(reached, line.start() - 120), line.start()):
-            if start.start() < reached:
-                continue
-            title = _NO_SIGNER.match(text, start.start())
-            name = read_name(text, title.end() if title else start.start(), line.start())
-            if name and has_legal_form(contract.words(name)):
-                # The name after "By:" signs for another.
-                if name.start > reached + 2 or text[reached - 1] != ":":
-                    yield FoundParty(name, name.start)
-                reached = name.end
-        reached = line.end()
+    for tag in tags:
+        words = _whole_words(contract, tag)
+        if words is None:
+            continue
+        if tag.label == "party":
+            parties.append(FoundParty(words, labels))
+            labels = []
+        elif (
+            re.match(r"\)?(?: \(\w+\))? ?:\s", text[words.end : words.end + 20])
+            and text[words.start - 1] != '"'
+        ):
+            labels.append(words)
+        else:
+            _give_alias(contract, parties, words, reached)
+        reached = words.end
+    return _merged(contract, [*parties, *(FoundParty(None, [label]) for label in labels)])
 
 
-def _classes(contract: ContractText, introduction: Extent) -> Iterator[FoundParty]:
-    """Parties such as "the Lenders party hereto", whom only the signature pages name."""
-    for match in _CLASS.finditer(contract.text, *introduction):
-        yield FoundParty(None, match.start(), [Extent(*match.span())])
+def _whole_words(contract: ContractText, tag: Tag) -> Extent | None:
+    """Without quotation marks or a sentence's full stop, and with a bracket that it opened."""
+    words = contract.trim(tag.start, tag.end, ' \n",;:(-')
+    if words is None or not any(map(str.isalpha, name := contract.words(words))):
+        return None
+    start, end = words
+    end += (name.count("(") > name.count(")")) * contract.text.startswith(")", end)
+    end -= name.endswith(")") and "(" not in name
+    return Extent(start, end)
 
 
-def _roles(contract: ContractText) -> list[FoundParty]:
+def _give_alias(
+    contract: ContractText, parties: list[FoundParty], alias: Extent, reached: int
+) -> None:
+    """To the party before it, to those that it covers together, or to one without a name.
+
+    reached (int): The end of the name or the alias before it.
+    """
+    text = contract.text
+    bracket = open_bracket(text, alias.start)
+    is_same_bracket = bracket is not None and bracket < reached
+    lead_in = text[reached if bracket is None else max(bracket, reached) : alias.start]
+    between = _BRACKETS.sub("", text[reached : alias.start if bracket is None else bracket])
+    is_shared = _COLLECTIVE.search(lead_in) and not _WITH_OTHERS.search(lead_in)
+    bearers = _named_in(contract, parties, lead_in) if is_shared else []
+    if not bearers and (not parties or parties[-1].aliases and _NEXT_PARTY.search(between)):
+        parties.append(FoundParty(None))
+    # In `(each a "Borrower" and together the "Borrowers")`, both have the same bearers.
+    latest = parties[-1:]
+    if is_same_bracket and parties[-1].aliases:
+        latest = [party for party in parties if party.aliases[-1:] == parties[-1].aliases[-1:]]
+    if bearers:
+        bearers += latest if re.search(r"\bwith\b", lead_in) else []
+    elif is_shared and not is_same_bracket:
+        bearers = _without_aliases(parties) or parties[-2:]
+    else:
+        bearers = latest + (_without_aliases(parties[:-1]) if is_shared else [])
+    for party in bearers:
+        party.aliases.append(alias)
+
+
+def _named_in(contract: ContractText, parties: list[FoundParty], words: str) -> list[FoundParty]:
+    """Those whose short names are among the words. "Oak" is not in "Oak Holding"."""
+    names = {contract.words(alias) for party in parties for alias in party.aliases}
+    longest = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    found = set(re.findall(rf"\b(?:{longest})(?!\w)", words))
+    return [party for party in parties if found.intersection(map(contract.words, party.aliases))]
+
+
+def _without_aliases(parties: list[FoundParty]) -> list[FoundParty]:
+    """Those at the end of the list that have no short name yet."""
+    last = max((i for i, party in enumerate(parties) if party.aliases), default=-1)
+    return parties[last + 1 :]
+
+
+def _merged(contract: ContractText, parties: list[FoundParty]) -> list[FoundParty]:
+    """One for each name, which a title may repeat. It stands where it has its short name."""
+
+    def letters(words: Extent) -> str:
+        return "".join(term_key(contract.words(words)))
+
+    kept: dict[str, FoundParty] = {}
+    last_first = [party for party in reversed(parties) if party.aliases]
+    ordered = last_first + [party for party in parties if not party.aliases]
+    for party in sorted(ordered, key=lambda party: not party.name):
+        name = letters(party.name or party.aliases[0])
+        aliases = {letters(alias) for own in kept.values() for alias in own.aliases}
+        is_part = not party.aliases and any(
+            own.endswith(name) or name.endswith(own) or (kept[own].aliases and name in own)
+            for own in kept
+        )
+        if not is_part and (name not in aliases or party.name and party.aliases):
+            first = kept.setdefault(name, party)
+            every = sorted(first.aliases + party.aliases, reverse=True)
+            first.aliases = sorted({contract.words(alias): alias for alias in every}.values())
+    return list(kept.values())[:_MOST_PARTIES]
+
+
+def keys(contract: ContractText, party: FoundParty) -> set[Key]:
+    return {term_key(contract.words(name)) for name in (party.name, *party.aliases) if name}
+
+
+def _add_role(contract: ContractText, parties: list[FoundParty], role: Extent) -> None:
+    """Add one such as "the Lenders", unless it is an alias or ends a name, as "Company" may."""
+    key = term_key(contract.words(role))
+    start = 0 if contract.words(role)[-1] in "sS" else -len(key)
+    if all(known[start:] != key for party in parties for known in keys(contract, party)):
+        parties.append(FoundParty(None, [role]))
+
+
+def _roles(contract: ContractText) -> list[Extent]:
     """The roles that bear the most duties, for standard terms that name nobody."""
-    first: dict[Key, Extent] = {}
-    counts: Counter[Key] = Counter()
-    for match in _SUBJECT.finditer(contract.text):
-        if _ROLE.fullmatch(match[1]):
-            first.setdefault(term_key(match[1]), Extent(*match.span(1)))
-            counts[term_key(match[1])] += 1
-    return [FoundParty(None, first[key].start, [first[key]]) for key, _ in counts.most_common()]
+    first: dict[str, Extent] = {}
+    counts: Counter[str] = Counter()
+    for match in _ROLE.finditer(contract.text):
+        first.setdefault(match[1].lower(), Extent(*match.span(1)))
+        counts[match[1].lower()] += 1
+    return [first[role] for role, _ in counts.most_common()]

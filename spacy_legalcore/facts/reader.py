@@ -2,50 +2,66 @@
 
 from spacy.tokens import Doc
 
+from ..annotations.amendments import AMENDMENTS
 from ..annotations.contracts import set_contract
 from ..annotations.definitions import DEFINITIONS
+from ..annotations.key_clauses import KEY_VALUES
 from ..annotations.parties import ALIAS, NAMED, PARTIES, UNNAMED
 from ..annotations.references import REFERENCES
 from ..annotations.table import Entry
 from ..annotations.term import TERM, term_entry
 from ..quantities.dates import infer_day_first
+from .amendments import find_amendments, mark_changes
+from .citations import find_citations
 from .definitions import find_sites
 from .glossary import build_glossary, choose_sites
 from .key_dates import KeyDates
-from .parties import find_parties
-from .party_lists import FoundParty
+from .key_values import find_key_values
+from .parties import FoundParty, find_parties
+from .party_terms import add_defined_aliases
 from .references import find_references
+from .section_index import SectionIndex
+from .tags import read_tags
 from .term import find_term
-from .term_clauses import Weights, find_clauses
-from .text import ContractText
-from .values import ValueReader
+from .text import ContractText, Extent
 
 
 def set_facts(
-    doc: Doc,
-    *,
-    day_first: bool | None = None,
-    calendar: str | None = None,
-    weights: Weights | None = None,
+    doc: Doc, tagged: Doc, *, day_first: bool | None = None, calendar: str | None = None
 ) -> None:
-    """Replace the parties, defined terms, references and term of a Doc that has sections.
+    """Replace the facts of a Doc that has sections.
 
-    weights (Optional[Weights]): A model of the clauses on the term, in place of the shipped one.
+    tagged (Doc): The same text with the spans of `fact_tagger`. It is usually the same Doc.
     """
     contract = ContractText(doc)
     if day_first is None:
         day_first = infer_day_first(contract.text)
-    sites = find_sites(contract)
-    chosen = choose_sites(contract, sites)
-    introduction, parties = find_parties(contract, sites)
-    dates = KeyDates(ValueReader(contract, day_first), chosen, introduction)
-    term = find_term(dates, find_clauses(contract, weights), calendar)
-    named_days = {key: value.day for key, value in dates.named.items() if value.day}
+    tags = read_tags(tagged, contract)
+    sites = choose_sites(contract, find_sites(contract))
+    citations, headings = find_citations(contract)
+    index = SectionIndex(contract, citations)
+    amendments = find_amendments(contract, tags, day_first)
+    mark_changes(index, tags, amendments, citations, sites)
+    if appended := [own.extent.start for own in amendments if own.is_appended]:
+        tags = tags.part(Extent(0, appended[0]))
+
+    parties, opening = find_parties(contract, tags)
+    add_defined_aliases(contract, tags, parties, sites)
+    dates = KeyDates(contract, tags, sites, opening, day_first, calendar)
+    term = find_term(dates, tags, amendments)
+    named_days = {
+        key: value.day
+        for key in sites
+        if key[-1] == "date" and (value := dates.named(key)) and value.day
+        if not any(own.changes(value.source) or own.deletes(value.source) for own in amendments)
+    }
 
     set_contract(doc, day_first=day_first, calendar=calendar)
     PARTIES.write(doc, [_party_entry(contract, party) for party in parties])
-    DEFINITIONS.write(doc, build_glossary(contract, chosen, parties, named_days))
-    REFERENCES.write(doc, find_references(contract))
+    DEFINITIONS.write(doc, build_glossary(contract, sites, parties, named_days))
+    REFERENCES.write(doc, find_references(index, citations, headings, amendments))
+    KEY_VALUES.write(doc, find_key_values(contract, tags, amendments))
+    AMENDMENTS.write(doc, [amendment.entry(contract) for amendment in amendments])
     TERM.write(
         doc,
         [

@@ -4,10 +4,11 @@ import re
 
 from ..annotations.references import BROKEN, EXTERNAL, RESOLVED
 from ..annotations.table import Entry
+from .amendments import FoundAmendment
 from .citation_owners import Owner, Owners
-from .citations import Citation, Place, find_citations
+from .citations import Citation, Place
 from .section_index import Path, SectionIndex, attachment_path, is_numbered, to_path
-from .text import ContractText, Section
+from .text import Section
 
 # EDGAR gives every filed contract an exhibit number of its own.
 _FILING_NUMBER = re.compile(r"\bEX(?:HIBIT)?[-\s](\d+\.\d+)", re.IGNORECASE)
@@ -15,17 +16,29 @@ _HEAD = 1000
 _FEW_FAULTS, _MOST_FAULTS = 3, 100
 
 
-def find_references(contract: ContractText) -> list[Entry]:
-    return _Resolver(contract).entries()
+def find_references(
+    index: SectionIndex,
+    citations: list[Citation],
+    headings: list[Citation],
+    amendments: list[FoundAmendment],
+) -> list[Entry]:
+    return _Resolver(index, citations, headings, amendments).entries()
 
 
 class _Resolver:
-    def __init__(self, contract: ContractText) -> None:
-        self.contract = contract
-        citations, headings = find_citations(contract)
-        self.index, self.citations = SectionIndex(contract, citations), citations
+    def __init__(
+        self,
+        index: SectionIndex,
+        citations: list[Citation],
+        headings: list[Citation],
+        amendments: list[FoundAmendment],
+    ) -> None:
+        self.index, self.citations = index, citations
         self._may_exist: dict[str, bool] = {}
-        self.owners = Owners(contract, citations)
+        self.contract = contract = index.contract
+        is_amendment = bool(amendments) and not amendments[0].is_appended
+        self.appended_from = amendments[0].extent.start if amendments else len(contract.text)
+        self.owners = Owners(contract, citations, is_amendment=is_amendment)
         # "Section 409A" needs no "of the Code" the second time.
         self.foreign = {
             _stem(place.number)
@@ -124,7 +137,10 @@ class _Resolver:
         """Look in the citation's own numbering, then the body's, then its own article."""
         index = self.index
         scope, body = index.scope_of(around[0] if around else None), index.largest(())
-        is_outward = owner is Owner.BODY and scope.attachment
+        is_amending = 0 < self.appended_from <= place.extent.start and owner is not Owner.HERE
+        if is_amending:
+            body = index.scope_of(self.contract.section_at(0))
+        is_outward = is_amending or (owner is Owner.BODY and scope.attachment)
         scopes = [body] if is_outward else [scope, index.largest(scope.attachment), body]
         for candidate in scopes:
             if found := index.descend(candidate, path):

@@ -1,110 +1,124 @@
-"""Read how a contract renews, and the notice that stops it, from their clauses."""
+"""How a contract renews, and the notice that stops it, from the words that are tagged."""
 
 import re
+from datetime import date
 
-from ..quantities.periods import BLANK, Period
+from ..quantities.calendars import shift_date
+from ..quantities.periods import Period
+from .key_dates import KeyDates, Value
+from .tags import Tag, Tags
 from .text import Extent
-from .values import Value, ValueReader
 
-RENEWS = re.compile(
-    r"\b(?:(?<!non-)(?<!non- )renew\w*|extended|extendable|extensions?|successive|successor"
-    r"|(?:(?<=lly )|(?<=may )|(?<=to ))extends?|extends? "
-    r"(?:automatically|for (?:an? )?(?:addit|furth))"
-    r"|roll(?:s|ed)? over|(?:month|year)[- ]to[- ](?:month|year)"
-    r"|(?:thereafter|then|after that),? (?:\w+ ){0,5}continues?"
-    r"|continues? (?=(?:[\w,]+ ){0,9}(?:additional|further|subsequent))"
-    r"|automatically continues?|(?=indefinitely (?:after that|thereafter))"
-    r"|continues? (?=(?:\w+ ){0,6}thereafter))",
-    re.IGNORECASE,
+AUTOMATIC = "auto_renews"
+# The tagger's labels and the stored ones. A contract that has several has the first.
+KINDS = {
+    "renews_automatically": AUTOMATIC,
+    "renews_by_option": "renews_by_option",
+    "renews_by_agreement": "renews_by_agreement",
+    "never_renews": "never_renews",
+}
+_EACH = re.compile(r"(?P<month>month)|year|annual", re.IGNORECASE)
+_SAME_LENGTH = re.compile(r"\b(?:same|like|equal) (?:duration|length|period)", re.IGNORECASE)
+_EARLIEST = re.compile(r"(?:more|earlier|sooner|greater) than $", re.IGNORECASE)
+_ANNIVERSARY = re.compile(
+    r"(?:(\w+(?:st|nd|rd|th))\b.{0,30}?)?anniversary(?P<of> (?:date )?of )?", re.I
 )
-AUTOMATIC = re.compile(r"automatic|tacit|evergreen", re.IGNORECASE)
-ENDLESS = re.compile(
-    r"\b(?:in perpetuity|perpetual\w*|indefinite\w*|unlimited (?:period|time|term)"
-    r"|until,? (?:(?:it|this \w+) is |such time as )?(?:\w+ )?(?:terminated|cancell?ed)"
-    r"|until (?:its )?termination(?! of)|until either party)",
-    re.IGNORECASE,
+_ROLLING = re.compile(r"\b(?:each|every|first)(?: \w+){0,2} (?:anniversary|year|day)\b", re.I)
+_AT_THE_END = re.compile(
+    r"\b(?:end|expir\w+|last day|after the) (?:\S+ ){0,5}(?:term|period)", re.I
 )
-BLANK_LENGTH = re.compile(rf"\b(?:for|of|until|on|successive|additional) ({BLANK})")
-
-_NOTICE_AFTER = re.compile(
-    r"(?:'s?)?,?(?: or more)? (?:of )?(?:(?:prior|advanced?|written|previous|calendar),? ){0,3}"
-    r"(?:noti[cf]\w+|prior\b|before\b|in advance\b|preceding\b|ahead\b)",
-    re.IGNORECASE,
-)
-_NOTICE_BEFORE = re.compile(
-    r"\b(?:within|(?:less|later|fewer) than|(?<!for )at least|notice of|notice period (?:of|is)"
-    r"|notice(?: period)?:|upon|giving)\s$",
-    re.IGNORECASE,
-)
-_EARLIEST = re.compile(r"(?:more|earlier|sooner|greater) than $|\b(?:initial|original) $", re.I)
-_EACH = re.compile(
-    r"\b(?:(?P<month>month[- ]to[- ]month|monthly)|year[- ]to[- ]year|annual(?:ly)?|yearly"
-    r"|(?:each|every|another|additional|further|successive) (?:calendar )?year"
-    r"|(?P<same>(?:same|like|equal) (?:duration|length|periods?)|(?:like|equal) terms?))\b",
-    re.IGNORECASE,
-)
-_OPTIONAL = re.compile(
-    r"\b(?:may|can|option|right to|elects?|renewable|extendable|mutual\w*|only|agree[sd]?)\b", re.I
-)
-_UNLESS = re.compile(r"\bunless (?:\w+ ){0,6}?(?:noti|party|terminat|cancel)", re.IGNORECASE)
-_DENIED = re.compile(r"\b(?:not|no|never)(?: be)?(?: automatic\w*)? $", re.IGNORECASE)
-_STOPS_RENEWAL = re.compile(r"non-? ?renew|not (?:\w+ ){0,3}(?:renew|exten)|stop a renewal", re.I)
-_BLANK_NOTICE = re.compile(rf"(?:than|least|upon|giving) ({BLANK})")
+# By how much one reading of a sentence must be likelier than another.
+_MARGIN = 0.2
+_REACH = 1500
 
 
-def is_notice(values: ValueReader, period: Value) -> bool:
-    """Whether a period is one of notice, rather than the length of a term."""
-    before = values.contract.before(period.source.start, 24)
-    after = _NOTICE_AFTER.match(values.contract.text, period.source.end)
-    return bool(after or _NOTICE_BEFORE.search(before))
+def read_renewal(dates: KeyDates, tags: Tags, length: Value | None) -> dict[str, Value | None]:
+    """The kind, as a flag, and the `renewal` and `notice`. `running_notice` has no last day."""
+    clause = _choose_clause(dates, tags)
+    if clause is None:
+        return {}
+    found: dict[str, Value | None] = {KINDS[clause.label]: Value(None, clause.extent)}
+    if clause.label != "never_renews":
+        found["renewal"] = _length(dates, tags, clause, length)
+    if clause.label == "renews_automatically":
+        for label in ("running_notice", "notice"):
+            found[label] = _notice(dates, _nearest(dates, tags, label, clause))
+    return found
 
 
-def read_renewal(
-    values: ValueReader, clause: Extent, first_term: Value | None
-) -> tuple[Value, Extent | None] | None:
-    """The length of a renewal, and the word that renews if nobody needs to ask for it."""
-    contract, text = values.contract, values.contract.text
-    has_first = first_term and clause.start <= first_term.source.start < clause.end
-    start = first_term.source.end if first_term and has_first else clause.start
-    for cue in RENEWS.finditer(text, start, clause.end):
-        if _DENIED.search(contract.before(cue.start(), 24)):
-            return None
-        if renewal := _length(values, Extent(cue.start(), clause.end), first_term):
-            near = (max(clause.start, cue.start() - 70), min(clause.end, cue.end() + 20))
-            is_automatic = AUTOMATIC.search(text, *near) or not _OPTIONAL.search(text, *near)
-            if is_automatic or _UNLESS.search(text, cue.end(), clause.end):
-                return renewal, contract.trim(*cue.span()) or renewal.source
-            return renewal, None
+def read_length_alone(dates: KeyDates, tags: Tags, term_clause: Tag) -> Value | None:
+    """The length of a renewal whose kind is unknown."""
+    sure = (tag for tag in _nearest(dates, tags, "renewal", term_clause) if tag.score > 0.7)
+    return next((dates.period(tag.extent) for tag in sure), None)
+
+
+def renews_early(dates: KeyDates, clause: Value, length: Value | None) -> bool:
+    """Whether a term of years grows on each anniversary, so that notice is due before its end."""
+    words = dates.contract.words(clause.source)
+    is_one_year = length is not None and length.period and length.period.iso in ("P1Y", "P12M")
+    return not is_one_year and bool(_ROLLING.search(words)) and not _AT_THE_END.search(words)
+
+
+def read_anniversary_exit(
+    dates: KeyDates, tags: Tags, start: Value | None
+) -> tuple[Value, date | None] | None:
+    """The notice for a right to cancel on an anniversary, and the first such anniversary."""
+    for clause in dates.contract.in_body(tags.get("anniversary_exit")):
+        if notice := _notice(dates, tags.get("notice", "running_notice", within=clause.extent)):
+            words = _ANNIVERSARY.search(dates.text, *clause.extent)
+            if words and words["of"] and not dates.text.startswith(("that", "such"), words.end()):
+                start = dates.leading(words.end(), clause.end)
+            which = f"{words and words[1] or 'first'} anniversary of origin"
+            return notice, dates.day_of(which, start and start.day)
     return None
 
 
-def read_notice(values: ValueReader, clause: Extent, renews_itself: bool) -> Value | None:
-    """The notice that stops a renewal. That which takes up an option is none."""
-    text = values.contract.text
-    if not (renews_itself or _STOPS_RENEWAL.search(text, *clause)):
-        return None
-    # Of "not more than 120 nor less than 90 days", the shorter sets the last day.
-    for period in _periods(values, clause):
-        if is_notice(values, period):
-            return period
-    blank = _BLANK_NOTICE.search(text, *clause)
-    return blank and Value(None, Extent(*blank.span(1)))
+def _choose_clause(dates: KeyDates, tags: Tags) -> Tag | None:
+    clauses = dates.contract.in_body(tags.get(*KINDS))
+    for label in KINDS:
+        for clause in sorted(
+            (tag for tag in clauses if tag.label == label), key=lambda t: -t.score
+        ):
+            rivals = (tags.score(other, clause.extent) for other in KINDS if other != label)
+            # Only an automatic renewal puts a day in a calendar, so it must be clear.
+            lead = clause.score - max(rivals)
+            if lead >= (_MARGIN if label == "renews_automatically" else 0):
+                return clause
+    return None
 
 
-def _periods(values: ValueReader, clause: Extent) -> list[Value]:
-    found = values.periods(*clause)
-    return [p for p in found if not _EARLIEST.search(values.contract.before(p.source.start, 16))]
+def _nearest(dates: KeyDates, tags: Tags, label: str, clause: Tag) -> list[Tag]:
+    """The tags of the clause, or else of the nearest sentence that has one."""
+    found = tags.get(label, within=Extent(clause.start - _REACH, clause.end + _REACH))
+    if not found:
+        return []
+    nearest = min(found, key=lambda tag: max(clause.start - tag.start, tag.start - clause.end))
+    return tags.get(label, within=dates.contract.sentence_at(nearest.start))
 
 
-def _length(values: ValueReader, rest: Extent, first_term: Value | None) -> Value | None:
-    text = values.contract.text
-    stated = next((p for p in _periods(values, rest) if not is_notice(values, p)), None)
-    each = _EACH.search(text, *rest)
-    if stated and not (each and each.end() + 25 < stated.source.start):
-        return stated
-    if each and each["same"]:
-        return Value(first_term and first_term.period, Extent(*each.span()), True)
-    if each:
-        return Value(Period(1, "month" if each["month"] else "year"), Extent(*each.span()))
-    unsettled = BLANK_LENGTH.search(text, *rest) or ENDLESS.search(text, *rest)
-    return unsettled and Value(None, Extent(*unsettled.span(unsettled.lastindex or 0)))
+def _length(dates: KeyDates, tags: Tags, clause: Tag, first: Value | None) -> Value | None:
+    if same := _SAME_LENGTH.search(dates.text, *clause.extent):
+        return Value(first and first.period, Extent(*same.span()), True)
+    for tag in sorted(_nearest(dates, tags, "renewal", clause), key=lambda tag: -tag.score):
+        found = dates.period(tag.extent)
+        # "From year to year" has no number.
+        if found.period is None and (each := _EACH.search(dates.text, *tag.extent)):
+            is_counted = re.search(r"[\d*_\[]", dates.contract.words(tag.extent))
+            period = Period(1, "month" if each["month"] else "year")
+            return found if is_counted else Value(period, tag.extent)
+        return found
+    return None
+
+
+def _notice(dates: KeyDates, tags: list[Tag]) -> Value | None:
+    """Of "not more than 120 nor less than 90 days", the second. Of several, the longest."""
+    found = [dates.period(tag.extent) for tag in tags]
+    least = [
+        own for own in found if not _EARLIEST.search(dates.contract.before(own.source.start, 16))
+    ]
+
+    def reach(notice: Value) -> date:
+        period = notice.period and notice.period._replace(business_days=False)
+        return period and shift_date(date(2000, 1, 1), period) or date.max
+
+    return max(least, key=reach, default=None)

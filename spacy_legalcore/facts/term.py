@@ -1,123 +1,118 @@
-"""Put a contract's term together from its dates and its clauses."""
+"""Put a contract's term together from its dates, its clauses and its amendments."""
 
-import re
+from datetime import date, timedelta
 
-from ..quantities.calendars import shift_date
-from .defined_ends import find_maturity, find_named_end
-from .expiry import Expiry, first_term, read_expiry
-from .key_dates import KeyDates
-from .renewal import read_notice, read_renewal
-from .signing import THIS_CONTRACT
+from ..quantities.calendars import last_day_of_term, shift_date
+from .amendments import FoundAmendment
+from .expiry import Expiry, choose_expiry, read_clauses
+from .key_dates import EFFECTIVE_DATE, KeyDates, Value, inferred
+from .renewal import (
+    AUTOMATIC,
+    KINDS,
+    read_anniversary_exit,
+    read_length_alone,
+    read_renewal,
+    renews_early,
+)
+from .tags import Tags
 from .text import Extent
-from .values import Value
 
-_AFTER_THE_END = re.compile(
-    r" (?:after|following|from|beyond) (?:(?:the|any|its|date|of) ){0,4}(?:termination|expir)", re.I
-)
-_DEFINES = re.compile(r'.{0,20}?"([^"]{1,60})",? (?:shall )?means?\b')
-_OWN_TERM = re.compile(
-    r"(?:(?:initial|original|contract|agreement|lease|employment|licen[cs]e|subscription) ){0,2}"
-    r"(?:term|period|(?:expiration|expiry|termination|end) date)(?: of .*)?",
-    re.IGNORECASE,
-)
-_OWN_SUBJECT = re.compile(r"\b(?:agreement|contract|lease|term|employment|it)\b", re.IGNORECASE)
-_CONTRACT_LASTS = re.compile(
-    rf"\b(?:(?:term|duration|period) of {THIS_CONTRACT}"
-    r"|(?<!under )(?<!\bin )(?<!\bof )(?<!\bby )(?<!\bto )"
-    r"(?:this (?:[\w-]+ ){0,4}?(?:agreement|contract|lease)|the (?:initial )?term),? "
-    r"(?:shall|will|is|[a-z]{2,}s)\b)",
-    re.IGNORECASE,
-)
-_ANOTHER_MATTER = re.compile(
-    r"\b(?:warrant(?:y|ies|s)?|guarantee|commitments?|proposal|quotation|vest(?:s|ed|ing)?"
-    r"|exercisable|fiscal|table|holiday|vacation|severance|salary continuation|whereas"
-    r"|letters? of credit|term of (?:such|any))\b",
-    re.IGNORECASE,
-)
-_TERM_HEADING = re.compile(r"\bterm\b|duration|terminat|expir|period|tenure", re.IGNORECASE)
-_ON_LOAN = re.compile(
-    r"(?:maturity|termination) date|\b(?:loan|commitment|credit|facility)", re.IGNORECASE
-)
-_MOST_DATES = 3
-_ON_RENEWAL = re.compile(r"renew|expir|end of", re.IGNORECASE)
+Fields = dict[str, Value | None]
+
+_RENEWAL = (*KINDS.values(), "renewal", "notice", "running_notice")
 
 
-def find_term(
-    dates: KeyDates, clauses: dict[str, list[Extent]], calendar: str | None
-) -> dict[str, Value]:
-    """The values by the names of the fields of `Term`. A flag that holds has only its source."""
-    if maturity := find_maturity(dates):
-        # A loan's other terms are those of the leases and policies that secure it.
-        clauses = {
-            kind: [clause for clause in found if _ON_LOAN.search(dates.text, *clause)]
-            for kind, found in clauses.items()
-        }
-    first_terms = [
-        first_term(dates, clause)
-        for rank, clause in enumerate(clauses["expires"])
-        if _is_about_contract(dates, clause, is_likeliest=rank == 0)
-    ]
-    dates.settle_start(first_terms[:1])
-    term = {"signed": dates.signed, "effective": dates.effective}
-    expiry = Expiry(maturity) if maturity else _find_expiry(dates, first_terms, calendar)
-    if expiry:
-        if dates.is_past(expiry.end):
-            expiry = expiry._replace(end=Value(None, expiry.end.source))
-        term |= {"expires": expiry.end, "length": expiry.length}
-        term["perpetual"] = expiry.end if expiry.is_perpetual else None
-    notice_clauses = clauses["notice"]
-    for clause in clauses["renewal"]:
-        if found := read_renewal(dates.values, clause, term.get("length") or term.get("expires")):
-            term["renewal"], cue = found
-            if cue:
-                term["auto_renews"] = Value(None, cue)
-                notice_clauses = [clause, *notice_clauses, *_next_sentence(dates, clause)]
-            break
-    renews_itself = "auto_renews" in term
-    notices = (read_notice(dates.values, clause, renews_itself) for clause in notice_clauses)
-    if notice := next(filter(None, notices), None):
-        end, period = expiry and expiry.end.day, notice.period
-        last_day = end and period and shift_date(end, period, before=True, calendar=calendar)
-        term |= {"notice": notice, "notice_by": Value(last_day, notice.source, True)}
+def find_term(dates: KeyDates, tags: Tags, amendments: list[FoundAmendment]) -> dict[str, Value]:
+    """The values by their labels in `doc.spans["term"]`. A flag that holds has only its source.
+
+    tags (Tags): Those of the contract itself, without its appended amendments.
+    """
+    if amendments and not amendments[0].is_appended:
+        start = dates.named(("amendment", *EFFECTIVE_DATE)) or dates.effective
+        term = {"signed": dates.signed, "effective": start or inferred(dates.signed)}
+    else:
+        term = _read_contract(dates, tags)
+    for amendment in amendments:
+        _amend(dates, term, amendment)
+
+    expires, notice = term.get("expires"), term.get("notice")
+    automatic, last_day = term.get(AUTOMATIC), None
+    if expires and automatic and not renews_early(dates, automatic, term.get("length")):
+        last_day = expires.day
+    if notice is None and (cancel := read_anniversary_exit(dates, tags, term["effective"])):
+        notice, last_day = cancel
+        notice = _unless_changed(notice, amendments)
+    if notice:
+        day = last_day and notice.period and _count_back(dates, last_day, notice)
+        term["notice_by"] = Value(day, notice.source, True)
+    running = term.pop("running_notice", None)
+    term["notice"] = notice or running
     return {field: value for field, value in term.items() if value}
 
 
-def _find_expiry(dates: KeyDates, clauses: list[Extent], calendar: str | None) -> Expiry | None:
-    named = find_named_end(dates)
-    for clause in clauses:
-        if found := read_expiry(dates, clause, calendar):
-            is_stated = _CONTRACT_LASTS.search(dates.text, *clause)
-            return (
-                Expiry(named) if named and not is_stated and found.end.day != named.day else found
-            )
-    if named:
-        return Expiry(named)
-    # The contract ends on an event, such as the completion of the work.
-    words = dates.contract.trim(*clauses[0]) if clauses else None
-    return words and Expiry(Value(None, words))
+def _count_back(dates: KeyDates, day: date, notice: Value) -> date | None:
+    return notice.period and shift_date(day, notice.period, before=True, calendar=dates.calendar)
 
 
-def _is_about_contract(dates: KeyDates, clause: Extent, is_likeliest: bool) -> bool:
-    """False for another period, a table of dates, and "five years after termination"."""
-    text = dates.text
-    periods, days = dates.values.periods(*clause), dates.values.dates(*clause)
-    if any(_AFTER_THE_END.match(text, period.source.end) for period in periods[:1]):
-        return False
-    if defined := _DEFINES.match(text, *clause):
-        return _OWN_TERM.fullmatch(defined[1]) is not None
-    stated_by = min((value.source.end for value in periods + days), default=clause.end)
-    if _CONTRACT_LASTS.search(text, clause.start, stated_by):
-        return True
-    if len(days) > _MOST_DATES or _ANOTHER_MATTER.search(text, clause.start, stated_by):
-        return False
-    if _OWN_SUBJECT.search(text, *clause):
-        return True
-    titles = (section.title for section in dates.contract.sections_at(clause.start))
-    return is_likeliest and any(map(_TERM_HEADING.search, titles))
+def _read_contract(dates: KeyDates, tags: Tags) -> Fields:
+    """A contract that is silent takes effect when it is signed."""
+    elsewhere = (dates.written(tag.extent) for tag in dates.contract.in_body(tags.get("start")))
+    start = dates.effective or next((own for own in elsewhere if own.day), None)
+    clauses = read_clauses(dates, tags, start or dates.signed)
+    own_start = next((clause.start for clause in clauses if clause.start), None)
+    effective = dates.effective or own_start or start or inferred(dates.signed)
+    term = {"signed": dates.signed, "effective": effective}
+    term |= _expiry_fields(choose_expiry(dates, clauses))
+    renewal = read_renewal(dates, tags, term["length"])
+    if not renewal and clauses:
+        renewal = {"renewal": read_length_alone(dates, tags, clauses[0].clause)}
+    return term | renewal
 
 
-def _next_sentence(dates: KeyDates, clause: Extent) -> list[Extent]:
-    """The sentence after a renewal clause, if it stays on that subject."""
-    start, end = dates.contract.sentence_at(clause.end)
-    following = Extent(start, min(end, start + 1000))
-    return [following] if _ON_RENEWAL.search(dates.text, *following) else []
+def _expiry_fields(expiry: Expiry | None) -> Fields:
+    if expiry is None:
+        return dict.fromkeys(("expires", "length", "perpetual"))
+    perpetual = expiry.end if expiry.is_perpetual else None
+    return {"expires": expiry.end, "length": expiry.length, "perpetual": perpetual}
+
+
+def _amend(dates: KeyDates, term: Fields, amendment: FoundAmendment) -> None:
+    """Void what it changes, and apply a new end or renewal."""
+    old_end = term.get("expires")
+    for field in ("expires", "length", "perpetual", *_RENEWAL):
+        if value := term.get(field):
+            term[field] = _unless_changed(value, [amendment])
+            if term[field] is not value and (field == "perpetual" or field in KINDS.values()):
+                del term[field]
+    tags = amendment.new_terms
+    # "The Effective Date" in new words for a contract that is not at hand is unknown.
+    clauses = read_clauses(dates, tags, term["effective"] if amendment.is_appended else None)
+    expiry = choose_expiry(dates, clauses)
+    if expiry and expiry.end and expiry.end.computed and not amendment.is_appended:
+        is_written = expiry.start and dates.contract.words(expiry.start.source)[-1].isdigit()
+        expiry = expiry if is_written else expiry._replace(end=Value(None, expiry.end.source))
+    renewal = read_renewal(dates, tags, None)
+    if expiry is None and clauses and not renewal:
+        end = _extended(dates, tags, clauses[0].clause.extent, old_end)
+        expiry = clauses[0]._replace(end=end)
+    if expiry:
+        term |= _expiry_fields(expiry)
+    if renewal:
+        for field in _RENEWAL:
+            term.pop(field, None)
+        term |= renewal
+
+
+def _extended(dates: KeyDates, tags: Tags, clause: Extent, old_end: Value | None) -> Value:
+    """The end of a term that is "extended by two years"."""
+    for tag in tags.get("renewal", within=clause):
+        period, source, _ = dates.period(tag.extent)
+        if old_end and old_end.day and old_end.day < date.max and isinstance(period, tuple):
+            first_day = old_end.day + timedelta(1)
+            return Value(last_day_of_term(first_day, period, calendar=dates.calendar), source, True)
+    return Value(None, clause)
+
+
+def _unless_changed(value: Value, amendments: list[FoundAmendment]) -> Value:
+    is_changed = any(amendment.changes(value.source) for amendment in amendments)
+    return Value(None, value.source) if is_changed else value

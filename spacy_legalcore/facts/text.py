@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from spacy.attrs import IDX
@@ -20,12 +20,17 @@ _FURNITURE = re.compile(r"(?:---(?<!\S---)-*+|Source: [^\n]{1,90}?\d/\d\d?/\d{4}
 ATTACHMENTS = "exhibit|schedule|annex(?:ure)?|appendix|attachment|addendum"
 _ATTACHED = re.compile(ATTACHMENTS, re.IGNORECASE)
 
+Placed = TypeVar("Placed", bound=tuple)
+
 
 class Extent(NamedTuple):
     """A range of the flat text."""
 
     start: int
     end: int
+
+    def overlaps(self, other: "Extent") -> bool:
+        return self.start < other.end and other.start < self.end
 
 
 class Section(NamedTuple):
@@ -101,6 +106,10 @@ class ContractText:
         section = self.section_at(position)
         return section is not None and _ATTACHED.match(section.label) is not None
 
+    def in_body(self, found: Sequence[Placed]) -> list[Placed]:
+        """Those outside the attachments, in order, or all if there are none."""
+        return sorted([own for own in found if not self.is_attached(own[0])] or found)
+
     def words(self, extent: Extent) -> str:
         return self.text[extent.start : extent.end]
 
@@ -115,6 +124,7 @@ class ContractText:
         return Extent(start, end) if start < end else None
 
     def flatten(self, offsets: Sequence[int]) -> list[int]:
+        """Offsets in the Doc as offsets in the flat text."""
         return np.searchsorted(self._offsets, np.array(offsets, dtype=np.int64)).tolist()
 
     def _read_group(self, doc: Doc, key: str) -> list[tuple[Extent, Mark]]:

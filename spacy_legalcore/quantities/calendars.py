@@ -44,6 +44,18 @@ def shift_date(
         return None
 
 
+def last_day_of_term(
+    first_day: date, period: Period, *, calendar: Calendar | None = None
+) -> date | None:
+    """A term includes its first day, so two years from 1 March end on the last of February."""
+    if period.business_days:
+        return shift_date(first_day - timedelta(1), period, calendar=calendar)
+    day = shift_date(first_day, period)
+    # A month from 31 January is cut short already.
+    is_cut_short = day and period.unit in MONTHS_IN and day.day < first_day.day
+    return day if not day or is_cut_short else day - timedelta(1)
+
+
 def business_day_test(calendar: Calendar) -> Callable[[date], bool | None]:
     """A function that says whether a date is a business day, or None if the calendar does not
     know. A name that is unknown, or whose regions differ, raises an error."""

@@ -12,105 +12,66 @@ def parties(doc):
     ("text", "expected"),
     [
         (
-            "This Agreement is made on May 5, 2027 between Oak Mills, Inc., a Delaware corporation "
-            'with offices at 5 Elm Street, Boulder, CO 80301 ("Seller"), and Ann B. Lee ("Buyer").',
+            "It is between <party|Oak Mills, Inc.>, a Delaware corporation with offices at 5 Elm "
+            'Street ("<alias|Seller>"), and <party|Ann B. Lee> ("<alias|Buyer>").',
             {"Oak Mills, Inc.": ["Seller"], "Ann B. Lee": ["Buyer"]},
         ),
         (
-            'This Agreement is among Oak LLC (the "Borrower"), the Banks (as defined below), and '
-            'ELM BANK, acting in its capacity as agent (the "Agent").',
+            'It is among <party|Oak LLC> (the "<alias|Borrower>"), the Banks (see below), and '
+            '<party|ELM BANK>, acting in its capacity as agent (the "<alias|Agent>").',
             {"Oak LLC": ["Borrower"], None: ["Banks"], "ELM BANK": ["Agent"]},
         ),
         (
-            'This Agreement is among Oak LLC ("Borrower"), Elm Bank, N.A., as syndication agent, '
-            'and certain commercial lending institutions (the "Lenders").',
-            {"Oak LLC": ["Borrower"], "Elm Bank, N.A.": ["syndication agent"], None: ["Lenders"]},
-        ),
-        (
-            "CREDIT AGREEMENT among OAK LLC, as Borrower, and ELM INC., as Lender\n\n"
-            "This Agreement, dated May 5, 2027 (as it may be amended), "
-            'is among Oak LLC ("Oak") and Elm Inc. ("Elm").',
+            "CREDIT AGREEMENT among <party|OAK LLC>, as <alias|Borrower>, and <party|ELM INC.>, as "
+            f"<alias|Lender>\n\n{'Contents. ' * 70}\n\n"
+            'It is among <party|Oak LLC> ("<alias|Oak>") and <party|Elm Inc.> ("<alias|Elm>").',
             {"Oak LLC": ["Oak"], "Elm Inc.": ["Elm"]},
         ),
         (
-            'This Agreement is between Oak LLC ("Borrower") and Elm Inc., of Leeds.\n\n1.00 '
-            'DEFINITIONS\n\n"Plans" shall mean those of Oak and Ash, Inc. (the "Architect").',
-            {"Oak LLC": ["Borrower"], "Elm Inc.": []},
-        ),
-        (
-            'This Agreement is among Oak LLC ("Borrower"), Elm Trust and Savings Association, '
-            'doing business as Elm ("Agent"), and Ash Inc. ("Ash").',
-            {
-                "Oak LLC": ["Borrower"],
-                "Elm Trust and Savings Association": ["Agent"],
-                "Ash Inc.": ["Ash"],
-            },
-        ),
-        ('You resign as Chief Executive Officer of Oak, Inc. ("Oak").', {"Oak, Inc.": ["Oak"]}),
-        ("This Lease is between Ann Lee and Oak Mills Ltd.", {"Ann Lee": [], "Oak Mills Ltd.": []}),
-        (
-            'This Agreement is between Salt and Vine Ltd (the "Supplier") and Elm GmbH ("Elm").',
-            {"Salt and Vine Ltd": ["Supplier"], "Elm GmbH": ["Elm"]},
-        ),
-        (
-            "THIS AGREEMENT is dated 1 May 2027\n\nPARTIES\n\n(1) OAK "
-            "LIMITED incorporated in England "
-            "with company number 123 whose registered office is at 1 "
-            "High Street, Leeds (Supplier)\n\n"
-            "(2) ELM PLC whose registered office is at 2 Low Road, "
-            "York (Customer)\n\nBACKGROUND\n\n"
-            "The Supplier sells flour, and the Customer buys it. The Customer pays the Supplier.",
-            {"OAK LIMITED": ["Supplier"], "ELM PLC": ["Customer"]},
-        ),
-        (
-            'This Agreement is among Oak LLC, a subsidiary of Forest Holdings, Inc. ("Oak"), Ash '
-            'Corp. ("Ash" and, together with Oak, the "Sellers"), and Elm S.A. ("Buyer") (each a '
-            '"Party").',
+            'It is among <party|Oak LLC> ("<alias|Oak>"), <party|Ash Corp.> ("<alias|Ash>" and, '
+            'together with Oak, the "<alias|Sellers>"), and <party|Elm S.A.> ("<alias|Buyer>").',
             {"Oak LLC": ["Oak", "Sellers"], "Ash Corp.": ["Ash", "Sellers"], "Elm S.A.": ["Buyer"]},
         ),
         (
-            'This Agreement is between Oak Ltd ("we," "us" or "our") and [***] ("you").',
-            {"Oak Ltd": ["we", "us", "our"], None: ["you"]},
+            'It is among <party|Oak LLC> and <party|Ash LLC> (each a "<alias|Borrower>") and '
+            '<party|Elm Bank> ("<alias|Bank>").',
+            {"Oak LLC": ["Borrower"], "Ash LLC": ["Borrower"], "Elm Bank": ["Bank"]},
         ),
         (
-            "LEASE\n\nLandlord: Oak Estates LLC\n\nTenant: Ann Lee\n\n1. Rent. Tenant shall pay.",
+            'It is between <party|Oak Ltd> ("<alias|we>", "<alias|us>") and [***] ("<alias|you>").',
+            {"Oak Ltd": ["we", "us"], None: ["you"]},
+        ),
+        (
+            "LEASE\n\n<alias|Landlord>: <party|Oak Estates LLC>\n\n<alias|Tenant>: <party|Ann Lee>",
             {"Oak Estates LLC": ["Landlord"], "Ann Lee": ["Tenant"]},
         ),
         (
-            'Oak, Inc., a Texas corporation (the "Company"), hereby '
-            'engages Ann Lee ("Consultant").',
-            {"Oak, Inc.": ["Company"], "Ann Lee": ["Consultant"]},
-        ),
-        (
-            "This Agreement is between Oak Ltd, hereinafter referred to as the 'Licensor', and Elm "
-            'Pty Ltd, hereinafter called "Licensee".',
-            {"Oak Ltd": ["Licensor"], "Elm Pty Ltd": ["Licensee"]},
-        ),
-        (
-            "SUPPLY AGREEMENT between OAK LTD and ELM INC.\n\nTABLE OF CONTENTS\n\n"
-            'This Agreement is made between Oak Ltd ("Seller") and Elm Inc. ("Buyer").',
+            "AGREEMENT between <party|OAK LTD> and <party|ELM INC.>\n\nIt is made between "
+            '<party|Oak Ltd> ("<alias|Seller>") and <party|Elm Inc.> ("<alias|Buyer>").',
             {"Oak Ltd": ["Seller"], "Elm Inc.": ["Buyer"]},
         ),
         (
-            "The undersigned agree to file jointly.\n\nOAK FUND "
-            "LP\nBy: /s/ Ann Lee\nTitle: Director"
-            "\n\nELM CAPITAL LLC\nBy: /s/ Bo Ray",
-            {"OAK FUND LP": [], "ELM CAPITAL LLC": []},
+            "The undersigned agree to file jointly.\n\n<party|OAK FUND LP>\nBy: /s/ Ann Lee\n\n"
+            "<party|OAK FUND LP II>\nBy: /s/ Bo Ray",
+            {"OAK FUND LP": [], "OAK FUND LP II": []},
         ),
         (
-            'This Agreement is between Oak Ltd and Elm Ltd ("the Buyer").\n\n1. Definitions. '
-            '"Supplier" means Oak Ltd and its successors. "Carrier" means Ash Haulage Ltd.',
+            'It is between <party|Oak Ltd> ("<alias|Landlord>") and the signer ("<alias|Tenant>"). '
+            f"{'Rent is due. ' * 20}\n\nTENANT: <party|Elm Inc.>\nBy: /s/ Bo Ray",
+            {"Oak Ltd": ["Landlord"], "Elm Inc.": ["Tenant"]},
+        ),
+        (
+            'It is between <party|Oak Ltd> and <party|Elm Ltd> ("the <alias|Buyer>").\n\n1. '
+            'Definitions. "Supplier" means Oak Ltd and its successors. "Carrier" means Ash Ltd. '
+            "Supplier shall deliver, and Carrier shall drive.",
             {"Oak Ltd": ["Supplier"], "Elm Ltd": ["Buyer"]},
         ),
         (
-            'Oak LLC, a Texas company (the "Maker"), promises to pay to the order of Elm LP '
-            '(the "Payee") the sum of $5.',
-            {"Oak LLC": ["Maker"], "Elm LP": ["Payee"]},
-        ),
-        (
-            'This Agreement is among Oak LLC (the "Borrower"); each of the lenders party hereto '
-            '(the "Lenders"); and Elm Bank, N.A., as agent (the "Agent").',
-            {"Oak LLC": ["Borrower"], None: ["Lenders"], "Elm Bank, N.A.": ["Agent"]},
+            "It is between <party=0.7|Oak> Mills <party=0.6|Trading>, Inc., "
+            "d/b/a <party=0.6|Acorn> "
+            '("<alias|Seller>"), and Elm <party=0.5|Bakeries> GmbH & Co. KG ("<alias|Buyer>"), '
+            "signing by <party=0.6|Bo Ray>. WHEREAS <party|Ash Ltd> makes flour.",
+            {"Oak Mills Trading, Inc.": ["Seller"], "Elm Bakeries GmbH & Co. KG": ["Buyer"]},
         ),
     ],
 )
@@ -127,8 +88,11 @@ def test_standard_terms_have_parties_without_names(read):
 
 
 OPENING = (
-    'This Agreement is among Oak Mills Ltd ("Borrower" or "we"), the Lenders party hereto, and Elm '
-    "Bank, N.A., as Administrative Agent. 1. Loans. Each Lender shall lend. "
+    'This Agreement is among <party|Oak Mills Ltd> ("<alias|Borrower>" or "<alias|we>"), the '
+    "Lenders party hereto, and <party|Elm Bank, N.A.>, as <alias|Administrative Agent>.\n\n"
+    '1. Definitions. "Loan Parties" means the Borrower and each Guarantor. "Servicer" means Elm '
+    'Bank, N.A., in its capacity as servicer. "Secured Parties" means the holders of the Notes. '
+    '"Account" means the Borrower\'s account.\n\n2. Loans. Each Lender shall lend. '
 )
 ALL = ["Oak Mills Ltd", "Lenders", "Elm Bank, N.A."]
 
@@ -151,6 +115,12 @@ ALL = ["Oak Mills Ltd", "Lenders", "Elm Bank, N.A."]
         ("Neither Party", ALL),
         ("the parties hereto", ALL),
         ("the Receiving Party", ALL),
+        ("The Loan Parties", ["Oak Mills Ltd"]),
+        ("No Loan Party", ["Oak Mills Ltd"]),
+        ("The Servicer", ["Elm Bank, N.A."]),
+        ("The Secured Parties", []),
+        ("The Credit Parties", []),
+        ("The Account", []),
         ("any third party", []),
         ("Borrower's insurer", []),
         ("Borrower Personnel", []),
@@ -160,7 +130,8 @@ ALL = ["Oak Mills Ltd", "Lenders", "Elm Bank, N.A."]
 )
 def test_whom_a_subject_binds(read, words, expected):
     doc = read(f"{OPENING}{words} shall act.")
-    subject = doc.char_span(len(OPENING), len(OPENING) + len(words))
+    end = doc.text.rindex(" shall")
+    subject = doc.char_span(end - len(words), end)
     assert [str(party) for party in bound_parties(subject)] == expected
 
 

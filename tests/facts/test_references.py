@@ -105,7 +105,8 @@ def test_a_section_knows_what_cites_it(read):
 
 def test_an_amendment_that_quotes_new_clauses(read):
     doc = read(
-        "AMENDMENT NO. 1\n\n1. Section 2 is amended to read: This Agreement ends under Section 1."
+        "<amends|AMENDMENT NO. 1>\n\n"
+        "1. <change|Section 2 is amended to read:> This Agreement ends under Section 1."
     )
     assert references(doc) == ["external", "external"]
 

@@ -97,30 +97,30 @@ def test_hard_wraps_and_curly_quotes_change_nothing(read, supply_text):
         assert found[field] == clean[field]
 
 
-def test_an_edited_group_is_reported(read, supply_text):
+def test_an_edited_group_is_reported(read, make_pipeline, supply_text):
     doc = read(supply_text)
     doc.spans["party_aliases"] = list(doc.spans["party_aliases"])[1:]
     with pytest.raises(AnnotationError, match="do not match"):
         _ = doc._.parties
-    assert len(read(doc)._.parties) == 2
+    assert len(make_pipeline()(doc)._.parties) == 2
 
 
 @pytest.mark.parametrize("text", ["", " \n", "Hello."])
-def test_a_text_without_facts(read, text):
-    for doc in (read(text), read.make_doc(text)):
+def test_a_text_without_facts(read, make_pipeline, text):
+    for doc in (read(text), make_pipeline().make_doc(text)):
         assert doc._.parties == doc._.definitions == doc._.references == []
         assert doc._.term.expires == (None, None, False)
 
 
-def test_the_component_names_what_it_lacks(read, make_reader):
+def test_the_component_names_what_it_lacks(make_pipeline):
     with pytest.raises(AnnotationError, match="after contract_sections"):
-        read("Text.", disable=["contract_sections"])
+        make_pipeline()("Text.", disable=["contract_sections"])
     with pytest.raises(LegalCoreError, match="Unknown calendar"):
-        make_reader(calendar="Atlantis")
+        make_pipeline(calendar="Atlantis")
 
 
-def test_settings_survive_saving(make_reader, tmp_path):
-    make_reader(calendar="US", day_first=True).to_disk(tmp_path)
+def test_settings_survive_saving(make_pipeline, tmp_path):
+    make_pipeline(calendar="US", day_first=True).to_disk(tmp_path)
     component = spacy.load(tmp_path).get_pipe("contract_facts")
     assert (component.calendar, component.day_first) == ("US", True)
 
@@ -129,22 +129,33 @@ PIECES = [
     *("This Agreement", "is made", "between", "and", "Oak Ltd", '("Seller")', '"', "(", ")", "."),
     *("\n\n", "1.", "(a)", "Section", "Exhibit A", "of", "to", "this", "means", "Definitions", ":"),
     *("Effective Date", "May 1, 2027", "[***]", "two years", "shall continue for", "renews", "---"),
-    *(
-        "unless",
-        "30 days' notice",
-        "By:",
-        "Date:",
-        "from the",
-        "§",
-        "İ",
-        "²",
-        "0",
-        "first anniversary",
-    ),
+    *("unless", "30 days' notice", "By:", "Date:", "from the", "§", "İ", "²", "0", "\t", "'"),
+    *("first anniversary", "Maturity Date", "the later of", "31 December 9999", "$5"),
 ]
+LABELS = [
+    *(
+        "term",
+        "perpetual",
+        "open_end",
+        "renews_automatically",
+        "renews_by_option",
+        "amends",
+        "change",
+    ),
+    *("anniversary_exit", "governing_law", "party", "alias", "signed", "start", "end", "length"),
+    *("renewal", "notice", "running_notice", "law", "cap", "amended", "deleted"),
+]
+WORDS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=3).map(" ".join)
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=60), st.integers(0, 60))
+def marked(words):
+    return st.builds("<{}|{}>".format, st.sampled_from(LABELS), words)
+
+
+CLAUSES = st.lists(WORDS | marked(WORDS), min_size=1, max_size=5).map(" ".join)
+
+
+@given(st.lists(CLAUSES | marked(CLAUSES), max_size=12), st.integers(0, 60))
 def test_any_text_gives_facts_that_can_be_read_and_cut(read, pieces, start):
     doc = read(" ".join(pieces))
     fields = fact_fields(doc)
@@ -155,6 +166,7 @@ def test_any_text_gives_facts_that_can_be_read_and_cut(read, pieces, start):
         assert len(slice_doc(doc[start:])._.references) <= len(doc._.references)
 
 
-def test_facts_come_back_from_other_processes(read, supply_text):
-    for doc in read.pipe([supply_text] * 2, n_process=2, batch_size=1):
-        assert fact_fields(doc) == fact_fields(read(supply_text))
+def test_facts_come_back_from_other_processes(read, make_pipeline, supply_text):
+    first = read(supply_text)
+    for doc in make_pipeline().pipe([first] * 2, n_process=2, batch_size=1):
+        assert fact_fields(doc) == fact_fields(first)

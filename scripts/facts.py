@@ -1,6 +1,5 @@
-"""Score parties and the term against the answers that CUAD's lawyers gave."""
+"""Score the parties, the term and the governing law."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -9,25 +8,24 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import spacy
+import srsly
+from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..errors import FormatError, LegalCoreError
-from ..facts.party_names import LEGAL_FORM
-from ..quantities.dates import parse_date
-from ..quantities.periods import Period, find_periods
+from spacy_legalcore.quantities.dates import parse_date
+from spacy_legalcore.quantities.periods import Period, find_periods
+from spacy_legalcore.readers import read_contract
+from spacy_legalcore.training.contracts import split_of
 
 RESAMPLES = 2000
 
 _REMARK = re.compile(r"[\"“”]|\b(?:together|collectively|individually|referred|[Ee]ach)\b")
+_LEGAL_FORM = (
+    r"(?:inc|corp|ltd|limited|l\.?l\.?c|l\.?p|plc|gmbh|company|corporation|co|n\.?a|s\.?a)\b"
+)
 
 Interval = tuple[float, float, float]
-
-
-class Answers(NamedTuple):
-    """One contract, and its line of the answers file."""
-
-    text: str
-    fields: dict[str, Any]
 
 
 class Count(NamedTuple):
@@ -44,29 +42,16 @@ class Score(NamedTuple):
     recall: Interval
 
 
-def filer_hash(name: str) -> int:
-    """A number for the company that filed a contract, so that related contracts stay together."""
-    filer = re.sub(r"[^a-z0-9]", "", re.split(r"_| - ", name.lower())[0])[:8]
-    return int(hashlib.sha256(filer.encode()).hexdigest(), 16)
-
-
-def is_held_out(name: str) -> bool:
-    return filer_hash(name) % 10 < 3
-
-
-def read_answers(path: Path, folder: Path, *, held_out: bool) -> Iterator[Answers]:
-    """The development contracts, or the held-out ones. Their texts lie anywhere under `folder`."""
+def read_answers(folder: Path, split: str) -> Iterator[tuple[Path, dict[str, Any]]]:
+    """Each contract's file, and its lines of facts.jsonl and clauses.jsonl as one."""
     files = {file.name: file for file in folder.rglob("*.txt")}
-    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
-        try:
-            fields = json.loads(line)
-            name = fields["contract"]
-        except (ValueError, KeyError, TypeError):
-            raise FormatError('Expected a JSON object with "contract".', path, number) from None
-        if is_held_out(name) == held_out:
-            if name not in files:
-                raise FormatError(f"{name} is not under {folder}.", path, number)
-            yield Answers(files[name].read_text(encoding="utf-8"), fields)
+    answers: dict[str, dict[str, Any]] = {}
+    for name in ("facts.jsonl", "clauses.jsonl"):
+        for fields in map(json.loads, (folder / name).read_text(encoding="utf-8").splitlines()):
+            answers.setdefault(fields["contract"], {}).update(fields)
+    for name, fields in answers.items():
+        if split_of(name) == split:
+            yield files[name], fields
 
 
 def count_contract(doc: Doc, answers: dict[str, Any]) -> dict[str, Count]:
@@ -78,14 +63,21 @@ def count_contract(doc: Doc, answers: dict[str, Any]) -> dict[str, Count]:
         "expires": _count_date(term.expires.value, answers["expires"] or "", tolerance=1),
         "renewal": _count_period(term.renewal.value, answers["renewal"] or ""),
         "notice": _count_period(term.notice.value, answers["notice"] or ""),
+        "governing_law": _count_law(doc._.governing_law.value, answers["governing_law"] or ""),
+    }
+
+
+def count_calendar(doc: Doc, labels: dict[str, Any]) -> dict[str, Count]:
+    """The two days that reach a calendar. Drafters count a term's last day in two ways."""
+    return {
+        field: _count_date(getattr(doc._.term, field).value, labels[field] or "", tolerance=1)
+        for field in ("expires", "notice_by")
     }
 
 
 def pool_scores(contracts: Sequence[dict[str, Count]]) -> dict[str, Score]:
     """Precision and recall of each field, with 95% intervals from resampling contracts."""
     n = len(contracts)
-    if not n:
-        raise LegalCoreError("There is no contract to score.")
     draws = np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), RESAMPLES)
     weights = np.vstack([np.ones(n), draws])
     scores = {}
@@ -111,7 +103,7 @@ def party_names(answer: str) -> set[str]:
 
 
 def _name_key(name: str) -> str:
-    name = re.sub(rf"\([^()]*\)|^the |[ ,]{LEGAL_FORM}", " ", " ".join(name.split()), flags=re.I)
+    name = re.sub(rf"\([^()]*\)|^the |[ ,]{_LEGAL_FORM}", " ", " ".join(name.split()), flags=re.I)
     return re.sub(r"[\W_]", "", name.lower())
 
 
@@ -151,3 +143,37 @@ def _interval(right: np.ndarray, total: np.ndarray) -> Interval:
     shares = right / np.maximum(total, 1)
     low, high = np.percentile(shares[1:], [2.5, 97.5])
     return float(shares[0]), float(low), float(high)
+
+
+def _count_law(found: str | None, answer: str) -> Count:
+    """Right if it is one of the lawyers' places, or holds one, as "England and Wales" does."""
+    given = [place for part in re.split("[;,]", answer) if (place := _name_key(part))]
+    key = _name_key(found or "")
+    is_right = bool(key) and any(key in place or place in key for place in given)
+    return Count(int(is_right), int(bool(key)), int(bool(given)))
+
+
+def print_scores(contracts: Sequence[dict[str, Count]]) -> None:
+    print(f"{len(contracts)} contracts, with 95% intervals\n")
+    print("| Field | Answers | Precision | Recall |\n|---|---|---|---|")
+    for field, (given, *shares) in pool_scores(contracts).items():
+        cells = ["{:.0f} ({:.0f}-{:.0f})".format(*(100 * x for x in own)) for own in shares]
+        print(f"| {field} | {given} | {' | '.join(cells)} |")
+
+
+def facts(folder: Path, split: str = "dev", model: str = "en_legalcore") -> None:
+    """Score against the answers of CUAD's lawyers, in a folder with those and the contracts."""
+    nlp = spacy.load(model)
+    answers = read_answers(folder, split)
+    print_scores([count_contract(process(nlp, path), own) for path, own in answers])
+
+
+def fact_calendar(labels: Path, folder: Path, model: str = "en_legalcore") -> None:
+    """Score the expiry and the last day for notice of the contracts in LABELS."""
+    nlp, files = spacy.load(model), {file.name: file for file in folder.rglob("*.txt")}
+    rows: Any = srsly.read_jsonl(labels)
+    print_scores([count_calendar(process(nlp, files[row["contract"]]), row) for row in rows])
+
+
+def process(nlp: Language, path: Path) -> Doc:
+    return nlp(read_contract(path).to_doc(nlp))

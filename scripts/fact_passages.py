@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import spacy
 from spacy.tokens import Doc
 
-from ..errors import FormatError
-from ..facts.term_uses import term_key
-from .facts import Answers, Count
+from spacy_legalcore import FormatError
+from spacy_legalcore.facts.term_uses import term_key
+
+from .facts import Count, print_scores
 
 
-def read_passages(path: Path, folder: Path) -> Iterator[Answers]:
+def read_passages(path: Path, folder: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each labelled passage, with the text of its whole contract."""
     files = {file.name: file for file in folder.rglob("*.txt")}
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
@@ -23,7 +25,7 @@ def read_passages(path: Path, folder: Path) -> Iterator[Answers]:
         text = files[fields["file"]].read_text(encoding="utf-8")
         if hashlib.sha256(text.encode()).hexdigest() != fields["sha256"]:
             raise FormatError(f"{fields['file']} is not the text that was labelled.", path, number)
-        yield Answers(text, fields)
+        yield text, fields
 
 
 def count_passage(doc: Doc, labels: dict[str, Any]) -> dict[str, Count]:
@@ -59,3 +61,9 @@ def _count_references(doc: Doc, labels: dict[str, Any]) -> Count:
         for span, sections, status in found
     )
     return Count(right, len(found), len(labels["references"]))
+
+
+def fact_passages(labels: Path, folder: Path, model: str = "en_legalcore") -> None:
+    """Score the defined terms and references of the passages in LABELS."""
+    nlp = spacy.load(model)
+    print_scores([count_passage(nlp(text), own) for text, own in read_passages(labels, folder)])

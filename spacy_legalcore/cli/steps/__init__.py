@@ -1,1 +1,0 @@
-"""The steps that train, score and package a pipeline."""

@@ -1,0 +1,57 @@
+"""Whole names, from tags that may stop short, run on or come in pieces."""
+
+import re
+
+from .tags import Tag
+from .text import ContractText
+
+_FORM = (
+    r"(?:(?i:inc|incorporated|corp|corporation|co|ltd|limited|l\.?l\.?[cp]|l\.?p|plc|gmbh)"
+    r"|N\.?[AV]|S\.?A|B\.?V|AG|KG)\b\.?"
+)
+_STARTS_WITH_FORM = re.compile(rf"[) ]*{_FORM}")
+_ENDS_WITH_FORM = re.compile(rf"\b{_FORM}$")
+_REST = re.compile(rf"(?:(?:,| &)? {_FORM})*")
+_INSIDE = re.compile(r"[ '(-]?(?:[A-Z][\w-]* ?){0,2}")
+_FIRST_WORDS = re.compile(r"(?:\b(?:between|and|among)|[:)]) ((?:[A-Z][a-z]\w* ){1,2})$")
+_CORE = re.compile(r"(?:[a-z ]+, |\(?\w\) )?(.*?)(?:,? (?:and|[df]|/))?", re.DOTALL)
+_OTHER_NAME = re.compile(r"\b[adf]/?[bk]/?a\W*$", re.IGNORECASE)
+_DESCRIBED = re.compile(r",? ?\(|, (?:an?|as) ")
+_SURE = 0.85
+
+
+def whole_names(contract: ContractText, tags: list[Tag]) -> list[Tag]:
+    """A doubtful name needs a legal form, or a description or short name after it."""
+    text, names = contract.text, []
+    for tag in _joined(contract, tags):
+        core, rest = _CORE.fullmatch(text, *tag.extent), _REST.match(text, tag.end)
+        assert core and rest
+        start, end = core.start(1), rest.end() if rest[0] else core.end(1)
+        if first := _FIRST_WORDS.search(text, max(start - 50, 0), start):
+            start = first.start(1)
+        name = text[start:end]
+        is_likely = (
+            tag.score >= _SURE or _ENDS_WITH_FORM.search(name) or _DESCRIBED.match(text, end)
+        )
+        is_part = name.islower() or _REST.fullmatch(f" {name.lstrip(') ,')}")
+        if is_likely and not is_part and not _OTHER_NAME.search(contract.before(start, 10)):
+            names.append(tag._replace(start=start, end=end))
+    return names
+
+
+def _joined(contract: ContractText, tags: list[Tag]) -> list[Tag]:
+    joined: list[Tag] = []
+    for tag in tags:
+        if joined and _goes_on(contract.text, joined[-1], tag):
+            joined[-1] = joined[-1]._replace(end=tag.end, score=max(joined[-1].score, tag.score))
+        else:
+            joined.append(tag)
+    return joined
+
+
+def _goes_on(text: str, first: Tag, second: Tag) -> bool:
+    gap, words = text[first.end : second.start], text[first.start : first.end]
+    if _STARTS_WITH_FORM.match(text, second.start):
+        return _INSIDE.fullmatch(gap.lstrip(",.")) is not None
+    is_whole = _ENDS_WITH_FORM.search(words) or words.endswith((" and", ","))
+    return not is_whole and _INSIDE.fullmatch(gap) is not None
