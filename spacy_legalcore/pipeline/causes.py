@@ -248,14 +248,18 @@ def _no_lessons(doc: Doc) -> WeakKeyDictionary[Words, tuple]:
 
 
 def _citations(doc: Doc, words: Words) -> Ints:
-    """Resolved here, since contract_facts runs later, and not at all in training."""
+    """Resolved here, since contract_facts does not run in training."""
     # Every Language() imports this module, and the finders compile many patterns.
+    from ..facts.citations import find_citations
     from ..facts.references import find_references
+    from ..facts.section_index import SectionIndex
     from ..facts.text import ContractText
 
+    contract = ContractText(doc)
+    citations, headings = find_citations(contract)
     rows = [
         (words.from_characters(*entry.head[:2])[0], *words.from_characters(*section[:2]))
-        for entry in find_references(ContractText(doc))
+        for entry in find_references(SectionIndex(contract, citations), citations, headings, [])
         for section in entry.parts[0]
     ]
     return numpy.array(rows, dtype=numpy.int64).reshape(-1, 3)
