@@ -11,6 +11,7 @@ _OPENS_PHRASE = (PREPOSITIONS | RELATIVES | SUBORDINATORS | JOINERS | MODALS) - 
 _OPENS_PHRASE |= word_set("including then the a an is are")
 _BOUND_PAIRS = {("time", "to"), ("order", "to"), ("order", "for"), ("forth", "in"), ("based", "on")}
 _BOUND_PAIRS |= {(noun, "(") for noun in ("once", "clause", "clauses", "paragraph", "section")}
+_LINKS = word_set("be have the right to required entitled permitted obliged obligated")
 _LONGEST = 40
 
 
@@ -38,6 +39,8 @@ def finish_phrases(words: Wording, row: Row, triggers: Container[int]) -> Row:
 
     action = finish(row.action) or row.action
     action = range(min(action.start, row.trigger.start), max(action.stop, row.trigger.stop))
+    if row.modality in ("obligation", "permission"):
+        action = _with_only(words, action)
     return row._replace(
         action=action, conditions=finished(row.conditions), times=finished(row.times)
     )
@@ -47,6 +50,15 @@ def without_dangling(words: Wording, part: range) -> range:
     while part and _dangles(words, part):
         part = range(part.start, words.trimmed(part[:-1]).stop if len(part) > 1 else part.start)
     return part
+
+
+def _with_only(words: Wording, action: range) -> range:
+    """Without its "only", "shall only sell to doctors" would be a duty to sell."""
+    i = action.start - 1
+    while words[i] in _LINKS:
+        i -= 1
+    follows_modal = words[i - 1] in MODALS | _LINKS | {"can", "is", "are"}
+    return range(i, action.stop) if follows_modal and words[i] in ("only", "solely") else action
 
 
 def _is_open(words: Wording, stop: int) -> bool:

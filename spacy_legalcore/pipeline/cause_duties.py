@@ -13,6 +13,17 @@ from ..quantities.notices import read_notice
 _ENDS = re.compile(r"(?i)\b(?:terminat|cancel|resci|resign|dismiss|discharg|withdraw|revok|end\b)")
 _NEW_CLAUSE = re.compile(r"(?i);|\b(?:provided|but|however|and\s+(?:if|upon|in\s+the\s+event))\b")
 _IN_LIST = re.compile(r":|\((?:a|i|1)\)")
+_FOR_CAUSE = re.compile(r"(?i)\bfor\W+(?:(?:good|just)\s+)?cause\b")
+_NO_CAUSE = re.compile(
+    r"(?i)\bwithout\W+(?:\w+\W+){0,2}(?:cause|reason)|\b(?:any|no)\s+(?:other\s+)?(?:reason|cause)"
+    r"|\bconvenience|\bat[\s-]+will\b|\b(?:than|not|except)\s+for\W+cause|\bcause\W+or\s+"
+    r"(?:otherwise|not|without)\b"
+)
+_DURING_AND_AFTER = re.compile(
+    r"(?i)\b(?:during|throughout|for(?=\s+the\s+(?:term|duration)\b))\s[^;.]{0,80}?\b(?:and|or)\W+"
+    r"(?:(?:for|during|at\s+(?:all|any)\s+times?)\s[^;.,]{0,60}?)?"
+    r"(?P<after>thereafter|(?:after|following)\s+(?:\w+\s+){0,3}\w+)"
+)
 # Past this, a sentence is a table or a text without full stops, and only near duties are meant.
 _MOST = 12
 
@@ -35,6 +46,18 @@ def effects_among(duties: Sequence[Duty], event: Span) -> list[Duty]:
     return chosen or [duty for duty in duties if holds(duty.action)] or duties[:1]
 
 
+def only_prolongs(event: Span, kind: str) -> bool:
+    """Whether an end sets nothing off, as in "during the Term and for five years thereafter"."""
+    if kind not in ("termination", "expiry"):
+        return False
+    lead = event.doc[max(event.start - 50, 0) : event.end]
+    start, end = event.start_char - lead.start_char, event.end_char - lead.start_char
+    return any(
+        match.start() <= start < match.end() and match.start("after") < end
+        for match in _DURING_AND_AFTER.finditer(lead.text)
+    )
+
+
 def sources_among(duties: Sequence[Duty], event: Span, kind: str) -> list[Duty]:
     """Of the duties in a sentence that provides for an event, those that do."""
     if kind == "termination":
@@ -52,6 +75,10 @@ def find_rights(
 ) -> list[TerminationRight]:
     """grounds: Those that the sentence gives, with their scores."""
     ending = _ending(duties)[:_MOST]
+    is_for_cause = _FOR_CAUSE.search(sentence.text) and not _NO_CAUSE.search(sentence.text)
+    if is_for_cause and "convenience" in grounds:
+        others = {ground: score for ground, score in grounds.items() if ground != "convenience"}
+        grounds = others or {"breach": grounds["convenience"]}
     rights = []
     for ground, score in grounds.items():
         # Where a sentence gives two rights, the one without a condition needs no reason.

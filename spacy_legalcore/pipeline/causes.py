@@ -29,7 +29,7 @@ from ..models.lexicon import look_up
 from ..models.shims import to_tensor
 from ..models.threads import limit_worker_threads, one_thread_each
 from ..models.words import Ints, Words, shared_words
-from .cause_duties import effects_among, find_rights, sources_among
+from .cause_duties import effects_among, find_rights, only_prolongs, sources_among
 from .head import LISTENER, HeadPipe
 
 # "In that case" may point this many words back. Words outside the sentence need twice the score.
@@ -150,6 +150,8 @@ class EventCauses(HeadPipe):
             span, kind = sentences.span(event.start, event.end), EVENT_TYPES[event.type]
             while len(span) > 1 and (span[-1].lower_ in _DANGLING or span[-1].is_space):
                 span = span[:-1]
+            if only_prolongs(span, kind):
+                continue
             own = (sentences.duties.get(sentence, []) for sentence in provided[i])
             sources = [duty for duties in own for duty in sources_among(duties, span, kind)]
             effects = effects_among(sentences.duties[event.sentence], span)

@@ -31,6 +31,23 @@ from .head import HeadPipe
 ABSENT = "absent"
 
 
+def distinct_readings(readings: list[tuple[float, Reading]]) -> list[tuple[float, Reading]]:
+    """The surest reading of each action, in the order of their triggers."""
+
+    def is_rival(one: Reading, other: Reading) -> bool:
+        # Two verbs of one action are one duty, and a party's words have one sense.
+        is_nested = one.trigger[0] in range(*other.action) or other.trigger[0] in range(*one.action)
+        is_contrary = one.modality != other.modality and one.party == other.party
+        return one.action == other.action or is_nested and is_contrary
+
+    by_end: dict[int, list[tuple[float, Reading]]] = {}
+    for score, reading in sorted(readings, key=lambda own: -own[0]):
+        kept = by_end.setdefault(reading.action[1], [])
+        if not any(is_rival(reading, other) for _, other in kept):
+            kept.append((score, reading))
+    return sorted((own for kept in by_end.values() for own in kept), key=lambda own: own[1].trigger)
+
+
 class TrainedDuties(HeadPipe):
     """Reads whole duties."""
 
@@ -79,13 +96,8 @@ class TrainedDuties(HeadPipe):
         def span(bounds: Range) -> Span:
             return doc[words.tokens[bounds[0]] : words.last_tokens[bounds[1] - 1] + 1]
 
-        # Two verbs of one action are one duty.
-        by_action: dict[Range, tuple[float, Reading]] = {}
-        for score, reading in self._readings(doc, words):
-            if score > by_action.get(reading.action, (0.0,))[0]:
-                by_action[reading.action] = score, reading
         weighed = []
-        for score, reading in sorted(by_action.values(), key=lambda own: own[1].trigger):
+        for score, reading in distinct_readings(self._readings(doc, words)):
             modality, party, action = reading.certainties
             evidence = Evidence(score, modality, party, action, reading.party is not None)
             duty = Duty(

@@ -6,7 +6,12 @@ import pytest
 from spacy_legalcore import Duty
 from spacy_legalcore.models.cause_pairs import LABELS, TERMINATION, Candidates, Event
 from spacy_legalcore.models.words import Words
-from spacy_legalcore.pipeline.cause_duties import effects_among, find_rights, sources_among
+from spacy_legalcore.pipeline.cause_duties import (
+    effects_among,
+    find_rights,
+    only_prolongs,
+    sources_among,
+)
 from spacy_legalcore.pipeline.causes import _citations
 from spacy_legalcore.quantities.notices import read_notice
 from spacy_legalcore.quantities.periods import Period
@@ -122,3 +127,35 @@ def test_two_rights_in_a_sentence_keep_their_own_grounds(outliner, find):
 def test_notice(words, ground, is_sole, days):
     found = read_notice(f"Buyer may terminate {words}.", ground, is_sole=is_sole)
     assert found == (days and Period(days, "day"))
+
+
+@pytest.mark.parametrize(
+    ("words", "ground"),
+    [
+        ("for Cause at any time on written notice", "breach"),
+        ("for cause or without cause", "convenience"),
+        ("for cause or for any other reason", "convenience"),
+        ("other than for cause", "convenience"),
+        ("at any time", "convenience"),
+    ],
+)
+def test_for_cause_is_not_for_convenience(outliner, find, words, ground):
+    doc = outliner(f"Buyer may terminate {words}.")
+    duties = duties_of(doc, find, ("terminate", "permission"))
+    assert [own.ground for own in find_rights(duties, doc[:], {"convenience": 1})] == [ground]
+
+
+@pytest.mark.parametrize(
+    ("words", "event", "expected"),
+    [
+        ("During the Term and for a period of five years thereafter", "thereafter", True),
+        ("During the Term and for two years after its termination", "termination", True),
+        ("During and after the Term", "after the Term", True),
+        ("For two years after termination", "termination", False),
+        ("If Seller defaults during the Term and Buyer terminates", "terminates", False),
+        ("During the Term and thereafter, upon termination of an Order", "termination", False),
+    ],
+)
+def test_an_end_does_not_set_off_what_already_holds(outliner, find, words, event, expected):
+    doc = outliner(f"{words}, Buyer shall keep the plans secret.")
+    assert only_prolongs(find(doc, event), "termination") == expected

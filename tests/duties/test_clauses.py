@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_legalcore import Duty
+from spacy_legalcore.annotations.wording import word_duty
 from spacy_legalcore.clauses import complete_duties
 
 
@@ -145,3 +146,20 @@ def test_any_parts_are_completed_without_an_error(with_duties, words, data):
         assert not any(taken & {*qualifier} for qualifier in duty.qualifiers)
         for other in whole:
             assert (other.trigger in duty.alternatives) == (duty.trigger in other.alternatives)
+
+
+@pytest.mark.parametrize(
+    ("words", "action", "expected"),
+    [
+        ("shall only sell to tailors", "*sell* to tailors", "must only sell to tailors"),
+        ("shall be solely liable for dye", "*liable* for dye", "must be solely liable for dye"),
+        ("shall only be paid in cash", "*paid* in cash", "must only be paid in cash"),
+        ("shall not only dye but also cut", "*dye*", "must dye"),
+    ],
+)
+def test_an_action_keeps_its_only(complete, words, action, expected):
+    text = f"Mill {words}."
+    (duty,) = complete(text, {"action": action, "party": "Mill"})
+    bounds = duty.action.start_char, duty.action.end_char
+    row = word_duty(text, duty.modality, duty.trigger.start_char, bounds, (0, 4))
+    assert str(row) == f"Mill {expected}"
