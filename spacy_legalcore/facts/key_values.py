@@ -35,6 +35,7 @@ _PLACES = {
 }
 _TITLE = re.compile(r"(?:the )?(?:(?:state|commonwealth|province) of )?(.+)", re.I | re.S)
 _REST_OF_NAME = re.compile(r"(?: (?:and Wales|AND WALES|[A-Z][a-z]+(?<!Law)(?<!Laws)\b))?")
+_LIABLE = re.compile(r"liab|damages|indemni", re.IGNORECASE)
 _OR_ANOTHER = re.compile(
     r"\b(?:greater|greatest|higher|lesser|lower|larger|less) of\b|whichever", re.I
 )
@@ -79,7 +80,13 @@ def _law(contract: ContractText, tags: Tags) -> tuple[Extent, str] | None:
 
 def _cap(contract: ContractText, tags: Tags) -> tuple[Extent, str] | None:
     """Several sums, or "the greater of" a sum and something else, settle no one cap."""
-    caps = contract.in_body(tags.get("cap"))
+    caps = contract.in_body(
+        [
+            tag
+            for tag in tags.get("cap")
+            if _LIABLE.search(contract.text, *contract.sentence_at(tag.start))
+        ]
+    )
     if not caps:
         return None
     meanings = infer_currencies(contract.text)

@@ -112,7 +112,8 @@ def _length(dates: KeyDates, tags: Tags, clause: Tag, first: Value | None) -> Va
 
 def _notice(dates: KeyDates, tags: list[Tag]) -> Value | None:
     """Of "not more than 120 nor less than 90 days", the second. Of several, the longest."""
-    found = [dates.period(tag.extent) for tag in tags]
+    best = max((tag.score for tag in tags), default=0)
+    found = [dates.period(tag.extent) for tag in tags if tag.score > best - _MARGIN]
     least = [
         own for own in found if not _EARLIEST.search(dates.contract.before(own.source.start, 16))
     ]

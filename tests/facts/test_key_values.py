@@ -35,3 +35,7 @@ def test_the_cap(read, words, expected):
     cap = read(f"1. Liability. Oak's liability is limited to {words}.")._.liability_cap
     assert cap[:2] == expected
     assert cap.source is not None
+
+
+def test_a_sum_that_limits_no_liability_is_no_cap(read):
+    assert read("In return for <cap|$25>, the parties agree.")._.liability_cap.source is None

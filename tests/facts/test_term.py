@@ -169,6 +169,11 @@ def test_a_contract_without_an_end(read):
             "<renews_by_agreement|It renews for <renewal|one year> if both sign.>",
             ("agreement", "P1Y", None, None),
         ),
+        (
+            "<renews_automatically|It renews for <notice=0.6|one year> unless a party objects "
+            "<notice|30 days> before the end of the term.>",
+            ("automatic", None, "P30D", "2029-01-29"),
+        ),
         ("<never_renews|It does not renew.>", ("none", None, None, None)),
         ("", (None, None, None, None)),
         (
