@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy
 from spacy.tokens import Doc
+from spacy.training import Example
 
 from spacy_legalcore.annotations.duties import get_duties
+from spacy_legalcore.scoring.causes import MEASURES, score_causes
 from spacy_legalcore.scoring.clauses import tally_clauses
 from spacy_legalcore.scoring.duties import is_whole_row_right, match_duties
 from spacy_legalcore.scoring.metrics import prf
 from spacy_legalcore.training.contracts import docs_path, read_docs
-from spacy_legalcore.training.labels import DUTIES, KEY_CLAUSES, LINKS
+from spacy_legalcore.training.labels import CHAINS, DUTIES, KEY_CLAUSES, LINKS
 
 from ..evaluation.duty_tables import duty_table, percent, render_duty_table
 from ..evaluation.markdown import render_table
@@ -29,11 +31,11 @@ Pairs = list[tuple[Doc, Doc]]
 def score_passages(read: Reading, corpus: Path, split: str) -> dict[str, Any]:
     """Links are scored with the mentions given, and the rest end to end."""
 
-    def pairs(kind: str, head: str) -> Pairs:
+    def pairs(kind: str, *heads: str) -> Pairs:
         found = []
-        if head in read.nlp.pipe_names:
+        if set(heads) <= set(read.nlp.pipe_names):
             for reference in read_docs(docs_path(corpus, kind, split), read.nlp.vocab):
-                doc = read(reference, [head, "event_cleaner"], given=kind == LINKS)
+                doc = read(reference, [*heads, "event_cleaner"], given=kind == LINKS)
                 found.append((reference, doc))
         return found
 
@@ -42,6 +44,8 @@ def score_passages(read: Reading, corpus: Path, split: str) -> dict[str, Any]:
         scores["links"] = evaluate_pairs(links)["all"]
     if duties := pairs(DUTIES, "event_duties"):
         scores["duties"], scores["duty_scores"] = duty_table(duties), _by_score(duties)
+    if chains := pairs(CHAINS, "event_duties", "event_causes"):
+        scores["causes"] = score_causes(Example(found, gold) for gold, found in chains)
     if clauses := pairs(KEY_CLAUSES, KEY_CLAUSES):
         withheld = read.nlp.get_pipe_config(KEY_CLAUSES)["thresholds"]
         scores["key_clauses"] = _by_kind(clauses, {k for k in withheld if withheld[k] is None})
@@ -87,6 +91,10 @@ def _by_kind(pairs: Pairs, withheld: set[str]) -> dict[str, Any]:
     }
 
 
+def _share(value: float | None) -> str:
+    return "none" if value is None else f"{100 * value:.1f}"
+
+
 def render_passage_scores(scores: dict[str, Any]) -> str:
     page = ""
     if links := scores.get("links"):
@@ -97,6 +105,10 @@ def render_passage_scores(scores: dict[str, Any]) -> str:
     if duties := scores.get("duties"):
         page += f"\n\n## Model-labelled duties\n\n{render_duty_table({'pipeline': duties})}\n"
         page += render_table(["Score", "Rows", "Mean", "Wholly right"], scores["duty_scores"])
+    if causes := scores.get("causes"):
+        rows = ([name, *(_share(causes[f"{name}_{own}"]) for own in "prf")] for name in MEASURES)
+        page += "\n\n## Model-labelled causes\n\n"
+        page += render_table(["Measure", "Precision", "Recall", "F1"], rows)
     if clauses := scores.get("key_clauses"):
         page += f"\n\n## Key clauses in {clauses['contracts']} contracts\n\n"
         page += f"Mean F1 of the twelve intake kinds: {percent(clauses['intake_f1'])}\n\n"
