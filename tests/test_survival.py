@@ -27,15 +27,16 @@ def words(doc):
     return [(span.text, span._.event_score, span._.link_score) for span in doc.spans["events"]]
 
 
-def test_events_clusters_and_sections(doc):
+def test_events_clusters_and_sections(nlp):
+    doc = nlp("3. Fees. Buyer shall pay the price within 30 days. Such payment is final.")
     pay = next(span for span in doc.spans["events"] if span.text == "pay")
     assert [span.text for span in pay._.event_cluster][:2] == ["pay", "payment"]
     payment = pay._.event_cluster[1]
     assert payment._.antecedent == pay
     assert 0.5 < pay._.event_score <= 1
     assert 0.3 < payment._.link_score <= 1
-    assert (pay._.section.label_, pay._.section._.section_title.text) == ("3.1", "Payment")
-    assert (pay._.modality, pay._.party.text) == ("obligation", "Customer")
+    assert (pay._.section.label_, pay._.section._.section_title.text) == ("3", "Fees")
+    assert (pay._.modality, pay._.party.text) == ("obligation", "Buyer")
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,8 @@ def check_shipping(project, text):
 def check_spacy_accepts_the_configs(project):
     with contextlib.chdir(project):
         for config in ("encoder", "coref"):
-            result = CliRunner().invoke(spacy_app, ["debug", "config", f"configs/{config}.cfg"])
+            CliRunner().invoke(spacy_app, ["init", "fill-config", f"configs/{config}.cfg", "a.cfg"])
+            result = CliRunner().invoke(spacy_app, ["debug", "config", "a.cfg"])
             assert "Config is valid" in result.output, result.output
 
 

@@ -60,11 +60,11 @@ def words(span):
     return tuple(token.i for token in span if token.text[0].isalnum())
 
 
-def test_pdf_events_agree_with_the_text_file(shared_data, nlp):
+def test_pdf_events_agree_with_the_text_file(shared_data, fast_nlp):
     def events(doc):
         return {words(span) for span in doc.spans["events"]}
 
-    assert agreement(pdf_pairs(shared_data, nlp), events, "events") >= 97
+    assert agreement(pdf_pairs(shared_data, fast_nlp), events, "events") >= 97
 
 
 def test_pdf_words_and_sentences_agree_with_the_text_file(shared_data, outliner):
