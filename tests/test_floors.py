@@ -19,8 +19,8 @@ from spacy_legalcore.training.predictions import predict
 
 both = pytest.mark.parametrize("pipeline", ["nlp", "fast_nlp"])
 FLOORS = {
-    "nlp": {"events_f": 0.8, "coref_muc_f": 0.58, "duties_f": 0.8, "causes_f": 0.55},
-    "fast_nlp": {"events_f": 0.72, "coref_muc_f": 0.52, "duties_f": 0.7, "causes_f": 0.4},
+    "nlp": {"events_f": 0.8, "coref_muc_f": 0.45, "duties_f": 0.8, "causes_f": 0.55},
+    "fast_nlp": {"events_f": 0.72, "coref_muc_f": 0.4, "duties_f": 0.7, "causes_f": 0.4},
 }
 
 

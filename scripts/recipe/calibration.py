@@ -111,10 +111,12 @@ def calibrate_key_clauses(read: Reading, docs: Sequence[Doc]) -> dict[str, Any]:
 
     threshold = _highest_good({own: mean_f1(own) for own in _THRESHOLDS})
 
-    def is_given(kind: str) -> bool:
+    def is_reliable(kind: str) -> bool:
         precision, _, f1 = prf(tally := tallies[threshold, kind])
-        is_reliable = precision >= _LEAST_PRECISION and f1 >= _LEAST_F1
-        return kind in INTAKE_KINDS or (is_reliable and tally[3] >= _LEAST_CLAUSES)
+        return precision >= _LEAST_PRECISION and f1 >= _LEAST_F1 and tally[3] >= _LEAST_CLAUSES
 
     kinds = read.nlp.get_pipe(KEY_CLAUSES).labels  # type: ignore[attr-defined]
-    return {"threshold": threshold, "thresholds": {own: None for own in kinds if not is_given(own)}}
+    # An unreliable kind that an intake needs is given only when it is likelier than not.
+    careful = dict.fromkeys(INTAKE_KINDS, max(threshold, 0.5))
+    own = {kind: careful.get(kind) for kind in kinds if not is_reliable(kind)}
+    return {"threshold": threshold, "thresholds": own}

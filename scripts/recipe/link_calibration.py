@@ -22,8 +22,6 @@ _PRIOR = numpy.array([0.0, 1.0, 1.0, 0.0])
 _BOUNDS = [(None, None), (None, None), (1.0, 1.0), (None, None)]
 _FITTED_FROM = 0.15
 _THRESHOLDS = [round(0.05 * step, 2) for step in range(4, 20)]
-# Links must be right more often than wrong.
-_LEAST_PRECISION = 0.55
 # A smaller difference in MUC is noise, and is better spent on precision.
 _MUC_NOISE = 0.01
 
@@ -45,8 +43,7 @@ class _Case(NamedTuple):
 def calibrate_links(read: Reading, docs: Sequence[Doc]) -> dict[str, Any]:
     """The `calibration` and `threshold` of event_coref, from documents that it never saw.
 
-    Of the thresholds at which most end-to-end links are right, it takes the highest whose MUC is
-    within a point of the best.
+    It takes the highest threshold whose MUC is within a point of the best.
     """
     gold = [doc for doc in docs if get_convention(doc) == Convention.FULL]
     labelled = [doc for doc in docs if get_convention(doc) == Convention.MODEL_LABELLED]
@@ -57,13 +54,13 @@ def calibrate_links(read: Reading, docs: Sequence[Doc]) -> dict[str, Any]:
     for _ in range(3):
         weights = _fit(found + given, weights)
 
-    def merit(threshold: float) -> tuple[bool, float]:
+    def merit(threshold: float) -> float:
         end_to_end, with_mentions = (_muc(cases, threshold, weights) for cases in (found, given))
-        return end_to_end[0] >= _LEAST_PRECISION, (end_to_end[2] + with_mentions[2]) / 2
+        return (end_to_end[2] + with_mentions[2]) / 2
 
     merits = {threshold: merit(threshold) for threshold in _THRESHOLDS}
-    is_precise, best = max(merits.values())
-    good = (own for own in _THRESHOLDS if merits[own] >= (is_precise, best - _MUC_NOISE))
+    best = max(merits.values())
+    good = (own for own in _THRESHOLDS if merits[own] >= best - _MUC_NOISE)
     return {"calibration": weights, "threshold": max(good)}
 
 

@@ -185,7 +185,7 @@ class Candidates:
             same(self.grounds[own].any()),
             self.moods[others],
         ]
-        is_meant = numpy.ones(len(others), dtype=bool)
+        is_meant: Any = numpy.ones(len(others), dtype=bool)
         if event.type == TERMINATION:
             # Words that say which termination is meant leave no other.
             is_named = is_right & is_cited[:, cited[:, 0] >= start].any(axis=1) & in_event.any()

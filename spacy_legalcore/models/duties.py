@@ -144,6 +144,6 @@ class DutyReader(torch.nn.Module):
         vectors, traits, slots, relations = zip(*docs, strict=True)
         sizes = [*map(len, vectors)]
         moved = [own + start for own, start in zip(slots, accumulate([0, *sizes]), strict=False)]
-        column = self(*map(torch.cat, (vectors, traits, moved, relations)))
+        column = self(*(torch.cat([*own]) for own in (vectors, traits, moved, relations)))
         parts = column.split([2 * n for n in sizes] + [READING_SIZE * len(own) for own in slots])
         return [torch.cat(own) for own in zip(parts, parts[len(docs) :], strict=False)]

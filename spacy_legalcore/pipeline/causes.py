@@ -242,7 +242,7 @@ def _type_mentions(doc: Doc, words: Words, events: list[Event], kinds: NDArray) 
     for i, root in enumerate(words.column("root")[firsts].tolist()):
         if root in _SPELT:
             types[i] = _SPELT[root]
-    return [Mark(*rows[i][:2], kind) for i, kind in sorted(types.items())]
+    return [Mark(rows[i][0], rows[i][1], kind) for i, kind in sorted(types.items())]
 
 
 def _no_lessons(doc: Doc) -> WeakKeyDictionary[Words, tuple]:

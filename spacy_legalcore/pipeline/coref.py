@@ -48,7 +48,7 @@ class Choices(NamedTuple):
     requires=["doc.spans"],
     default_config={
         "model": {"@architectures": "spacy-legalcore.PairScorer.v2", "tok2vec": LISTENER},
-        "threshold": 0.35,
+        "threshold": 0.2,
         "max_nearby": 12,
         "max_distant": 12,
         "max_cited": 8,
