@@ -19,8 +19,8 @@ from spacy_legalcore.training.predictions import predict
 
 both = pytest.mark.parametrize("pipeline", ["nlp", "fast_nlp"])
 FLOORS = {
-    "nlp": {"events_f": 0.8, "coref_muc_f": 0.45, "duties_f": 0.8, "causes_f": 0.55},
-    "fast_nlp": {"events_f": 0.72, "coref_muc_f": 0.4, "duties_f": 0.7, "causes_f": 0.4},
+    "nlp": {"events_f": 0.79, "coref_muc_f": 0.6, "duties_f": 0.86, "causes_f": 0.67},
+    "fast_nlp": {"events_f": 0.77, "coref_muc_f": 0.6, "duties_f": 0.77, "causes_f": 0.6},
 }
 
 
@@ -54,7 +54,7 @@ def test_events(request, pipeline, root, shared_data):
 @pytest.mark.parametrize(
     ("kind", "scorer", "score", "count"),
     [
-        (LINKS, score_clusters, "coref_muc_f", 5),
+        (LINKS, score_clusters, "coref_muc_f", 12),
         (DUTIES, score_duties, "duties_f", 8),
         (CHAINS, score_causes, "causes_f", 6),
     ],

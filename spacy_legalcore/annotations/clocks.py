@@ -20,10 +20,10 @@ from .table import Mark
 
 # What may stand before an event's words without naming another day.
 _LEAD = re.compile(
-    r"(?:\W|\b(?:the|an?|any|such|said|that|this|its|their|his|her|each|it|of|on|which|date|day"
+    r"(?>(?:\W|\b(?:the|an?|any|such|said|that|this|its|their|his|her|each|it|of|on|which|date|day"
     r"|time|effective|occurrence|receipt|receiv\w+|written|notice|notification|applicable|relevant"
     r"|valid|correct|proper|undisputed|earl(?:y|ier)|sooner|other|(?:\w+\W+){1,6}or"
-    r"|\w+['’]s|(?-i:[A-Z])\w+)\b)*+",
+    r"|\w+['’]s|(?-i:[A-Z])\w+)\b)*)",
     re.IGNORECASE,
 )
 _ANOTHER_DAY = re.compile(
