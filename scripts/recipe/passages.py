@@ -91,6 +91,8 @@ def _to_learn(labelled: Labelled) -> Iterator[tuple[str, Doc]]:
         for bounds in labelled.ranges(LINKS)
         if 2 * _shared(bounds, read) > bounds[1] - bounds[0] or chance.random() < _LINK_SHARE
     ]
+    # Adam gives every step about the same say, so a long passage would waste its labels.
+    chosen = _intersect(chosen, parts(_PART_WORDS))
     chosen += _intersect(read, _gaps(chosen, labelled.length))
     for bounds in parts(_SNIPPET_WORDS) if clauses else ():
         is_new = _shared(bounds, clauses) > _LEAST_PART / 2 and not _shared(bounds, chosen)

@@ -160,12 +160,20 @@ class WindowEncoder(torch.nn.Module):
     def _adopt(self, transformer: Any) -> None:
         if hasattr(transformer, "pooler"):
             transformer.pooler = None
+        self._built = transformer
+        self._freeze(transformer)
+
+    def freeze(self, layers: int) -> None:
+        self.frozen_layers = layers
+        self._freeze(self.transformer)
+
+    def _freeze(self, transformer: Any) -> None:
+        is_partial = self.frozen_layers and has_fast_path(self.config)
+        transformer.requires_grad_(not is_partial)
         # Most of the vocabulary never occurs in the gold data, and would be left behind.
         transformer.get_input_embeddings().requires_grad_(False)
-        if self.frozen_layers and has_fast_path(self.config):
-            transformer.requires_grad_(False)
+        if is_partial:
             transformer.encoder.layer[self.frozen_layers :].requires_grad_(True)
-        self._built = transformer
 
     def to_bytes(self) -> bytes:
         if not self.config:

@@ -28,8 +28,8 @@ from ..models.tagger import (
 from ..models.words import Ints, Words, shared_words
 from .head import DOUBTFUL, LISTENER, HeadPipe
 
-# T5 is right less often than LegalCore's annotators.
-_TEACHER_WEIGHT = 0.2
+# A teacher is right less often than LegalCore's annotators.
+_TEACHER_WEIGHT = 0.5
 
 
 @Language.factory(

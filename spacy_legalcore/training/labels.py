@@ -11,9 +11,9 @@ import srsly
 from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span
 
-from ..annotations.conventions import MODEL_LABELLED, UNREAD
+from ..annotations.conventions import MODEL_LABELLED, TAUGHT, UNREAD
 from ..annotations.duties import Duty, set_duties
-from ..annotations.events import set_clusters, set_events
+from ..annotations.events import format_score, set_clusters, set_events
 from ..annotations.sections import SECTION_TITLES, SECTIONS
 from ..annotations.stored_causes import CAUSES, RIGHTS
 from ..annotations.table import Entry, Mark, Window
@@ -86,7 +86,7 @@ class Labelled:
                     _add_causes(doc, row, shift)
                 if kind != LINKS:
                     _add_groups(doc, _groups(kind, row), shift)
-                elif (row["start"], row["end"]) == (start, end):
+                elif row["start"] <= start and end <= row["end"]:
                     _add_links(doc, row, shift)
         return doc
 
@@ -103,10 +103,17 @@ def _span(doc: Doc, bounds: list[int], shift: int, label: str = "") -> Span:
 
 
 def _add_links(doc: Doc, row: Row, shift: int) -> None:
-    mentions = [_span(doc, bounds, shift) for bounds in row["mentions"]]
+    """The mentions are a tagger's, so event_tagger learns them with that tagger's doubts."""
+    length, rows = _length(doc), row["mentions"]
+    inside = (i for i, own in enumerate(rows) if own[0] + shift >= 0 and own[1] + shift <= length)
     # The reader blanks page headers and footers, which the labellers saw.
-    shown = {i: mention for i, mention in enumerate(mentions) if mention.text.strip()}
+    shown = {i: span for i in inside if (span := _span(doc, rows[i], shift)).text.strip()}
     set_events(doc, shown.values())
+    doc.spans[TAUGHT] = [
+        Span(doc, at, at + 1, "B" if at == span.start else "I", kb_id=format_score(rows[i][2]))
+        for i, span in shown.items()
+        for at in range(span.start, span.end)
+    ]
     set_clusters(doc, [[shown[i] for i in own if i in shown] for own in row["clusters"]])
 
 

@@ -34,7 +34,7 @@ def create_corpus(
 
     full_repeats, verbs_only_repeats (int): How often a document of that convention is given.
     labelled (Union[Path, list[Path], None]): DocBins of labelled passages to add, if they exist.
-    max_words (Optional[int]): Cut longer documents between sections, keeping their annotations.
+    max_words (Optional[int]): Cut longer documents of `path` between sections, with annotations.
     vectors (Optional[Path]): The folder in which a frozen encoder stored its vectors.
     imitate (bool): Give those as targets for a student encoder, not as input for the heads.
     """
@@ -57,18 +57,21 @@ def _read_once(
     imitate: bool,
 ) -> list[Example]:
     gold = (example.reference for example in Corpus(path)(nlp)) if path else ()
-    counted = [(doc, verbs_only_repeats if is_verbs_only(doc) else full_repeats) for doc in gold]
+    counted = [
+        (part, verbs_only_repeats if is_verbs_only(doc) else full_repeats)
+        for doc in gold
+        for part in (_cut(doc, max_words) if max_words else [doc])
+    ]
     for own, repeats in Counter(passages).items():
         counted += [(doc, repeats) for doc in read_docs(own, nlp.vocab)]
     stored = vectors and StoredVectors(Path(vectors))
     examples = []
     for doc, repeats in counted:
-        for part in _cut(doc, max_words) if max_words else [doc]:
-            example = make_example(nlp, part)
-            if stored:
-                side = example.reference if imitate else example.predicted
-                side.user_data[VECTORS] = stored[part]
-            examples += [example] * repeats
+        example = make_example(nlp, doc)
+        if stored:
+            side = example.reference if imitate else example.predicted
+            side.user_data[VECTORS] = stored[doc]
+        examples += [example] * repeats
     return examples
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,23 @@ from spacy.util import registry, resolve_dot_names
 from thinc.api import Config
 
 from ..errors import FormatError
+from ..models.architectures import get_module
 from ..safe_write import safe_write
 from . import reader, teacher  # noqa: F401  (they register the corpus reader and t5_tagger)
 from .loop import make_batches, train
 
 MODEL = "model"
+
+
+@registry.callbacks("spacy-legalcore.freeze_layers.v1")
+def create_freeze_layers(layers: int) -> Callable[[Language], Language]:
+    """For `[initialize.after_init]`: change how many of a sourced encoder's layers stay fixed."""
+
+    def freeze_layers(nlp: Language) -> Language:
+        get_module(nlp.get_pipe("event_encoder").model).freeze(layers)  # type: ignore[attr-defined]
+        return nlp
+
+    return freeze_layers
 
 
 def run_stage(config: Config, output: Path) -> Path:
