@@ -16,7 +16,7 @@ MEASURES = ("causes", "sources", "termination_sources", "rights")
 
 
 def score_causes(examples: Iterable[Example], **kwargs: Any) -> dict[str, float | None]:
-    """docs/causes.md defines each measure.
+    """docs/metrics.md defines each measure.
 
     examples (Iterable[Example]): Those whose reference has no "causes" group are skipped.
     RETURNS (dict): _p, _r and _f of causes, sources, termination_sources and rights. A score with
