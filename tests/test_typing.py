@@ -14,6 +14,7 @@ from spacy_legalcore import duty_rows, slice_doc
 from spacy_legalcore.annotations.sentences import sentence_around
 from spacy_legalcore.letters import PlainLetters, plain_letters
 from spacy_legalcore.models.words import Words
+from spacy_legalcore.structure import find_structure
 from spacy_legalcore.structure.capitals import restore_case
 from spacy_legalcore.structure.flat import FlatText
 from spacy_legalcore.tokenizer import blank_pipeline
@@ -142,6 +143,24 @@ def test_a_hosts_tokens_and_sentences_stay_but_do_not_reach_the_model(rules):
 )
 def test_capitals_get_their_usual_case(text):
     assert restore_case(text.upper()) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "They agree as follows: ARTICLE 1 THE WORK 1.1 Party A shall dig a well for Party B here. "
+        "ARTICLE 2 FEES 2.1 If it is deep, Party B shall pay. 2.2 Party A may wait.",
+        "1. Work. Ann shall carry all of the heavy crates that Bo has left\n\n7\n\n"
+        "behind to the northern gate.\n\n2. Fees. Bo shall pay.",
+    ],
+)
+def test_capitals_have_the_same_sections_and_sentences(text):
+    assert find_structure(text.upper()) == find_structure(text)
+
+
+def test_the_model_sees_the_full_stop_after_a_schedules_letter(rules):
+    forms = model_input(rules("J. Reed shall pay under Schedule A. Buyer shall sign."))[0]
+    assert " ".join(forms) == "J. Reed shall pay under Schedule A . Buyer shall sign ."
 
 
 def test_headings_and_names_in_a_mixed_text_keep_their_capitals():

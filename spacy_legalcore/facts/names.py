@@ -11,6 +11,7 @@ _FORM = (
 )
 _STARTS_WITH_FORM = re.compile(rf"[) ]*{_FORM}")
 _ENDS_WITH_FORM = re.compile(rf"\b{_FORM}$")
+_SHORTENED = re.compile(r"\b(?:INC|CORP|CO|LTD)\Z")
 _REST = re.compile(rf"(?:(?:,| &)? {_FORM})*")
 _INSIDE = re.compile(r"[ '(-]?(?:[A-Z][\w-]* ?){0,2}")
 _FIRST_WORDS = re.compile(r"(?:\b(?:between|and|among)|[:)]) ((?:[A-Z][a-z]\w* ){1,2})$")
@@ -29,6 +30,7 @@ def whole_names(contract: ContractText, tags: list[Tag]) -> list[Tag]:
         start, end = core.start(1), rest.end() if rest[0] else core.end(1)
         if first := _FIRST_WORDS.search(text, max(start - 50, 0), start):
             start = first.start(1)
+        end += bool(_SHORTENED.search(text, start, end)) and text.startswith(".", end)
         name = text[start:end]
         is_likely = (
             tag.score >= _SURE or _ENDS_WITH_FORM.search(name) or _DESCRIBED.match(text, end)

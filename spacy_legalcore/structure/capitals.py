@@ -10,7 +10,7 @@ from pathlib import Path
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from .sentences import find_sentence_starts
+from .sentences import PAGE_FURNITURE, find_sentence_starts
 
 # Written by `python -m scripts usual-case`.
 USUAL_CASE = Path(__file__).with_name("usual_case.json")
@@ -27,6 +27,16 @@ _NUMBER = (
 _NUMBERED = re.compile(rf"{_NUMBER}(?:\s|$)")
 _ONLY_NUMBER = re.compile(rf"{_NUMBER}\s")
 _FIRST_LETTER = re.compile(rf'(?:(?!Section|Article){_NUMBER} )?"?(?=[a-z])')
+# A heading that only a number parts from its text, as in "ARTICLE 2 FEES 2.1 BUYER SHALL".
+_RUN_IN_HEADING = re.compile(
+    r"(?:(?<=[.:\n] )|(?<=\n)|\A)(?P<heading>(?:ARTICLE \w+\.?|\d\d?\.) [A-Z][A-Z ,;&'-]{2,70} )"
+    r"(?:(?<!SECTION )(?=\d\d?\.0?1[. ])|(?=\(A\) ))"
+)
+# A line that stops in mid-sentence, and what it is parted from the rest by.
+_BROKEN_OFF = re.compile(rf"[A-Z,] [A-Z]+,?(?<!; AND)(?<!; OR)\n(?:{PAGE_FURNITURE}\n){{0,3}}")
+_MORE_PROSE = re.compile(
+    r"(?!WHEREAS|NOW,? |IN WITNESS|EXHIBIT|SCHEDULE)[A-Z](?:[^\n:]{40}|[^\n]*[.;]\n)"
+)
 _BEFORE_COLON = re.compile(r"[^:]{3,60}: ")
 _TERM = re.compile(
     r"""(?<![^\s(\[])["'](?:THE )?([A-Z][\w &'/-]{1,60}?)[,.]?["'](?!\w)"""
@@ -44,7 +54,7 @@ _FIXED = re.compile(
     r"|(?P<item>(?<=\()(?:[A-Z]{1,2}|[IVX]+)(?=\)))"
     r"|(?P<upper>(?:(?<=EXHIBIT )|(?<=SCHEDULE )|(?<=ANNEX )|(?<=APPENDIX )|(?<=ARTICLE ))"
     r"(?:[A-Z]|[IVX]+)\b|\b(?:[A-Z]\.){2,}|\b[B-Z]\b|\bUS(?= ?\$| DOLLAR)"
-    r"|\AA(?=[.)][ \d])|\AWHEREAS|\AIN WITNESS WHEREOF|\ANOW,? THEREFORE)"
+    r"|\AA(?=[.)][ \d])|\AWHEREAS|IN WITNESS [WT]HEREOF|\ANOW,? THEREFORE)"
     r"|(?P<title>\bMAY(?= \d)|(?<=\d )MAY(?=[,.;])"
     r"|\b(?:SECTION|ARTICLE|SCHEDULE)S?(?= \d| [A-Z]\b))"
 )
@@ -82,8 +92,24 @@ def _usual() -> tuple[dict[str, str], list[str]]:
 def _sentences(run: str, is_whole: bool) -> Iterator[tuple[int, int, bool]]:
     """Those to rewrite, and whether each is a heading that runs into its paragraph."""
     previous = "\n"
-    for start, end in pairwise([*find_sentence_starts(_recased(run, run.title())), len(run)]):
+    starts = {*find_sentence_starts(_recased(run, run.title())), len(run)}
+    headings = set()
+    if is_whole:
+        starts -= {
+            start
+            for broken in _BROKEN_OFF.finditer(run)
+            if _goes_on(run, broken)
+            for start in range(broken.start() + 1, broken.end() + 1)
+        }
+        for found in _RUN_IN_HEADING.finditer(run):
+            if not VERB_IN_CAPITALS.search(found[0]):
+                starts = starts.difference(range(*found.span())) | {*found.span()}
+                headings.add(found.start())
+    for start, end in pairwise(sorted(starts)):
         own = run[start:end]
+        if start in headings:
+            previous = own
+            continue
         has_verb, length = VERB_IN_CAPITALS.search(own), len(own.split())
         is_numbered = _NUMBERED.match(own) or _ONLY_NUMBER.fullmatch(previous)
         is_brief = not has_verb and length <= _LONGEST_HEADING
@@ -100,9 +126,19 @@ def _sentences(run: str, is_whole: bool) -> Iterator[tuple[int, int, bool]]:
         previous = own
 
 
+def _goes_on(run: str, broken: re.Match[str]) -> bool:
+    """Whether the line was prose, and neither a number nor a heading comes next."""
+    stop = run.index("\n", broken.start())
+    line = run[run.rfind("\n", 0, stop) + 1 : stop]
+    after = run[broken.end() : broken.end() + 60]
+    is_prose = len(line.split()) > _LONGEST_HEADING or VERB_IN_CAPITALS.search(line)
+    return bool(is_prose and _MORE_PROSE.match(after) and not _NUMBERED.match(after))
+
+
 def _find_phrases(text: str) -> Phrases:
     """The defined terms and the companies' names, by their first word, the longest first."""
     found = {quoted or bare for quoted, bare in _TERM.findall(text)}
+    found.update(["PARTY A"] * ("PARTY B " in text))
     for form in _LEGAL_FORM.finditer(text):
         if before := _BEFORE_FORM.search(text, max(form.start() - 80, 0), form.start()):
             words = _WORD.findall(before[0])

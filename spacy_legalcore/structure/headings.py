@@ -65,8 +65,16 @@ def _choose(text: str, markers: list[Marker]) -> list[Marker]:
     signatures = [match.start() for sign in _SIGNATURES for match in sign.finditer(text)]
     restarts = sorted(restarts + signatures + [marker.start for marker in divisions])
     continued = {marker.start for marker in divisions if _numbers_its_sections(marker, numbers)}
-    chosen = choose_sequence(numbers, [start for start in restarts if start not in continued])
+    new_starts = [start for start in restarts if start not in continued]
+    chosen = choose_sequence(numbers, new_starts)
     division_starts = {marker.start for marker in divisions}
+    items: set[Marker] = set()
+    for start, end in pairwise([-1, *restarts, len(text)]):
+        part = _between(chosen, start, end)
+        if part and (start in division_starts or part[0].style != "{})"):
+            items.update(_bracketed_items(text, part, _between(numbers, start, end)))
+    if not items.isdisjoint(chosen):
+        chosen = choose_sequence([m for m in numbers if m not in items], new_starts)
     sections = []
     for start, end in pairwise([-1, *restarts, len(text)]):
         part = drop_inner_lists(_between(chosen, start, end))
@@ -92,6 +100,22 @@ def _start(marker: Marker) -> int:
 
 def _between(markers: list[Marker], start: int, end: int) -> list[Marker]:
     return markers[bisect_left(markers, start, key=_start) : bisect_left(markers, end, key=_start)]
+
+
+def _bracketed_items(text: str, part: list[Marker], numbers: list[Marker]) -> list[Marker]:
+    """Below other numbering, "1)" and "2)" are items if they follow a colon or start over."""
+    bracketed = [
+        marker
+        for marker in numbers
+        if marker.style == "{})" and len(marker.number) == 1 and marker.place > Place.PROSE
+    ]
+    chosen = set(part)
+    is_list = any(
+        marker.number == (1,)
+        and (marker not in chosen or text.endswith((": ", ":\n", " -\n"), 0, marker.start))
+        for marker in bracketed
+    )
+    return bracketed if is_list else []
 
 
 def _is_under_letters(part: list[Marker], markers: list[Marker], division_start: int) -> bool:

@@ -24,6 +24,14 @@ _ABBREVIATIONS = re.compile(
     r"|Unif|Util|Veh|Ala|Ariz|Ark|Colo|Conn|Fla|Ga|Ill|Ind|Kan|Ky|La|Mass|Md|Mich|Minn|Miss|Mo"
     r"|Mont|Neb|Nev|Okla|Pa|Tenn|Tex|Va|Vt|Wash|Wis|Wyo|BUS|COM|LAB|TEX|FLA|PUB"
 )
+# A letter after one of these is its name, and neither an initial nor an article.
+LETTERED = (
+    r"(?i:exhibit|schedule|annex|annexure|appendix|appendice|attachment|addendum|rider|party|part"
+    r"|article|section|paragraph|clause|phase|class|series|tranche|tier|plan|option|table|form)"
+)
+_NAMED_LETTER = re.compile(
+    rf"\b{LETTERED}(?i:e?s)?\s++(?:[A-Z],?\s++(?i:(?:and|or|to|through)\s++)?)*[A-Z]\Z"
+)
 OPENING_WORD = (
     r"(?:The|This|These|Those|That|Each|Either|Neither|Any|All|No|None|Nothing|If|In|It|Its|As|At"
     r"|An?(?= )|For|On|Upon|Unless|Except|Subject|Notwithstanding|During|Within|Without|When|Where"
@@ -59,6 +67,11 @@ def find_sentence_starts(text: str) -> list[int]:
     return starts
 
 
+def follows_named_letter(text: str, stop: int) -> bool:
+    """Whether the full stop at `stop` is that of "Schedule A.", and so no part of an initial."""
+    return _NAMED_LETTER.search(text, max(stop - 80, 0), stop) is not None
+
+
 def _ends_sentence(text: str, stop: int, start: int) -> bool:
     if text[start].islower() or text[start] in ",;:.&)":
         return False
@@ -66,10 +79,12 @@ def _ends_sentence(text: str, stop: int, start: int) -> bool:
         return True
     last = _LAST_WORD.search(text, max(text.rfind(" ", max(stop - 9, 0), stop), stop - 9, 0), stop)
     word = last[0] if last else ""
+    if len(word) == 1 and follows_named_letter(text, stop):
+        return text[start].isupper() or text[start] == '"'
     if _LEADING_ABBREVIATIONS.fullmatch(word):
         return word == "V" and _OPENING_WORD.match(text, start) is not None
     if _ABBREVIATIONS.fullmatch(word):
-        if start - stop > 2 or text.endswith(("Exhibit ", "Schedule ", "Annex "), 0, stop - 1):
+        if start - stop > 2:
             return text[start].isupper()
         return _OPENING_WORD.match(text, start) is not None
     return True

@@ -3,7 +3,7 @@
 import re
 
 from .capitals import VERB_IN_CAPITALS
-from .sentences import OPENING_WORD
+from .sentences import LETTERED, OPENING_WORD
 
 _SMALL = (
     r"(?:of|and|or|the|to|for|in|on|by|with|an?|at|as|from|upon|under|not|no|etc|after|between"
@@ -44,7 +44,8 @@ _TITLE = re.compile(
             # What happens next, on a line of its own
             r"[A-Z][^\s.:]*+(?: [^\s.:]++){0,7}(?<![,;])(?=\n(?![a-z])|\Z)",
             # Definitions In this Agreement
-            rf"{_WORD}{_NEXT_WORD}{{0,7}}?(?= {OPENING_WORD}(?: [A-Z][a-z]+){{0,2}} [a-z]{{2}})",
+            rf"(?!{LETTERED} A ){_WORD}{_NEXT_WORD}{{0,7}}?"
+            rf"(?= {OPENING_WORD}(?: [A-Z][a-z]+){{0,2}} [a-z]{{2}})",
         ]
     )
 )

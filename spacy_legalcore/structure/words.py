@@ -9,6 +9,7 @@ from ..letters import PlainLetters
 from ..tokenizer import TOKEN
 from .capitals import VERB_IN_CAPITALS
 from .flat import FlatText
+from .sentences import follows_named_letter
 
 
 class PlainWords(NamedTuple):
@@ -29,6 +30,14 @@ def find_words(source: str) -> PlainWords:
                 letters[offset] = letter
         text = "".join(letters)
     bounds = [word.span() for word in TOKEN.finditer(text)]
+    bounds = [part for word in bounds for part in _apart_from_stop(text, *word)]
     starts, ends = np.array(bounds, dtype=np.int64).reshape(-1, 2).T
     texts = [text[start:end] for start, end in bounds]
     return PlainWords(texts, plain.offsets[starts], plain.offsets[ends - 1] + 1)
+
+
+def _apart_from_stop(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The tokenizer takes any "A." for an initial, which would hide the end of a sentence."""
+    if end - start == 2 and text[end - 1] == "." and follows_named_letter(text, end - 1):
+        return [(start, end - 1), (end - 1, end)]
+    return [(start, end)]

@@ -112,6 +112,17 @@ def test_a_list_inside_a_sentence_ends_with_it():
             "I|I.1|I.2|II|II.1|II.2",
         ),
         ("I. WORK\n\nA. Ann digs.\n\nB. Ann rests.\n\nII. FEES\n\nBo pays.", "I|I(A)|I(B)|II"),
+        ("1) Work. Ann shall dig.\n\n2) Fees. Bo shall pay.", "1|2"),
+        (
+            "1. Work.\n\n1.1 Depth. Ann digs.\n\n2. Fees. Bo pays for:\n\n1) Rope. It is new.\n\n"
+            "2) Pails. They are new.\n\n3) Bricks. They are old.",
+            "1|1.1|2|2(1)|2(2)|2(3)",
+        ),
+        (
+            "I. WORK\n\nAnn brings:\n\n1) Rope. It is new.\n\n2) Pails. They are new.\n\n"
+            "II. FEES\n\nBo pays.",
+            "I|I(1)|I(2)|II",
+        ),
         ("1. Work. See the list.\n\nExhibit A Tools\n\n2. Fees. Bo pays.", "1|2"),
         ("1. Work. Ann digs.\n\nSCHEDULE OF TOOLS\n\nSchedule Two\n\nA rope.", "1|Schedule Two"),
         ("Exhibit 10.4\n\n1. Work. Ann shall dig.", "Preamble|1"),
@@ -236,6 +247,13 @@ def test_markdown_nested_lists():
     "expected",
     [
         ["Orchard Pte. Ltd. shall pay under 12.3.1(b)(iv) (in full.", "Quay Inc. Europe agrees."],
+        [
+            "Prices are in Appendix A.",
+            "Buyer pays Party B.",
+            "Party A sees Exhibits C and D.",
+            "Go.",
+        ],
+        ["3. Party A is to pay John A. Reed.", "4. Schedule A lists the fees."],
         ["Order No. 5 binds Quay Inc.", "The U.S. Government is not bound."],
         ["Mr. J. Smith signs (e.g. Form B).", 'He is the "Agent."', "Is he paid?", "Yes."],
         ["1. Work.", "Ann shall: (a) dig; and (b) rest.", "2. FEES", "Bo shall pay."],
