@@ -22,6 +22,7 @@ from spacy_legalcore.training.contracts import CONTRACT, read_docs, split_of
 _SMALL = {
     r"keep_layers = .*": "keep_layers = [0]",
     r"frozen_layers = .*": "frozen_layers = 1",
+    r"(?m)^layers = .*": "layers = 0",
     r"output_width = .*": "output_width = 32",
     r"max_epochs = .*": "max_epochs = 1",
     r"full_repeats = .*": "full_repeats = 1",

@@ -53,6 +53,8 @@ def train(
     for stage in stages:
         if stage in HEADS:
             recipe.train_head(stage)
+        elif stage == "encoder":
+            recipe.train_encoder()
         else:
             recipe.train(stage)
 

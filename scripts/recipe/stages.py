@@ -70,6 +70,7 @@ class Recipe:
         config = load_config(self.configs / f"{name}.cfg")
         made = {"frozen": self.output / "frozen", "stored": self.output / "vectors"}
         made |= {"taught": self.output / "taught.spacy", "teacher": self.output / "pipeline"}
+        made["start"] = self.output / "encoder" / MODEL
         paths = {**made, "corpus": self.corpus, **self.paths}
         config["paths"] |= {key: str(paths[key]) for key in config["paths"].keys() & paths.keys()}
         lacking = {own for head in HEADS if not self.has_labels(head) for own in HEADS[head][0]}
@@ -78,11 +79,15 @@ class Recipe:
             config["components"].pop(component, None)
         return run_stage(config, self.output / name)
 
+    def train_encoder(self) -> Path:
+        self.train("encoder")
+        return self.train("encoder-deep")
+
     @cached_property
     def frozen(self) -> Language:
         """The encoder in 8 bits, as users get it, so that the heads learn its very vectors."""
         if not (path := self.output / "frozen").exists():
-            save_whole(export_pipeline(spacy.load(self.train("encoder"))), path)
+            save_whole(export_pipeline(spacy.load(self.train_encoder())), path)
         return spacy.load(path)
 
     @cached_property

@@ -178,7 +178,15 @@ def _listen(model: EncoderListener, docs: list[Doc], is_train: bool) -> tuple[An
 @registry.architectures("spacy-legalcore.WordTagger.v1")
 def build_word_tagger(tok2vec: Tok2Vec, hidden_width: int = 64, dropout: float = 0.1) -> Head:
     """Scores each word as outside a mention, its beginning or its inside."""
-    build = partial(WordTagger, hidden_width=hidden_width, dropout=dropout)
+    return build_lexical_tagger(tok2vec, hidden_width, dropout, n_words=0)
+
+
+@registry.architectures("spacy-legalcore.WordTagger.v2")
+def build_lexical_tagger(
+    tok2vec: Tok2Vec, hidden_width: int = 64, dropout: float = 0.1, n_words: int = 32768
+) -> Head:
+    """Like v1, and also sees each word and its root, in a hashed table of `n_words` rows."""
+    build = partial(WordTagger, hidden_width=hidden_width, dropout=dropout, n_words=n_words)
     return _build_head("word_tagger", tok2vec, build)
 
 

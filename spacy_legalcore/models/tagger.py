@@ -7,27 +7,41 @@ from numpy.typing import NDArray
 from .words import TRAIT_SIZES, Ints, Words, shifted
 
 OUTSIDE, BEGIN, INSIDE = range(3)
+_WORD_WIDTH = 8
 
 
 class WordTagger(torch.nn.Module):
-    def __init__(self, width: int, *, hidden_width: int, dropout: float) -> None:
+    def __init__(self, width: int, *, hidden_width: int, dropout: float, n_words: int = 0) -> None:
         super().__init__()
         self.dropout = torch.nn.Dropout(dropout)
         self.project = torch.nn.Linear(width, hidden_width)
         self.traits = torch.nn.EmbeddingBag(sum(TRAIT_SIZES), hidden_width, mode="sum")
         torch.nn.init.normal_(self.traits.weight, std=0.05)
+        # Annotators are consistent about a word in ways that its meaning does not explain.
+        self.words = torch.nn.EmbeddingBag(n_words, _WORD_WIDTH, mode="sum") if n_words else None
+        if self.words is not None:
+            torch.nn.init.zeros_(self.words.weight)
+            self.from_words = torch.nn.Linear(_WORD_WIDTH, hidden_width, bias=False)
         self.output = torch.nn.Linear(hidden_width, 3)
         # What the verbs-only annotators did differently, kept out of the scores that users get.
         self.verbs_only = torch.nn.Linear(hidden_width, 3)
 
     @staticmethod
     def featurize(words: Words, verbs_only: bool) -> tuple[NDArray, ...]:
-        return words.traits, numpy.full((len(words), 1), verbs_only)
+        hashes = numpy.stack([words.column("lower"), words.column("root") >> 1], axis=1)
+        return words.traits, hashes, numpy.full((len(words), 1), verbs_only)
 
     def forward(
-        self, vectors: torch.Tensor, traits: torch.Tensor, verbs_only: torch.Tensor
+        self,
+        vectors: torch.Tensor,
+        traits: torch.Tensor,
+        hashes: torch.Tensor,
+        verbs_only: torch.Tensor,
     ) -> torch.Tensor:
-        hidden = torch.nn.functional.gelu(self.project(self.dropout(vectors)) + self.traits(traits))
+        hidden = self.project(self.dropout(vectors)) + self.traits(traits)
+        if self.words is not None:
+            hidden = hidden + self.from_words(self.words(hashes % self.words.num_embeddings))
+        hidden = torch.nn.functional.gelu(hidden)
         return (self.output(hidden) + verbs_only * self.verbs_only(hidden)).float()
 
 

@@ -36,7 +36,7 @@ _TEACHER_WEIGHT = 0.5
     "event_tagger",
     assigns=["doc.spans"],
     default_config={
-        "model": {"@architectures": "spacy-legalcore.WordTagger.v1", "tok2vec": LISTENER},
+        "model": {"@architectures": "spacy-legalcore.WordTagger.v2", "tok2vec": LISTENER},
         "threshold": 0.5,
         "consistent_terms": True,
         "rescue_margin": 0.25,

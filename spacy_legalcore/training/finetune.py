@@ -13,12 +13,13 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Adam
+from torch.nn import Embedding, EmbeddingBag
 
 from ..annotations.conventions import UNREAD
 from ..annotations.duties import TRIGGERS, Duty, get_duties, set_duties
 from ..annotations.reviews import REVIEWS
 from ..errors import AnnotationError, LegalCoreError
-from ..models.architectures import VECTORS
+from ..models.architectures import VECTORS, get_module
 from ..models.duties import READING_WEIGHTS, TRIGGER_WEIGHT
 from ..models.words import shared_words
 from ..pipeline.clauses import ClauseTaggerPipe
@@ -77,6 +78,10 @@ def find_learners(nlp: Language, docs: Sequence[Doc]) -> list[HeadPipe]:
 def finetune(nlp: Language, docs: Sequence[Doc], *, epochs: int, rate: float) -> None:
     """rate (float): As a training config's `learn_rate`."""
     learners = {head.name: head for head in find_learners(nlp, docs)}
+    # The changed rows of a table of words would tell which words the contracts hold.
+    for layer in (own for head in learners.values() for own in get_module(head.model).modules()):
+        if isinstance(layer, Embedding | EmbeddingBag):
+            layer.requires_grad_(False)
     batches = []
     for doc in docs:
         example = make_example(nlp, doc)
