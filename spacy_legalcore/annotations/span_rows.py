@@ -1,11 +1,11 @@
 """Span groups read by character offset, which stays right when a Doc is retokenised."""
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy
-import srsly
 from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span, SpanGroup
 
@@ -13,9 +13,10 @@ T = TypeVar("T")
 
 # One span in SpanGroup.to_bytes(), the only place that exposes its stored character offsets.
 _RECORD = numpy.dtype(
-    [(name, ">u8") for name in ("id", "kb_id", "label")]
+    [("msgpack_header", ">u2"), *((name, ">u8") for name in ("id", "kb_id", "label"))]
     + [(name, ">i4") for name in ("start", "end", "start_char", "end_char")]
 )
+_TEXT = attrgetter("text")
 _indexes: WeakKeyDictionary[Doc, dict[Callable, tuple[Any, Any]]] = WeakKeyDictionary()
 
 
@@ -43,10 +44,10 @@ class Row(NamedTuple):
 
 def read_rows(doc: Doc, key: str, *, widen: bool = True) -> list[Row]:
     """The spans of a group in stored order, widened to whole tokens. Empty if it is missing."""
-    if not doc.spans.get(key):
+    if not (group := doc.spans.get(key)):
         return []
-    packed: Any = srsly.msgpack_loads(doc.spans[key].to_bytes())
-    records = numpy.frombuffer(b"".join(packed["spans"]), dtype=_RECORD)
+    # The spans come last. Unpacking them with srsly would search all the entry points each time.
+    records = numpy.frombuffer(group.to_bytes()[-len(group) * _RECORD.itemsize :], dtype=_RECORD)
     if not widen:
         return [*map(Row._make, records[list(Row._fields)].tolist())]
     starts, lengths = doc.to_array([IDX, LENGTH]).astype(numpy.int64).T
@@ -82,8 +83,4 @@ def cached_index(doc: Doc, keys: Sequence[str], build: Callable[[Doc], T]) -> T:
 
 def cached_text(doc: Doc) -> str:
     """`doc.text` joins the tokens anew on each access."""
-    return cached_index(doc, (), _text)
-
-
-def _text(doc: Doc) -> str:
-    return doc.text
+    return cached_index(doc, (), _TEXT)

@@ -11,9 +11,9 @@ from spacy.tokens import Doc
 
 from ..annotations.sections import SECTION_TITLES, SECTIONS
 from ..annotations.sentences import sentence_flags
-from ..annotations.span_rows import read_rows
+from ..annotations.span_rows import cached_text, read_rows
 from ..annotations.table import Mark
-from ..structure.flat import FlatText
+from ..structure.flat import shared_flat_text
 
 # Typewritten underlining and the page footers of EDGAR's filings, which fall inside sentences.
 _FURNITURE = re.compile(r"(?:---(?<!\S---)-*+|Source: [^\n]{1,90}?\d/\d\d?/\d{4})(?:\s|$)")
@@ -51,8 +51,8 @@ class ContractText:
     """Words parted by one space and paragraphs by one "\\n", with straight quotes."""
 
     def __init__(self, doc: Doc) -> None:
-        self.source = doc.text
-        flat = FlatText(self.source)
+        self.source = cached_text(doc)
+        flat = shared_flat_text(self.source)
         is_kept = np.ones(len(flat.text), dtype=bool)
 
         def drop(match: re.Match[str]) -> str:

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 from ..annotations.sections import SECTION_TITLES, SECTIONS
 from ..annotations.sentences import SENTENCES, sentence_flags
-from ..annotations.span_rows import cached_text, group_states, read_rows
+from ..annotations.span_rows import Row, cached_text, group_states, read_rows
 from ..structure.words import find_words
 from .lexicon import (
     CONTENT,
@@ -71,20 +71,20 @@ class Words:
         self.n_rows = len(doc) + int(is_further.sum())
         self._rows = numpy.where(is_further, len(doc) - 1 + is_further.cumsum(), self.tokens)
         self.sentence = numpy.cumsum(sentence_flags(doc))[self.tokens]
-        sections = self._locate(doc, SECTIONS)
+        rows = read_rows(doc, SECTIONS)
+        self._sections = sections = self._locate(rows)
         opened, closed = (numpy.bincount(edge, minlength=len(self) + 1) for edge in sections)
         # For a word that opens sections, how many others it is nested in.
         self.outer_depth = numpy.cumsum(opened - closed)[:-1] - opened[:-1]
         self.opens_section = opened[:-1] > 0
-        self._titles = self._locate(doc, SECTION_TITLES)
-        self._sections = sections
-        self._labels = [doc.vocab.strings[row.label] for row in read_rows(doc, SECTIONS)]
+        self._titles = self._locate(read_rows(doc, SECTION_TITLES))
+        self._labels = [doc.vocab.strings[row.label] for row in rows]
 
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def _locate(self, doc: Doc, key: str) -> Ints:
-        edges = numpy.array([row[:2] for row in read_rows(doc, key)], dtype=numpy.int64)
+    def _locate(self, rows: list[Row]) -> Ints:
+        edges = numpy.array([row[:2] for row in rows], dtype=numpy.int64)
         return numpy.searchsorted(self._offsets, edges.reshape(-1, 2).T)
 
     def from_tokens(self, bounds: Ints) -> Ints:
@@ -142,9 +142,7 @@ class Words:
         return headings
 
     def is_one_of(self, forms: set[str]) -> NDArray[numpy.bool_]:
-        return numpy.array([form.lower() in forms for form in self.forms], dtype=bool)[
-            self.form_ids
-        ]
+        return numpy.isin(self.column("lower"), [look_up(form).lower for form in forms])
 
     @cached_property
     def cites(self) -> Ints:

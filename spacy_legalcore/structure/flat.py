@@ -1,6 +1,7 @@
 """A contract's text with its typography taken out, so that no later rule can depend on it."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -114,3 +115,7 @@ def _collapse_spaces(
 
 def _decode(codes: np.ndarray) -> str:
     return codes.tobytes().decode("utf-32-le", "surrogatepass")
+
+
+# The components ask for the same text in turn.
+shared_flat_text = lru_cache(maxsize=1)(FlatText)

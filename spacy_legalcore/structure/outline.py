@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .contents import drop_contents
-from .flat import FlatText
+from .flat import shared_flat_text
 from .headings import choose_headings
 from .lists import ItemList, drop_parts_of_definitions, find_lists
 from .markers import Kind, Marker, Place, find_markers
@@ -60,7 +60,7 @@ class _Node:
 
 def find_structure(source: str) -> Structure:
     """Find the sections, outer before inner, and the sentence starts of a contract."""
-    flat = FlatText(source)
+    flat = shared_flat_text(source)
     text = flat.text
     if not text:
         return Structure([], [])

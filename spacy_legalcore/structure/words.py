@@ -1,5 +1,6 @@
 """A text's words as the components read them, whatever its typing and the Doc's tokens."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from ..letters import PlainLetters
 from ..tokenizer import TOKEN
 from .capitals import VERB_IN_CAPITALS
-from .flat import FlatText
+from .flat import shared_flat_text
 from .sentences import follows_named_letter
 
 
@@ -20,11 +21,13 @@ class PlainWords(NamedTuple):
     ends: NDArray[np.int64]
 
 
+@lru_cache(maxsize=1)
 def find_words(source: str) -> PlainWords:
+    """The components ask in turn, and share the result: do not change it."""
     plain = PlainLetters(source)
     text = plain.text
     if VERB_IN_CAPITALS.search(text):
-        flat, letters = FlatText(text), list(text)
+        flat, letters = shared_flat_text(text), list(text)
         for offset, letter in zip(flat.offsets.tolist(), flat.text, strict=True):
             if letter.islower():
                 letters[offset] = letter
