@@ -222,9 +222,14 @@ def build_duty_reader(tok2vec: Tok2Vec, hidden_width: int = 96, dropout: float =
 
 
 @registry.architectures("spacy-legalcore.ClauseTagger.v1")
-def build_clause_tagger(tok2vec: Tok2Vec, hidden_width: int = 192, dropout: float = 0.1) -> Head:
-    """Labels each sentence, from its words, its headings and the one before, and then its words."""
-    build = partial(ClauseTagger, hidden_width=hidden_width, dropout=dropout)
+def build_clause_tagger(
+    tok2vec: Tok2Vec, hidden_width: int = 192, dropout: float = 0.1, n_terms: int = 0
+) -> Head:
+    """Labels each sentence, from its words, its headings and the one before, and then its words.
+
+    n_terms (int): How many words and word pairs a linear model beside it knows.
+    """
+    build = partial(ClauseTagger, hidden_width=hidden_width, dropout=dropout, n_terms=n_terms)
     return _build_head("clause_tagger", tok2vec, build)
 
 

@@ -5,6 +5,7 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.functional import embedding_bag, gelu, pad
 
+from .terms import TermScorer, find_terms
 from .words import TRAIT_SIZES, Ints, Words, shifted
 
 # Nearly every label is absent nearly everywhere.
@@ -17,10 +18,17 @@ class ClauseTagger(torch.nn.Module):
     """Gives logits as one column: each sentence's labels, then each word's.
 
     A word has two for each label: that it lies in such a span, and that it begins one.
+    With `n_terms`, a second column judges the sentences by their terms alone.
     """
 
     def __init__(
-        self, width: int, n_labels: tuple[int, int], *, hidden_width: int, dropout: float
+        self,
+        width: int,
+        n_labels: tuple[int, int],
+        *,
+        hidden_width: int,
+        dropout: float,
+        n_terms: int = 0,
     ) -> None:
         super().__init__()
         self.dropout = torch.nn.Dropout(dropout)
@@ -36,6 +44,7 @@ class ClauseTagger(torch.nn.Module):
         for output in (self.of_sentence, self.of_word):
             torch.nn.init.constant_(output.bias, _PRIOR)
         self.n_labels = n_labels
+        self.terms = TermScorer(n_terms, n_labels[0]) if n_terms and n_labels[0] else None
 
     @staticmethod
     def featurize(words: Words) -> tuple[NDArray, ...]:
@@ -53,6 +62,11 @@ class ClauseTagger(torch.nn.Module):
             shares.astype(numpy.float32),
         )
 
+    def inputs(self, words: Words) -> tuple[NDArray, ...]:
+        """The arrays that `forward` takes after the vectors."""
+        *_, headings, shares = features = self.featurize(words)
+        return (*features, find_terms(words, headings, shares > 0)) if self.terms else features
+
     def forward(
         self,
         vectors: torch.Tensor,
@@ -62,6 +76,7 @@ class ClauseTagger(torch.nn.Module):
         sentence_of: torch.Tensor,
         headings: torch.Tensor,
         shares: torch.Tensor,
+        terms: torch.Tensor | None = None,
     ) -> torch.Tensor:
         if not len(vectors):
             return vectors.new_zeros((0, 1))
@@ -76,7 +91,10 @@ class ClauseTagger(torch.nn.Module):
         if self.n_labels[1]:
             around = self.from_sentence(summary).index_select(0, sentence_of)
             logits.append(self.of_word(gelu(projected + around)))
-        return torch.cat([own.ravel() for own in logits])[:, None]
+        columns = [logits]
+        if self.terms:
+            columns.append([self.terms(terms, len(starts)), *logits[1:]])
+        return torch.stack([torch.cat([own.ravel() for own in parts]) for parts in columns], dim=1)
 
 
 def split_labels(column: NDArray, words: Words, n_labels: tuple[int, int]) -> tuple[NDArray, ...]:

@@ -49,10 +49,15 @@ class TorchShim(PyTorchShim):
         return self._adam
 
     def finish_update(self, optimizer: Optimizer) -> None:
+        rate = optimizer.learn_rate * self.rate_factor
+        for parameter in self.trained:
+            # Adam would move a rare word's row as far as a common one's, and so learn it by heart.
+            if parameter.grad is not None and parameter.grad.is_sparse:
+                parameter.data.add_(parameter.grad, alpha=-rate)
+                parameter.grad = None
         learning = [parameter for parameter in self.trained if parameter.grad is not None]
         if not learning:
             return
-        rate = optimizer.learn_rate * self.rate_factor
         self.adam.param_groups[0].update(lr=rate, weight_decay=optimizer.L2)
         if optimizer.grad_clip:
             torch.nn.utils.clip_grad_norm_(learning, optimizer.grad_clip)

@@ -13,7 +13,8 @@ from spacy.training import Example
 from thinc.api import Model
 
 from ..annotations.events import format_score
-from ..models.clauses import ClauseTagger, covered_sentences, decode_spans, split_labels
+from ..models.architectures import get_module
+from ..models.clauses import covered_sentences, decode_spans, split_labels
 from ..models.words import Words, shared_words
 from .head import LISTENER, HeadPipe
 
@@ -32,6 +33,7 @@ Found = list[tuple[int, int, str, float]]
         "spans_key": None,
         "threshold": 0.5,
         "thresholds": {},
+        "positive_weight": 1.0,
         "scorer": {"@scorers": "spacy-legalcore.ClauseScorer.v1"},
     },
 )
@@ -43,6 +45,7 @@ def make_clause_tagger(
     spans_key: str | None,
     threshold: float,
     thresholds: dict[str, float | None],
+    positive_weight: float,
     scorer: Callable | None,
 ) -> "ClauseTaggerPipe":
     """sentences_key (str): The span group for labelled sentences.
@@ -50,6 +53,7 @@ def make_clause_tagger(
     spans_key (Optional[str]): The span group for labelled stretches of words, if there are any.
     threshold (float): The probability from which a label is given.
     thresholds (dict): Labels with a threshold of their own. With None, the label is never given.
+    positive_weight (float): In training, how many false labels a missed one counts for.
     """
     return ClauseTaggerPipe(
         nlp.vocab,
@@ -58,6 +62,7 @@ def make_clause_tagger(
         keys=(sentences_key, spans_key),
         threshold=threshold,
         thresholds=thresholds,
+        positive_weight=positive_weight,
         scorer=scorer,
     )
 
@@ -72,11 +77,13 @@ class ClauseTaggerPipe(HeadPipe):
         *arguments: Any,
         keys: tuple[str, str | None],
         thresholds: dict[str, float | None],
+        positive_weight: float,
         **settings: Any,
     ) -> None:
         super().__init__(*arguments, **settings)
         self.gold_key, self.spans_key = keys
         self.thresholds = dict(thresholds)
+        self.positive_weight = positive_weight
         self.cfg |= {"sentence_labels": [], "span_labels": []}
 
     @property
@@ -95,14 +102,26 @@ class ClauseTaggerPipe(HeadPipe):
             self.cfg[name] = sorted(Counter(span.label_ for group in groups for span in group))
         self.model.shims[0].n_labels = self._n_labels  # type: ignore[attr-defined]
         super().initialize(get_examples, nlp=nlp)
+        if terms := get_module(self.model).terms:
+            annotated = (own for own in get_examples() if self.is_annotated(own.reference))
+            terms.choose_terms(map(self._read_terms, annotated))
+
+    def _read_terms(self, example: Example) -> tuple[NDArray, NDArray]:
+        words = shared_words(example.predicted)
+        inputs, targets, _ = self.read_example(example, words)
+        return inputs[-1], split_labels(targets[:, 0], words, self._n_labels)[0].any(axis=1)
+
+    def _inputs(self, words: Words) -> tuple[NDArray, ...]:
+        # A head without weights says so when it is run.
+        return module.inputs(words) if (module := get_module(self.model)) else ()
 
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Found, Found]]:
         """For each Doc, the token ranges, labels and scores of its sentences and its spans."""
         return [self._decode(doc, shared_words(doc)) for doc in docs]
 
     def _decode(self, doc: Doc, words: Words) -> tuple[Found, Found]:
-        logits = self.model.predict(([doc], [words], [ClauseTagger.featurize(words)]))[0]
-        odds = numpy.exp(-self.model.ops.to_numpy(logits).clip(-30, 30))
+        logits = self.model.predict(([doc], [words], [self._inputs(words)]))[0]
+        odds = numpy.exp(-self.model.ops.to_numpy(logits).mean(axis=1).clip(-30, 30))
         sentences, inside, begins = split_labels(1 / (1 + odds), words, self._n_labels)
         edges = numpy.append(numpy.flatnonzero(words.opens_sentence), len(words))
         whole = [
@@ -156,11 +175,13 @@ class ClauseTaggerPipe(HeadPipe):
                     sentences[covered_sentences(words, start, end), column] = target
                 else:
                     inside[start:end, column] = begins[start, column] = target
-        return ClauseTagger.featurize(words), numpy.stack([targets, weights], axis=1), lost
+        return self._inputs(words), numpy.stack([targets, weights], axis=1), lost
 
     def loss(self, scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        """Each column learns alone. In a sum, whichever fitted first would keep the other idle."""
+        wanted, weights = (own[:, None].expand_as(scores) for own in targets.T)
         return torch.nn.functional.binary_cross_entropy_with_logits(
-            scores[:, 0], targets[:, 0], targets[:, 1], reduction="sum"
+            scores, wanted, weights, reduction="sum", pos_weight=torch.tensor(self.positive_weight)
         )
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
