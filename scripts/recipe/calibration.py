@@ -30,6 +30,7 @@ INTAKE_KINDS = (
     *("Change Of Control", "Termination For Convenience", "Post-Termination Services"),
     *("Exclusivity", "Non-Compete", "Audit Rights", "Insurance", "Liquidated Damages"),
 )
+_CLAUSE_THRESHOLDS = [round(0.05 * step, 2) for step in range(2, 15)]
 _LEAST_PRECISION, _LEAST_F1, _LEAST_CLAUSES = 0.55, 0.45, 5
 
 
@@ -95,11 +96,11 @@ def calibrate_duties(read: Reading, docs: Sequence[Doc]) -> dict[str, Any]:
 
 def calibrate_key_clauses(read: Reading, docs: Sequence[Doc]) -> dict[str, Any]:
     """One threshold for all kinds, since few have enough clauses for their own."""
-    configure(read.nlp, KEY_CLAUSES, threshold=_THRESHOLDS[0], thresholds={})
+    configure(read.nlp, KEY_CLAUSES, threshold=_CLAUSE_THRESHOLDS[0], thresholds={})
     tallies: dict[tuple[float, str], Any] = defaultdict(lambda: numpy.zeros(4))
     for reference in docs:
         doc = read(reference, [KEY_CLAUSES])
-        for threshold in _THRESHOLDS:
+        for threshold in _CLAUSE_THRESHOLDS:
             doc.spans[KEY_CLAUSES] = [
                 span for span in doc.spans[KEY_CLAUSES] if float(span.kb_id_) >= threshold
             ]
@@ -109,14 +110,12 @@ def calibrate_key_clauses(read: Reading, docs: Sequence[Doc]) -> dict[str, Any]:
     def mean_f1(threshold: float) -> float:
         return float(numpy.mean([prf(tallies[threshold, kind])[2] for kind in INTAKE_KINDS]))
 
-    threshold = _highest_good({own: mean_f1(own) for own in _THRESHOLDS})
+    threshold = _highest_good({own: mean_f1(own) for own in _CLAUSE_THRESHOLDS})
 
     def is_reliable(kind: str) -> bool:
         precision, _, f1 = prf(tally := tallies[threshold, kind])
         return precision >= _LEAST_PRECISION and f1 >= _LEAST_F1 and tally[3] >= _LEAST_CLAUSES
 
     kinds = read.nlp.get_pipe(KEY_CLAUSES).labels  # type: ignore[attr-defined]
-    # An unreliable kind that an intake needs is given only when it is likelier than not.
-    careful = dict.fromkeys(INTAKE_KINDS, max(threshold, 0.5))
-    own = {kind: careful.get(kind) for kind in kinds if not is_reliable(kind)}
-    return {"threshold": threshold, "thresholds": own}
+    withheld = (kind for kind in kinds if kind not in INTAKE_KINDS and not is_reliable(kind))
+    return {"threshold": threshold, "thresholds": dict.fromkeys(withheld)}
