@@ -297,25 +297,11 @@ def _quote_row(text: str, span: Span) -> QuoteRow:
 
 def _time_row(text: str, span: Span, due: str | None) -> TimeRow:
     time = parse_duty_time(span)
-    return {
-        **_quote_row(text, span),
-        "kind": time.kind,
-        "amount": time.amount,
-        "unit": time.unit,
-        "business_days": time.business_days,
-        "starting_point": quote(text, time.starting_point),
-        "before": time.before,
-        "date": None if time.date is None else time.date.isoformat(),
-        "due": due,
-    }
+    day, start = time.date and time.date.isoformat(), quote(text, time.starting_point)
+    fields: Any = time._asdict() | {"starting_point": start, "date": day, "due": due}
+    return _quote_row(text, span) | fields
 
 
 def _amount_row(text: str, span: Span) -> AmountRow:
-    amount = parse_duty_amount(span)
-    return {
-        **_quote_row(text, span),
-        "value": amount.value,
-        "currency": amount.currency,
-        "percentage": amount.percentage,
-        "per": amount.per,
-    }
+    fields: Any = parse_duty_amount(span)._asdict()
+    return _quote_row(text, span) | fields

@@ -68,7 +68,7 @@ def build_corpus(source: Path, manifest: Manifest, originals: Path | None = None
         doc.cats[VERBS_ONLY] = float(conventions[number] == VERBS_ONLY)
         if number in manifest.studied:
             doc.cats[STUDIED] = 1.0
-        counts = standoff.counts()
+        counts = _counts(standoff)
         counts["lost"] = len(marked[number].mentions) - len(standoff.mentions)
         group = manifest.group_of(number)
         entries.append(Entry(number, folds[group], conventions[number], group, doc, counts, notes))
@@ -111,7 +111,7 @@ def _fold_of_groups(
 ) -> dict[int, int]:
     groups: dict[int, Counter[str]] = {}
     for number, standoff in marked.items():
-        counts = standoff.counts()
+        counts = _counts(standoff)
         groups.setdefault(manifest.group_of(number), Counter()).update(
             {
                 f"{conventions[number]} {key}": counts[key]
@@ -159,3 +159,9 @@ def _fit_to_tokens(standoff: Standoff, nlp: Language, notes: list[str]) -> Stand
 
 def _quote(standoff: Standoff, mention: Mention) -> str:
     return f"E{mention.cluster} {standoff.wording(mention)!r}"
+
+
+def _counts(standoff: Standoff) -> Counter[str]:
+    mentions, clusters = len(standoff.mentions), standoff.clusters
+    linked = sum(len(cluster) > 1 for cluster in clusters)
+    return Counter(documents=1, mentions=mentions, clusters=linked, links=mentions - len(clusters))

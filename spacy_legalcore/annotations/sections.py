@@ -1,6 +1,7 @@
 """The span keys and extensions for sections and pages."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 
 from spacy.tokens import Doc, Span
 
@@ -26,9 +27,12 @@ class _Outline:
             i = self.parents[i]
         return i
 
-    def innermost(self, char: int) -> Row | None:
-        i = self._enclosing(bisect_right(self.starts, char) - 1, char)
-        return self.rows[i] if i >= 0 else None
+    def around(self, char: int) -> Iterator[Row]:
+        """From the innermost out."""
+        i = bisect_right(self.starts, char) - 1
+        while (i := self._enclosing(i, char)) >= 0:
+            yield self.rows[i]
+            i = self.parents[i]
 
 
 def _section_outline(doc: Doc) -> _Outline:
@@ -47,7 +51,7 @@ def _titles_by_label(doc: Doc) -> dict[int, list[Row]]:
 
 
 def get_section(span: Span) -> Span | None:
-    row = cached_index(span.doc, (SECTIONS,), _section_outline).innermost(span.start_char)
+    row = next(cached_index(span.doc, (SECTIONS,), _section_outline).around(span.start_char), None)
     return None if row is None else row.to_span(span.doc)
 
 
@@ -58,8 +62,15 @@ def get_section_title(span: Span) -> Span | None:
     return None
 
 
+def nearest_title(doc: Doc, char: int) -> Span | None:
+    """The title of the innermost section around a character that has one."""
+    outline = cached_index(doc, (SECTIONS,), _section_outline)
+    titles = (get_section_title(row.to_span(doc)) for row in outline.around(char))
+    return next((title for title in titles if title is not None), None)
+
+
 def get_page(span: Span) -> int | None:
-    row = cached_index(span.doc, (PAGES,), _page_outline).innermost(span.start_char)
+    row = next(cached_index(span.doc, (PAGES,), _page_outline).around(span.start_char), None)
     label = "" if row is None else span.doc.vocab.strings[row.label]
     return int(label) if label.isdecimal() else None
 

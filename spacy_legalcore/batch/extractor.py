@@ -57,31 +57,27 @@ class Extractor:
         return read_contract(path, encoding=encoding, skip_unreadable_pages=skip)
 
     def __call__(self, contract: Contract, source: str) -> tuple[Doc, Record]:
-        nlp = self.nlp
+        nlp, settings = self.nlp, self.settings
         if (length := len(contract.text)) > nlp.max_length:
             raise LegalCoreError(
                 f"{length:,} characters is over the limit of {nlp.max_length:,}; "
                 f"raise it with --max-length {length}"
             )
         with warnings.catch_warnings():
-            warnings.filterwarnings(
-                "ignore", f"{NO_DUTY_HEAD}|{NOT_ENGLISH}"
-            )  # The record says so.
+            # The record says so.
+            warnings.filterwarnings("ignore", f"{NO_DUTY_HEAD}|{NOT_ENGLISH}")
             doc = nlp(contract.to_doc(nlp))
-        if EVENTS not in doc.spans:
-            raise SetupError(f"the model {self.settings.model} has no event_tagger")
-        if self.settings.duties_only and TRIGGERS not in doc.spans:
-            raise SetupError(
-                f"the model {self.settings.model} has no trained event_duties for --duties"
-            )
-        if self.settings.after and CAUSES.key not in doc.spans:
-            raise SetupError(f"the model {self.settings.model} has no event_causes for --after")
+        for key, is_needed, component in (
+            (EVENTS, True, "event_tagger"),
+            (TRIGGERS, settings.duties_only, "trained event_duties for --duties"),
+            (CAUSES.key, settings.after, "event_causes for --after"),
+        ):
+            if is_needed and key not in doc.spans:
+                raise SetupError(f"the model {settings.model} has no {component}")
         model = "{lang}_{name}-{version}".format_map(nlp.meta)
         notes = [*contract.warnings, *[NO_DUTY_HEAD] * (TRIGGERS not in doc.spans)]
-        record = to_record(
-            doc, source, model, duties_only=self.settings.duties_only, warnings=notes
-        )
-        return doc, narrow_record(record, doc, self.settings.after, self.settings.on)
+        record = to_record(doc, source, model, duties_only=settings.duties_only, warnings=notes)
+        return doc, narrow_record(record, doc, settings.after, settings.on)
 
 
 def describe_failure(source: str, error: Exception) -> Failure:

@@ -1,11 +1,12 @@
 """Contract files to a folder of Parquet or JSONL parts, on a Ray cluster."""
 
+import json
 import logging
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -16,6 +17,7 @@ from ..errors import LegalCoreError
 from ..records import Record, json_line
 from ..safe_write import safe_write
 from .extractor import PROCESS_DIED, Extractor, Failure, SetupError
+from .outputs import Extracted
 from .ray_data import actor_options, extract_row, locate_model
 from .record_schema import RECORD_SCHEMA
 from .settings import Settings
@@ -27,15 +29,9 @@ _PARTS_PER_ACTOR = 8
 _DEATHS = 2
 
 
-class Done(NamedTuple):
-    source: str
-    events: int
-    warnings: list[str]
-
-
 def write_parts(
     paths: Sequence[Path], folder: Path, suffix: str, settings: Settings, actors: int | None
-) -> Iterator[Done | Failure]:
+) -> Iterator[Extracted | Failure]:
     """Yield each contract's outcome, once its part is on disk."""
     resource = "GPU" if settings.gpu else "CPU"
     capacity = int(ray.cluster_resources().get(resource, 0))
@@ -63,26 +59,13 @@ def write_parts(
     )
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        for outcome in outcomes.iter_rows():
-            if outcome["fatal"]:
+        for row in outcomes.iter_rows():
+            outcome = json.loads(row["outcome"])
+            if "fatal" in outcome:
                 raise SetupError(outcome["fatal"])
-            if outcome["error"]:
-                yield Failure(outcome["error"])
-            else:
-                yield Done(outcome["source"], outcome["events"], outcome["warnings"])
+            yield Failure(**outcome) if "message" in outcome else Extracted(**outcome)
     except RayError as error:
         raise LegalCoreError(f"Ray gave up: {' '.join(str(error).split())}") from None
-
-
-_OUTCOME = pa.schema(
-    [
-        ("source", pa.string()),
-        ("events", pa.int64()),
-        ("warnings", pa.list_(pa.string())),
-        ("error", pa.string()),
-        ("fatal", pa.string()),
-    ]
-)
 
 
 class WritePart:
@@ -96,7 +79,7 @@ class WritePart:
             outcomes = [outcome for part in block.to_pylist() for outcome in self._run(part)]
         except (SetupError, OSError) as error:
             outcomes = [{"fatal": str(error)}]
-        return pa.Table.from_pylist(outcomes, _OUTCOME)
+        return pa.table({"outcome": [*map(json.dumps, outcomes)]})
 
     def _run(self, part: dict[str, Any]) -> list[dict[str, Any]]:
         target = Path(os.fsdecode(part["target"]))
@@ -106,12 +89,7 @@ class WritePart:
             _write(records, target)
         for tally in tallies:
             tally.unlink(missing_ok=True)
-        return [
-            {"error": result.message}
-            if isinstance(result, Failure)
-            else Done(result["source"], len(result["events"]), result["warnings"])._asdict()
-            for result in results
-        ]
+        return [*map(_outcome, results)]
 
     def _try(self, path: bytes, source: str, tally: Path) -> Record | Failure:
         # Ray retries for ever. A mark that outlives the process tells which file keeps ending it.
@@ -123,6 +101,13 @@ class WritePart:
             return extract_row(self.extractor, {"path": path, "source": source})
         finally:
             tally.unlink(missing_ok=True)
+
+
+def _outcome(result: Record | Failure) -> dict[str, Any]:
+    if isinstance(result, Failure):
+        return asdict(result)
+    events, warnings = len(result["events"]), tuple(result["warnings"])
+    return Extracted(result["source"], result["model"], events, None, warnings)._asdict()
 
 
 def _write(records: list[Record], target: Path) -> None:

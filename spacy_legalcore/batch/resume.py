@@ -34,7 +34,7 @@ def describe_run(
     }
 
 
-def resume(output: ResultFile, paths: Sequence[Path]) -> list[Path]:
+def take_over(output: ResultFile, paths: Sequence[Path]) -> list[Path]:
     """Tell the output which contracts it has, and list the others. No file is changed."""
     by_source = {source_name(path): path for path in paths}
     found = map(read_receipt, (output.target, output.draft))

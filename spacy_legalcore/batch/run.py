@@ -9,12 +9,10 @@ from pathlib import Path
 from ..errors import FormatError
 from .correcting import Corrections
 from .destination import ResultFile, open_destination
-from .extractor import Failure
-from .messages import tell, tell_about_sources, tell_totals, tell_warnings, with_progress
+from .messages import Tally, tell
 from .outputs import HEADERS, WRITTEN_AT_THE_END, Extracted, join
 from .pool import extract_files
-from .resume import describe_run
-from .resume import resume as resume_output
+from .resume import describe_run, take_over
 from .settings import OutputFormat, Settings
 from .sources import find_contracts, source_name
 
@@ -24,7 +22,6 @@ def run_extraction(
     settings: Settings,
     output: Path | None,
     format: OutputFormat,
-    *,
     jobs: int,
     resume: bool,
     overwrite: bool,
@@ -34,42 +31,34 @@ def run_extraction(
     reviewed = Corrections(corrections) if corrections else None
     extract_each = extract_files if reviewed is None else reviewed.extract_files
     sources = find_contracts(paths, output=output)
-    tell_about_sources(sources)
+    tally = Tally(sources)
     if not (todo := sources.contracts):
         return False
     header, run = HEADERS.get(format, "").encode(), describe_run(settings, format, corrections)
-    done, events, failures = 0, 0, len(sources.errors)
     held: list[Extracted] = []
     with _exit_between_writes(), open_destination(output, header, run, overwrite=overwrite) as sink:
         if resume:
             if not isinstance(sink, ResultFile):
                 raise FormatError("cannot resume: it is not a file", output)
-            todo = resume_output(sink, todo)
+            todo = take_over(sink, todo)
             tell(f"resuming: {len(sink.done):,} done already, {len(todo):,} to go")
         with closing(extract_each(todo, settings, format, jobs)) as results:
-            for result in with_progress(results, len(todo)):
-                if isinstance(result, Failure):
-                    tell(result.message)
-                    failures += 1
-                    continue
-                tell_warnings(result.source, result.warnings)
+            for result in tally.count(results, len(todo)):
                 if format in WRITTEN_AT_THE_END:
                     held.append(result)
                 else:
                     sink.add(result.piece, result.source, result.source_checksum)
-                done += 1
-                events += result.events
         if held:
             sink.write_whole(join(held, format))
         sink.finish([*map(source_name, sources.contracts)])
     if len(sources.contracts) > 1:
-        tell_totals(done, events, failures)
+        tally.tell_totals()
     # A resumed run does not see the contracts that are done.
     if reviewed is not None and todo == sources.contracts:
         for message in reviewed.unapplied():
             tell(message)
-        failures += reviewed.has_unused_file
-    return not failures
+        tally.failures += reviewed.has_unused_file
+    return not tally.failures
 
 
 @contextmanager

@@ -4,14 +4,10 @@ import sys
 
 import typer
 
-from .agree import agree
-from .convert import convert
-from .extract import extract
+from .annotated import agree, convert, score, stats
+from .extract import extract, extract_on_ray
 from .finetune import finetune
-from .ray import extract_on_ray
 from .running import APP_SETTINGS, run
-from .score import score
-from .stats import stats
 
 app = typer.Typer(
     help="Find who must do what by when in contracts, and which mentions are the same event.",

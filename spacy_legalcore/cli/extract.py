@@ -1,67 +1,61 @@
-"""`legalcore extract`: contracts to a summary, a workbook, a review page and other formats."""
+"""The commands on contracts: `legalcore extract`, and `ray` for a whole archive."""
 
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Literal
 
 import typer
 
 from ..annotations.stored_causes import EVENT_TYPES
+from ..batch.messages import (
+    Tally,
+)
 from ..batch.outputs import WRITTEN_AT_THE_END
+from ..batch.ray_cluster import connect
 from ..batch.run import run_extraction
-from ..batch.settings import DEFAULT_MODEL, OutputFormat, Settings
+from ..batch.settings import OutputFormat, Settings
+from ..batch.sources import find_contracts
 from ..errors import FormatError, LegalCoreError
 from . import batch_options as options
 
-_FORMAT_BY_SUFFIX = {
-    f".{format}": format for format in OutputFormat if format != OutputFormat.DUTY_CSV
-} | {
-    "": OutputFormat.TEXT,
-    ".txt": OutputFormat.TEXT,
-    ".htm": OutputFormat.HTML,
-}
+_FORMAT_BY_SUFFIX = {f".{own}": own for own in OutputFormat if own != OutputFormat.DUTY_CSV}
+_FORMAT_BY_SUFFIX |= {"": OutputFormat.TEXT, ".txt": OutputFormat.TEXT, ".htm": OutputFormat.HTML}
 
 
 def extract(
-    paths: options.Paths,
-    format: Annotated[
-        OutputFormat | None,
-        typer.Option("--format", "-f", help="Default: by the output's extension, or else text."),
-    ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Default: standard output."),
-    ] = None,
-    duties: options.Duties = False,
-    after: Annotated[
-        str | None,
-        typer.Option(metavar="EVENT", help=f"Only what it sets off: {', '.join(EVENT_TYPES)}."),
-    ] = None,
-    on: Annotated[
-        datetime | None,
-        typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The day of that event."),
-    ] = None,
-    encoding: options.Encoding = None,
-    jobs: Annotated[
-        int, typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes, a model to each.")
-    ] = 1,
-    resume: Annotated[
-        bool, typer.Option("--resume", help="Finish a stopped run's text, JSONL or CSV file.")
-    ] = False,
-    overwrite: Annotated[
-        bool,
-        typer.Option("--overwrite", help="Replace the output even if it is no unchanged result."),
-    ] = False,
-    model: options.Model = DEFAULT_MODEL,
-    fast: options.Fast = False,
-    gpu: options.Gpu = False,
-    max_length: options.MaxLength = None,
-    skip_unreadable_pages: options.SkipUnreadablePages = False,
-    calendar: options.Calendar = None,
-    corrections: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="Apply a file that the review page saved. Repeatable."),
-    ] = None,
+    paths: list[Path] = options.PATHS,
+    format: OutputFormat | None = typer.Option(
+        None, "--format", "-f", help="Default: by the output's extension, or else text."
+    ),
+    output: Path | None = typer.Option(
+        None, "--output", "-o", metavar="FILE", help="Default: standard output."
+    ),
+    duties: bool = options.DUTIES,
+    after: str | None = typer.Option(
+        None, metavar="EVENT", help=f"Only what it sets off: {', '.join(EVENT_TYPES)}."
+    ),
+    on: datetime | None = typer.Option(
+        None, formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The day of that event."
+    ),
+    encoding: str | None = options.ENCODING,
+    jobs: int = typer.Option(
+        1, "--jobs", "-j", min=1, metavar="N", help="Processes, a model to each."
+    ),
+    resume: bool = typer.Option(
+        False, "--resume", help="Finish a stopped run's text, JSONL or CSV file."
+    ),
+    overwrite: bool = typer.Option(
+        False, "--overwrite", help="Replace the output even if it is no unchanged result."
+    ),
+    model: str = options.MODEL,
+    fast: bool = options.FAST,
+    gpu: bool = options.GPU,
+    max_length: int | None = options.MAX_LENGTH,
+    skip_unreadable_pages: bool = options.SKIP_UNREADABLE_PAGES,
+    calendar: str | None = options.CALENDAR,
+    corrections: list[Path] = typer.Option(
+        [], metavar="FILE", help="Apply a file that the review page saved. Repeatable."
+    ),
 ) -> None:
     """Find the parties, dates, duties and events of contracts.
 
@@ -93,16 +87,50 @@ def extract(
     settings = Settings(
         model, gpu, max_length, encoding, duties, skip_unreadable_pages, calendar, fast, after, day
     )
-    if not run_extraction(
-        paths,
-        settings,
-        output,
-        format,
-        jobs=jobs,
-        resume=resume,
-        overwrite=overwrite,
-        corrections=corrections or (),
-    ):
+    if not run_extraction(paths, settings, output, format, jobs, resume, overwrite, corrections):
+        raise typer.Exit(1)
+
+
+def extract_on_ray(
+    paths: list[Path] = options.PATHS,
+    output: Path = typer.Option(
+        ..., "--output", "-o", metavar="FOLDER", help="A new or empty folder."
+    ),
+    address: str | None = typer.Option(
+        None, metavar="HOST:PORT", help="The cluster. Default: start one on this machine."
+    ),
+    format: Literal["parquet", "jsonl"] = typer.Option(
+        "parquet", "--format", "-f", help="Of the parts."
+    ),
+    actors: int | None = typer.Option(
+        None, min=1, metavar="N", help="Models at once. Default: one to each CPU or GPU."
+    ),
+    duties: bool = options.DUTIES,
+    encoding: str | None = options.ENCODING,
+    model: str = options.MODEL,
+    fast: bool = options.FAST,
+    gpu: bool = options.GPU,
+    max_length: int | None = options.MAX_LENGTH,
+    skip_unreadable_pages: bool = options.SKIP_UNREADABLE_PAGES,
+    calendar: str | None = options.CALENDAR,
+) -> None:
+    """Run extract over an archive on a Ray cluster. It needs the [ray] extra."""
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise FormatError("the output must be a new or empty folder", output)
+    sources = find_contracts(paths, output=output)
+    tally = Tally(sources)
+    if not sources.contracts:
+        raise typer.Exit(1)
+    settings = Settings(
+        model, gpu, max_length, encoding, duties, skip_unreadable_pages, calendar, fast
+    )
+    with connect(address, actors):
+        from ..batch.ray_job import write_parts
+
+        results = write_parts(sources.contracts, output, format, settings, actors)
+        list(tally.count(results, len(sources.contracts)))
+    tally.tell_totals()
+    if tally.failures:
         raise typer.Exit(1)
 
 

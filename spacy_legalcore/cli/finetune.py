@@ -6,13 +6,14 @@ from typing import Any
 import typer
 
 from ..corrections.applying import read_corrected_docs
+from ..formats.files import Format
 from ..tokenizer import blank_pipeline
-from .annotated import FromOption, percent, print_table, read_with_sections
+from .annotated import FROM, percent, print_table, read_with_sections
 
 
 def finetune(
     annotations: Path = typer.Argument(help="What convert reads, or a corrections file."),
-    source_format: FromOption = None,
+    source_format: Format | None = FROM,
     base: str = typer.Option("en_legalcore", help="The pipeline to start from."),
     name: str = typer.Option("en_my_contracts", help="The name to give spacy.load."),
     version: str = typer.Option("1.0.0", help="The package's version."),
@@ -49,7 +50,7 @@ def finetune(
     typer.echo(f"Run: pip install {wheel}")
 
 
-def _read(annotations: Path, source_format: FromOption) -> list[Any]:
+def _read(annotations: Path, source_format: Format | None) -> list[Any]:
     if source_format is not None or annotations.suffix.lower() != ".json":
         return read_with_sections(annotations, source_format, False)
     return read_corrected_docs(annotations, blank_pipeline())

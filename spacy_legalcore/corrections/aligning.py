@@ -14,16 +14,8 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from ..annotations.reviews import UNREVIEWED
-from .file import (
-    Range,
-    ReviewedContract,
-    ReviewedDuty,
-    ReviewedLink,
-    ReviewedParty,
-    ReviewedValue,
-    StoredDuty,
-    checksum,
-)
+from . import file
+from .file import Range, ReviewedContract, checksum
 
 # The share of words that two texts have in common if they are one contract.
 _SHARED_AT_SAME_PATH = 0.5
@@ -49,7 +41,7 @@ def find_corrections(
     reviewed one may have gained or lost a few words, but have none in the place of others."""
     if (key := checksum(text)) in corrections:
         return Found(key, corrections[key], [])
-    words = Counter(_Words(text).words)
+    words = Counter(_words(text))
     candidates = []
     for key, contract in corrections.items():
         reviewed = _count_words(contract.text)
@@ -68,7 +60,7 @@ def find_corrections(
 
 @lru_cache(maxsize=1024)  # Each contract of a run is compared with each reviewed one.
 def _count_words(text: str) -> Counter[str]:
-    return Counter(_Words(text).words)
+    return Counter(_words(text))
 
 
 def _is_same_path(a: str, b: str) -> bool:
@@ -77,17 +69,14 @@ def _is_same_path(a: str, b: str) -> bool:
     return bool(a and b) and all(x == y for x, y in zip(*ends, strict=False))
 
 
-class _Words:
-    """A text's words. A position counts the letters of the words before it, without the gaps."""
+def _words(text: str) -> list[str]:
+    return [*map(_plain, _WORD.findall(text))]
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.words = [_plain(word) for word in _WORD.findall(text)]
 
-    def offsets(self) -> list[int]:
-        """The offset in the text of each position. A ligature has several positions."""
-        places = (range(*word.span()) for word in _WORD.finditer(self.text))
-        return [offset for word in places for offset in word for _ in _plain(self.text[offset])]
+def _offsets(text: str) -> list[int]:
+    """The offset of each letter of the words, without the gaps. A ligature has several letters."""
+    places = (range(*word.span()) for word in _WORD.finditer(text))
+    return [offset for word in places for offset in word for _ in _plain(text[offset])]
 
 
 def _plain(word: str) -> str:
@@ -98,14 +87,14 @@ class _Alignment:
     """The stretches that two texts share, however their words are spaced or broken."""
 
     def __init__(self, old_text: str, new_text: str) -> None:
-        old, new = _Words(old_text), _Words(new_text)
+        old, new = _words(old_text), _words(new_text)
         self.new_text = new_text
         self.has_replacements = False
-        self._old_offsets, self._new_offsets = old.offsets(), new.offsets()
-        old_at, new_at = ([0, *accumulate(map(len, side.words))] for side in (old, new))
+        self._old_offsets, self._new_offsets = _offsets(old_text), _offsets(new_text)
+        old_at, new_at = ([0, *accumulate(map(len, side))] for side in (old, new))
         self._stretches: list[tuple[int, int, int]] = []  # Start, end, and shift to the new text.
-        for kind, a, b, c, d in SequenceMatcher(None, old.words, new.words).get_opcodes():
-            if "".join(old.words[a:b]) != "".join(new.words[c:d]):
+        for kind, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes():
+            if "".join(old[a:b]) != "".join(new[c:d]):
                 self.has_replacements |= kind == "replace"
                 continue
             start, shift = old_at[a], new_at[c] - old_at[a]
@@ -150,7 +139,7 @@ def _move_entry(entry: BaseModel, text: str, alignment: _Alignment) -> BaseModel
             changes[name] = [*map(alignment.move, value)]
         elif isinstance(value, BaseModel):
             changes[name] = _move_entry(value, text, alignment)
-    if isinstance(entry, StoredDuty):
+    if isinstance(entry, file.StoredDuty):
         start, end = entry.trigger
         earliest = entry.party[0] if entry.party and entry.party[0] < start else 0
         lead = _LEAD.search(text, max(earliest, start - 40), start)
@@ -161,10 +150,10 @@ def _move_entry(entry: BaseModel, text: str, alignment: _Alignment) -> BaseModel
 def _name_decision(entry: BaseModel) -> str | None:
     """None for what the model found and the reviewer left alone."""
     match entry:
-        case ReviewedDuty():
+        case file.ReviewedDuty():
             return None if entry.status == UNREVIEWED else f"{entry.status} duty"
-        case ReviewedLink():
+        case file.ReviewedLink():
             return "removed link" if entry.removed else None
-        case ReviewedValue():
+        case file.ReviewedValue():
             return f"corrected term ({entry.field})"
-    return "party" if isinstance(entry, ReviewedParty) else "removed cause"
+    return "party" if isinstance(entry, file.ReviewedParty) else "removed cause"

@@ -18,14 +18,8 @@ def correct_causes(doc: Doc, contract: ReviewedContract) -> None:
         return Mark.of(Mark(start, end).to_span(doc), mark.label)
 
     if CAUSES.key in doc.spans:
-        CAUSES.write(
-            doc,
-            [
-                entry._replace(parts=[list(map(move, marks)) for marks in entry.parts])
-                for whole in CAUSES.read(doc)
-                for entry in _without(whole, contract.causes)
-            ],
-        )
+        kept = [own for whole in CAUSES.read(doc) for own in _without(whole, contract.causes)]
+        CAUSES.write(doc, [e._replace(parts=[[*map(move, own)] for own in e.parts]) for e in kept])
     if RIGHTS.key in doc.spans:
         RIGHTS.write(doc, [entry._replace(head=move(entry.head)) for entry in RIGHTS.read(doc)])
 

@@ -10,8 +10,8 @@ from spacy.tokens import Doc
 
 from ..errors import LegalCoreError
 from ..tokenizer import blank_pipeline
+from .files import Format
 from .ledger import Ledger
-from .names import Format
 from .reading import read_source
 from .writing import write_target
 

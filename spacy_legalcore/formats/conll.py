@@ -18,20 +18,17 @@ def read(path: Path, ledger: Ledger) -> Iterator[Standoff]:
     for document in read_columns(path):
         words = [word for word in document.words if word and not word.isspace()]
         if len(words) != len(document.words):
-            raise FormatError(
-                "A token of this document has no word in its fourth column.", path, document.line
-            )
+            message = "A token of this document has no word in its fourth column."
+            raise FormatError(message, path, document.line)
         edges = zip(document.sentence_starts, [*document.sentence_starts[1:], None], strict=False)
         sentences = [words[start:end] for start, end in edges]
         text = join_words(sentences)
         located = locate_words(text, sentences) or []
         tokens = [token for sentence in located for token in sentence]
         mentions = [
-            Mention(
-                tokens[mention.start][0], tokens[mention.end - 1][1], cluster, line=mention.line
-            )
+            Mention(tokens[start][0], tokens[end - 1][1], cluster, line=line)
             for cluster, members in document.clusters.items()
-            for mention in members
+            for start, end, line in members
         ]
         name = document.name + (f" part {document.part}" if document.part else "")
         yield Standoff(name or path.stem, text, mentions, located)

@@ -28,7 +28,3 @@ def read(path: Path, vocab: Vocab) -> list[Doc]:
         if get_name(doc) is None:
             set_name(doc, path.stem if len(docs) == 1 else f"{path.stem}-{number}")
     return docs
-
-
-def render(docs: list[Doc]) -> bytes:
-    return DocBin(docs=docs, store_user_data=any(doc.user_data for doc in docs)).to_bytes()

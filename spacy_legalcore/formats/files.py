@@ -1,8 +1,9 @@
-"""The files and folders that annotations are kept in."""
+"""The formats, files and folders that annotations are kept in."""
 
 import codecs
 import re
 from collections.abc import Iterable
+from enum import StrEnum
 from pathlib import Path
 
 from ..errors import FormatError
@@ -10,6 +11,15 @@ from ..readers.plain import decode
 from ..safe_write import safe_write
 
 _MAX_NAME_BYTES = 200
+
+
+class Format(StrEnum):
+    INLINE = "inline"
+    BRAT = "brat"
+    CONLL = "conll"
+    MAVEN = "maven"
+    OFFSETS = "offsets"
+    SPACY = "spacy"
 
 
 def read_text(path: Path, *, verbatim: bool = False) -> str:

@@ -117,10 +117,8 @@ def _read_document(record: Any, default_name: str, line: int, ledger: Ledger) ->
 def _find_text(record: dict[str, Any], words: list[list[str]]) -> tuple[str, list[list[Offsets]]]:
     """The text in its own spacing if the record has that, or else the tokens with spaces."""
     lines = record.get("sentences")
-    for text in (
-        record.get("text"),
-        "\n".join(map(str, lines)) if isinstance(lines, list) else None,
-    ):
+    joined = "\n".join(map(str, lines)) if isinstance(lines, list) else None
+    for text in (record.get("text"), joined):
         if isinstance(text, str) and (located := locate_words(text, words)) is not None:
             return text, located
     text = join_words(words)
@@ -133,9 +131,7 @@ def _locate(mention: Any, tokens: list[Offsets], text: str) -> Offsets:
         offset = [first, _end_of_trigger(mention, first, tokens, text)]
     else:
         offset = get_field(mention, "offset", list)
-    if [type(edge) for edge in offset] != [int, int] or not 0 <= offset[0] < offset[1] <= len(
-        tokens
-    ):
+    if [*map(type, offset)] != [int, int] or not 0 <= offset[0] < offset[1] <= len(tokens):
         raise FormatError(f"The offset {offset} is not [start, end] within {len(tokens)} tokens.")
     start, end = tokens[offset[0]][0], tokens[offset[1] - 1][1]
     found = text[start:end]

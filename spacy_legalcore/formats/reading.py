@@ -1,7 +1,6 @@
 """A file or a folder in any format, to Docs."""
 
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
 from spacy.language import Language
@@ -12,9 +11,8 @@ from ..annotations.events import EVENTS, LINKS
 from ..annotations.span_rows import read_rows
 from ..errors import FormatError, LegalCoreError
 from . import brat, conll, docbin, inline, maven, offsets
-from .files import list_files, read_text
+from .files import Format, list_files, read_text
 from .ledger import Ledger
-from .names import Format
 from .repair import repair_characters, repair_spacing
 from .standoff import Standoff, get_name
 
@@ -37,12 +35,7 @@ _READERS = {
 
 
 def read_source(
-    source: Path,
-    format: Format | None,
-    nlp: Language,
-    ledger: Ledger,
-    *,
-    repair: bool = False,
+    source: Path, format: Format | None, nlp: Language, ledger: Ledger, *, repair: bool = False
 ) -> list[Doc]:
     """repair (bool): Whether to undo the spacing and garbled characters of LegalCore's files."""
     paths = list_files(source)
@@ -60,7 +53,8 @@ def read_source(
     else:
         standoffs = []
         for path in paths:
-            for standoff in _read_file(path, format, ledger, repair):
+            read = [read_repaired(path, ledger)] if repair else _READERS[format](path, ledger)
+            for standoff in read:
                 if format in (Format.INLINE, Format.BRAT) and source.is_dir():
                     standoff.name = path.relative_to(source).with_suffix("").as_posix()
                 standoff.mentions = ledger.separate(standoff.mentions, standoff.text, path)
@@ -82,10 +76,6 @@ def read_source(
 def read_repaired(path: Path, ledger: Ledger) -> Standoff:
     """One of LegalCore's files, with its characters and spacing repaired."""
     return repair_spacing(inline.parse(repair_characters(read_text(path)), path, ledger))
-
-
-def _read_file(path: Path, format: Format, ledger: Ledger, repair: bool) -> Iterator[Standoff]:
-    return iter([read_repaired(path, ledger)]) if repair else _READERS[format](path, ledger)
 
 
 def _has_format(path: Path, format: Format) -> bool:

@@ -1,6 +1,6 @@
 """A text with annotations at character offsets: what each format is read into and written from."""
 
-from collections import Counter
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,7 +11,15 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..annotations.duties import LISTS, MODALITIES, TOPICS, TRIGGERS, Duty, get_duties, set_duties
-from ..annotations.events import EVENT_LABEL, EVENTS, LINKS, EventIndex, Link, set_events, set_links
+from ..annotations.events import (
+    EVENT_LABEL,
+    EVENTS,
+    LINKS,
+    EventIndex,
+    set_clusters,
+    set_events,
+)
+from ..annotations.table import Mark
 
 # An empty span group whose attrs hold the document's name, since those survive a default DocBin.
 SOURCE = "source"
@@ -87,26 +95,20 @@ class Standoff:
         """Clusters are numbered from 1, in text order."""
         index = EventIndex(doc)
         numbers = {i: str(n) for n, cluster in enumerate(index.clusters, 1) for i in cluster}
+        strings = doc.vocab.strings
         mentions = [
-            Mention(row.start_char, row.end_char, numbers[i], doc.vocab.strings[row.label])
+            Mention(row.start_char, row.end_char, numbers[i], strings[row.label] or EVENT_LABEL)
             for i, row in enumerate(index.rows)
         ]
-        labelled = [m if m.label else m._replace(label=EVENT_LABEL) for m in mentions]
         text = doc.text
 
         def offsets(span: Span) -> Offsets:
             return trim(text, span.start_char, span.end_char)
 
         duties = [DutyOffsets(**_convert_spans(duty, offsets)) for duty in get_duties(doc)]
-        return cls(
-            name,
-            text,
-            labelled,
-            _sentences(doc),
-            duties if TRIGGERS in doc.spans else None,
-            has_events=EVENTS in doc.spans,
-            has_links=LINKS in doc.spans,
-        )
+        found = duties if TRIGGERS in doc.spans else None
+        has_events, has_links = EVENTS in doc.spans, LINKS in doc.spans
+        return cls(name, text, mentions, _sentences(doc), found, has_events, has_links)
 
     @property
     def clusters(self) -> list[list[Mention]]:
@@ -115,15 +117,6 @@ class Standoff:
         for mention in self.mentions:
             clusters.setdefault(mention.cluster, []).append(mention)
         return list(clusters.values())
-
-    def counts(self) -> Counter[str]:
-        clusters = self.clusters
-        return Counter(
-            documents=1,
-            mentions=len(self.mentions),
-            clusters=sum(len(cluster) > 1 for cluster in clusters),
-            links=len(self.mentions) - len(clusters),
-        )
 
     def wording(self, mention: Mention) -> str:
         return self.text[mention.start : mention.end]
@@ -141,15 +134,11 @@ class Standoff:
             starts = [0, *(sentence[0][0] for sentence in self.sentences[1:])]
             flags = numpy.where(numpy.isin(doc.to_array("IDX"), starts), 1, -1)
             doc.from_array(["SENT_START"], flags.astype(numpy.uint64))  # type: ignore[arg-type]
-        spans = [doc.char_span(m.start, m.end, m.label) for m in self.mentions]
-        mentions = [span for span in spans if span is not None]
-        assert len(mentions) == len(spans)  # the tokens were split to fit
+        mentions = {m: Mark(m.start, m.end, m.label).to_span(doc) for m in self.mentions}
         if self.has_events:
-            set_events(doc, mentions)
+            set_events(doc, mentions.values())
         if self.has_events and self.has_links:
-            position = {mention: i for i, mention in enumerate(self.mentions)}
-            pairs = (pair for cluster in self.clusters for pair in pairwise(cluster))
-            set_links(doc, mentions, [Link(position[a], position[b]) for a, b in pairs])
+            set_clusters(doc, (map(mentions.__getitem__, own) for own in self.clusters))
         if self.duties is not None:
             fields = (_convert_spans(d, lambda span: doc.char_span(*span)) for d in self.duties)
             set_duties(doc, [Duty(**own) for own in fields])
@@ -203,12 +192,9 @@ def _sentences(doc: Doc) -> list[list[Offsets]]:
     for token in doc:
         if token.is_sent_start:
             sentences.append([])
-        position = 0
         # A merged token may hold spaces, which no column can.
-        for word in token.text.split():
-            start = token.text.index(word, position)
-            position = start + len(word)
-            sentences[-1].append((token.idx + start, token.idx + position))
+        words = re.finditer(r"\S+", token.text)
+        sentences[-1] += [(token.idx + word.start(), token.idx + word.end()) for word in words]
     return [sentence for sentence in sentences if sentence]
 
 

@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
 
 from ..annotations.duties import GROUP_KEYS, TRIGGERS
 from ..annotations.events import EVENTS, LINKS
 from ..annotations.sections import SECTION_TITLES, SECTIONS
 from ..annotations.stored_readings import STORED_READINGS
 from ..errors import AnnotationError, FormatError
-from . import brat, conll, docbin, inline, maven, offsets
-from .files import file_stems, write_files
+from . import brat, conll, inline, maven, offsets
+from .files import Format, file_stems, write_files
 from .ledger import Ledger
-from .names import Format
 from .standoff import SOURCE, Standoff, get_name, trim
 
 # Sections are no loss: contract_sections finds them again in the text.
@@ -32,10 +31,8 @@ def write_target(
     """Nothing is written unless all of it can be."""
     is_folder = format in (Format.INLINE, Format.BRAT)
     if target.exists() and target.is_dir() != is_folder:
-        kinds = ("a folder", "a file") if is_folder else ("one file", "a folder")
-        raise FormatError(
-            f"The {format} format is written as {' and this is '.join(kinds)}.", target
-        )
+        kinds = "a folder and this is a file" if is_folder else "one file and this is a folder"
+        raise FormatError(f"The {format} format is written as {kinds}.", target)
     for number, doc in enumerate(docs, 1):
         if EVENTS not in doc.spans and TRIGGERS not in doc.spans:
             raise AnnotationError(
@@ -47,7 +44,8 @@ def write_target(
                 f"Choose from {', '.join(WITH_DUTIES)}."
             )
     if format == Format.SPACY:
-        write_files({target: docbin.render(docs)}, overwrite=overwrite)
+        stored = DocBin(docs=docs, store_user_data=any(doc.user_data for doc in docs))
+        write_files({target: stored.to_bytes()}, overwrite=overwrite)
         return
     names = [get_name(doc) or f"document-{number}" for number, doc in enumerate(docs, 1)]
     stems = file_stems(names)

@@ -1,16 +1,16 @@
 """A duty as the line that people read. The terminal, workbook, CSV and calendar all show this."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from ..annotations.cause_rows import CauseRow
 from ..annotations.excerpts import quote
 from ..annotations.reviews import UNREVIEWED
-from ..annotations.sections import SECTIONS, get_section_title
-from ..annotations.span_rows import read_rows
+from ..annotations.sections import nearest_title
+from ..annotations.span_rows import cached_text
 from ..annotations.wording import SENSES, word_duty
 from ..records import AfterRow, DutyRow, QuoteRow, duty_rows
 from .inert import escape_controls, one_line
@@ -69,14 +69,10 @@ def duty_lines(
     doc: Doc, source: str, rows: Sequence[DutyRow] | None = None, filter: str | None = None
 ) -> list[DutyLine]:
     """rows (Optional[Sequence[DutyRow]]): Some of the Doc's rows, in document order."""
-    text, every = doc.text, duty_rows(doc)
+    every = duty_rows(doc)
     rows = every if rows is None else rows
     actions = actions_by_trigger(every)
-    titles = _nearest_titles(doc, [row["start"] for row in rows])
-    return [
-        _duty_line(text, escape_controls(source), row, quote(text, title), actions, filter)
-        for row, title in zip(rows, titles, strict=True)
-    ]
+    return [_duty_line(doc, escape_controls(source), row, actions, filter) for row in rows]
 
 
 def checks(row: DutyRow) -> list[str]:
@@ -105,13 +101,11 @@ def after_in_words(after: AfterRow) -> str:
 
 
 def _duty_line(
-    text: str,
-    contract: str,
-    row: DutyRow,
-    title: str | None,
-    actions: dict[int, str],
-    filter: str | None,
+    doc: Doc, contract: str, row: DutyRow, actions: dict[int, str], filter: str | None
 ) -> DutyLine:
+    text = cached_text(doc)
+    title = quote(text, nearest_title(doc, row["start"]))
+
     def whole(parts: Sequence[QuoteRow]) -> list[str]:
         return [one_line(text[part["start"] : part["end"]]) for part in parts]
 
@@ -149,17 +143,3 @@ def _duty_line(
         set_off_by=list(map(set_off_by, row.get("causes", ()))),
         filter=filter,
     )
-
-
-def _nearest_titles(doc: Doc, offsets: list[int]) -> Iterator[Span | None]:
-    """For each of some ascending offsets, the title of the innermost section that has one."""
-    ahead = sorted(read_rows(doc, SECTIONS), key=lambda row: (-row.start_char, row.end_char))
-    opened: list[tuple[int, Span]] = []
-    for offset in offsets:
-        while ahead and ahead[-1].start_char <= offset:
-            section = ahead.pop()
-            if (title := get_section_title(section.to_span(doc))) is not None:
-                opened.append((section.end_char, title))
-        while opened and opened[-1][0] <= offset:
-            opened.pop()
-        yield opened[-1][1] if opened else None

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import NamedTuple
 
-from icalendar import Calendar, Event, Timezone, TimezoneStandard, vText
+from icalendar import Calendar, Event, Timezone, vText
 from spacy.tokens import Doc
 
 from ..annotations.duty_quantities import parse_duty_time
@@ -14,9 +14,9 @@ from ..corrections.file import Range, ReviewedContract, StoredDuty, checksum
 from ..records import AfterRow, DutyRow, duty_rows
 from .duty_lines import CAUTION, PHRASES, DutyLine, after_in_words, duty_lines
 from .inert import escape_controls, one_line
-from .key_dates import LABELS
-from .register import date_lines
+from .key_dates import LABELS, key_dates
 
+_TERM_FIELDS = ("expires", "notice_by")
 _TITLE_LIMIT = 120
 # A later file has a higher SEQUENCE: the seconds since this day.
 _EPOCH = datetime.datetime(2025, 1, 1, tzinfo=datetime.UTC)
@@ -66,12 +66,11 @@ def calendar_entries(
         uid = f"{text_id}-{key}-{uses[key]}@legalcore"
         entries.append(Entry(uid, date, f"{title} ({name})", description))
 
-    fields = {LABELS[field]: field for field in ("expires", "notice_by")}
-    for line in () if after else date_lines(doc, source):
-        if line.date and line.what in fields:
+    for line in () if after else key_dates(doc):
+        if line.date and line.field in _TERM_FIELDS:
             how = "This date is computed from the contract's words." if line.computed else None
             how = "A reviewer set this date." if line.corrected else how
-            add(fields[line.what], line.date, line.what, _cited(line.section, line.clause), how)
+            add(line.field, line.date, line.what, _cited(line.section, line.clause), how)
     reviewed = corrections.duties if corrections else []
     # The rows of a table share a trigger, and differ in their times.
     originals = {(own.trigger[0], *(at for at, _ in own.times)): own.original for own in reviewed}
@@ -97,7 +96,7 @@ def calendar_entries(
         return entries
     live = len(entries)
     for value in corrections.term if corrections else ():
-        if value.field in fields.values() and value.original and not uses[value.field]:
+        if value.field in _TERM_FIELDS and value.original and not uses[value.field]:
             day = datetime.date.fromisoformat(value.original)
             add(value.field, day, f"Cancelled: {LABELS[value.field]}", "Review: removed")
     for own in reviewed:
@@ -131,7 +130,8 @@ def write_calendar(entries: Iterable[Entry]) -> bytes:
         event.add("transp", "TRANSPARENT")
         calendar.add_component(event)
     if not calendar.subcomponents:
-        calendar.add_component(_utc())
+        # A calendar needs at least one component, and this one adds nothing to a diary.
+        calendar.add_component(Timezone.from_tzinfo(datetime.UTC, "UTC"))
     return calendar.to_ical()
 
 
@@ -147,17 +147,6 @@ def _keys(trigger: int, starts: list[int], original: StoredDuty | None) -> list[
 def _date_at(doc: Doc, place: Range) -> datetime.date | None:
     span = doc.char_span(*place, alignment_mode="expand")
     return parse_duty_time(span).due if span else None
-
-
-def _utc() -> Timezone:
-    """A calendar needs at least one component, and this one adds nothing to a diary."""
-    zone, rule = Timezone(), TimezoneStandard()
-    rule.add("dtstart", datetime.datetime(1970, 1, 1))
-    for name in ("tzoffsetfrom", "tzoffsetto"):
-        rule.add(name, datetime.timedelta())
-    zone.add("tzid", "UTC")
-    zone.add_component(rule)
-    return zone
 
 
 def _title(duty: DutyLine) -> str:

@@ -1,7 +1,7 @@
 """The intake table: one line for each contract, and one for each key clause or right to end it."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..annotations.cause_rows import RightRow
 from ..annotations.fact_rows import FactFields, KeyClauseRow, SourceRow
@@ -21,28 +21,6 @@ _ASKED_FOR = {
     "non_compete": "Non-Compete",
 }
 _TERM_COLUMNS = ("signed", "effective", "expires", "renewal_kind", "renewal", "notice", "notice_by")
-
-
-class ClauseLine(NamedTuple):
-    contract: str
-    kind: str
-    section: str | None
-    check: list[str]
-    score: float | None
-    clause: str
-
-
-class RightLine(NamedTuple):
-    contract: str
-    section: str | None
-    who: str
-    ground: str
-    notice: str | None
-    check: list[str]
-    conditions: list[str]
-    parties: list[str]
-    score: float | None
-    clause: str
 
 
 def intake_line(facts: FactFields, term: list[KeyDate]) -> dict[str, Any]:
@@ -71,9 +49,8 @@ def intake_line(facts: FactFields, term: list[KeyDate]) -> dict[str, Any]:
 def amendments(facts: FactFields) -> list[str]:
     lines = []
     for own in facts.get("amendments", ()):
-        what = one_line(own["amends"] or "a contract") + (
-            f" of {own['dated']}" if own["dated"] else ""
-        )
+        day = f" of {own['dated']}" if own["dated"] else ""
+        what = one_line(own["amends"] or "a contract") + day
         lines.append("An amendment is appended" if own["appended"] else f"Amends {what}")
     return lines
 
@@ -94,43 +71,37 @@ def clause_checks(clause: KeyClauseRow) -> list[str]:
     return _checks(clause["score"], clause["amended"])
 
 
-def clause_lines(contract: str, facts: FactFields) -> list[ClauseLine]:
+def clause_lines(facts: FactFields) -> list[dict[str, Any]]:
     return [
-        ClauseLine(
-            contract,
-            clause["kind"],
-            _sections([clause]),
-            clause_checks(clause),
-            clause["score"],
-            one_line(clause["text"]),
-        )
+        {
+            "kind": clause["kind"],
+            "section": _sections([clause]),
+            "check": clause_checks(clause),
+            "score": clause["score"],
+            "clause": one_line(clause["text"]),
+        }
         for clause in facts.get("key_clauses", ())
     ]
 
 
-def right_lines(
-    contract: str, rights: Iterable[RightRow], duties: list[DutyRow]
-) -> list[RightLine]:
+def right_lines(rights: Iterable[RightRow], duties: list[DutyRow]) -> list[dict[str, Any]]:
     """The rights' own duties may have been filtered out."""
-    by_trigger = {row["start"]: row for row in reversed(duties)}
-    lines = []
-    for right in rights:
-        duty: Any = by_trigger.get(right["start"], {})
-        lines.append(
-            RightLine(
-                contract,
-                _sections([right]),
-                one_line(right["party"] or NO_PARTY),
-                right["ground"].replace("_", " "),
-                right["notice"] and period_in_words(right["notice"], right["business_days"]),
-                _checks(right["score"], right["amended"], duty.get("doubtful")),
-                [one_line(part["text"]) for part in duty.get("conditions", ())],
-                list(map(one_line, right["parties"])),
-                right["score"],
-                one_line(duty.get("clause", "")),
-            )
-        )
-    return lines
+    by_trigger: dict[int, Any] = {row["start"]: row for row in reversed(duties)}
+    return [_right_line(right, by_trigger.get(right["start"], {})) for right in rights]
+
+
+def _right_line(right: RightRow, duty: DutyRow) -> dict[str, Any]:
+    return {
+        "section": _sections([right]),
+        "who": one_line(right["party"] or NO_PARTY),
+        "ground": right["ground"].replace("_", " "),
+        "notice": right["notice"] and period_in_words(right["notice"], right["business_days"]),
+        "check": _checks(right["score"], right["amended"], duty.get("doubtful", False)),
+        "conditions": [one_line(part["text"]) for part in duty.get("conditions", ())],
+        "parties": list(map(one_line, right["parties"])),
+        "score": right["score"],
+        "clause": one_line(duty.get("clause", "")),
+    }
 
 
 def _checks(score: float | None, is_amended: bool, is_doubtful: bool = False) -> list[str]:

@@ -4,10 +4,13 @@ import datetime
 import re
 from typing import NamedTuple
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
+from ..annotations.excerpts import QUOTE_LIMIT, quote
 from ..annotations.reviews import corrected_fields
-from ..annotations.sections import get_section
+from ..annotations.sections import get_page, get_section
+from ..annotations.sentences import sentence_around
+from ..annotations.span_rows import cached_text
 from ..annotations.term import TermValue, get_term
 from ..quantities.periods import Period
 from .inert import one_line
@@ -39,7 +42,7 @@ class KeyDate(NamedTuple):
     """
 
     field: str
-    label: str
+    what: str
     date: datetime.date | None
     shown: str
     stored: str | None = None
@@ -47,6 +50,8 @@ class KeyDate(NamedTuple):
     corrected: bool = False
     at: tuple[int, int] | None = None
     section: str | None = None
+    page: int | None = None
+    clause: str | None = None
 
 
 def key_dates(doc: Doc) -> list[KeyDate]:
@@ -65,21 +70,21 @@ def key_dates(doc: Doc) -> list[KeyDate]:
         if is_kind and term.renewal_kind:
             stored, shown = term.renewal_kind, RENEWALS[term.renewal_kind]
         elif isinstance(value, datetime.date):
-            date, stored, shown = value, value.isoformat(), date_in_words(value)
+            date, stored, shown = value, value.isoformat(), f"{value.day} {value:%B %Y}"
         elif value is not None and value.amount is not None:
             stored = _singular(value)
             shown = stored + "s" * (value.amount != 1)
         row = KeyDate(field, label, date, shown, stored, computed, field in corrected)
         if corrected.get(field, True):
             section = get_section(source)
-            cited = None if section is None else one_line(section.label_)
-            row = row._replace(at=(source.start_char, source.end_char), section=cited)
+            row = row._replace(
+                at=(source.start_char, source.end_char),
+                section=None if section is None else one_line(section.label_),
+                page=get_page(source),
+                clause=one_line(quote(cached_text(doc), _with_sentence(source)) or ""),
+            )
         rows.append(row)
     return rows
-
-
-def date_in_words(day: datetime.date) -> str:
-    return f"{day.day} {day:%B %Y}"
 
 
 def period_in_words(iso: str, business_days: bool) -> str:
@@ -93,3 +98,11 @@ def period_in_words(iso: str, business_days: bool) -> str:
 
 def _singular(period: Period) -> str:
     return f"{period.amount:g} {'business ' * period.business_days}{period.unit}"
+
+
+def _with_sentence(words: Span) -> Span:
+    """The sentence of some words, if it can be quoted whole."""
+    if not words.doc.has_annotation("SENT_START"):
+        return words
+    sentence = sentence_around(words)
+    return sentence if sentence.end_char - sentence.start_char <= QUOTE_LIMIT else words

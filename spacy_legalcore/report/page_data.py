@@ -168,13 +168,10 @@ def _pick(row: Any, *names: str) -> dict[str, Any]:
 
 def _sections(doc: Doc) -> list[dict[str, Any]]:
     rows = sorted(read_rows(doc, SECTIONS), key=lambda row: (row.start_char, -row.end_char))
+    sections = (row.to_span(doc) for row in rows)
     return [
-        {
-            "label": doc.vocab.strings[row.label],
-            "at": row[:2],
-            "title": _range(get_section_title(row.to_span(doc))),
-        }
-        for row in rows
+        {"label": own.label_, "at": _range(own), "title": _range(get_section_title(own))}
+        for own in sections
     ]
 
 

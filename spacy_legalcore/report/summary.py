@@ -1,7 +1,7 @@
 """A record as a summary for the terminal."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
@@ -34,9 +34,9 @@ def summarise(record: Record, *, mentions: bool = False) -> str:
     blocks = {
         "Warnings": [*map(one_line, record.get("warnings") or ()), *amendments(record)],
         "Parties": list(_parties(record)),
-        "Term": _table(list(_term(record))),
-        "Rights to terminate": _table(list(_rights(record))),
-        "Key clauses": _table(list(_key_clauses(record))),
+        "Term": _table(_term(record)),
+        "Rights to terminate": _table(_rights(record)),
+        "Key clauses": _table(_key_clauses(record)),
         "Duties": list(_duties(duties)),
         "References to sections that are not there": _broken_references(record),
     }
@@ -50,9 +50,8 @@ def summarise(record: Record, *, mentions: bool = False) -> str:
         }
     if mentions or "duties" not in record:
         blocks["Events"] = list(_events_by_section(events))
-        blocks["Clusters (mentions of one event, with the score of each link)"] = _clusters(
-            clusters
-        )
+        heading = "Clusters (mentions of one event, with the score of each link)"
+        blocks[heading] = _table(_clusters(clusters))
     parts = [f"{escape_controls(record['source'])}: {', '.join(counts)}"]
     for heading, lines in blocks.items():
         if lines:
@@ -99,10 +98,10 @@ def _term(record: Record) -> Iterator[list[str]]:
 
 
 def _rights(record: Record) -> Iterator[list[str]]:
-    for right in right_lines("", record.get("termination_rights", ()), record.get("duties", [])):
-        ground = "on another ground" if right.ground == "other" else f"for {right.ground}"
-        notice = f", after {right.notice}" if right.notice else ""
-        yield [right.section or "-", f"{right.who}, {ground}{notice}{_flags(right.check)}"]
+    for right in right_lines(record.get("termination_rights", ()), record.get("duties", [])):
+        ground = "on another ground" if right["ground"] == "other" else f"for {right['ground']}"
+        notice = f", after {right['notice']}" if right["notice"] else ""
+        yield [right["section"] or "-", f"{right['who']}, {ground}{notice}{_flags(right['check'])}"]
 
 
 def _key_clauses(record: Record) -> Iterator[list[str]]:
@@ -127,14 +126,11 @@ def _duties(duties: list[DutyRow]) -> Iterator[str]:
     width = min(max((len(_place(duty)) for duty in duties), default=0), _PLACE_WIDTH)
     for duty in duties:
         yield f"{_place(duty):{width}}  {one_line(duty['reading'])}{_flags(checks(duty))}"
-        parts = [
-            *(("condition", part["text"]) for part in duty["conditions"]),
-            *(
-                ("when", _dated(time["text"], time["due"] or time["date"]))
-                for time in duty["times"]
-            ),
-            *(("qualifier", part["text"]) for part in duty["qualifiers"]),
-        ]
+        parts = [("condition", part["text"]) for part in duty["conditions"]]
+        for time in duty["times"]:
+            day = time["due"] or time["date"]
+            parts.append(("when", f"{time['text']} [{day}]" if day else time["text"]))
+        parts += [("qualifier", part["text"]) for part in duty["qualifiers"]]
         shown = [duty["action"], *(words for _, words in parts)]
         amounts = (amount["text"] for amount in duty["amounts"])
         parts += [("amount", own) for own in amounts if not any(own in words for words in shown)]
@@ -143,27 +139,15 @@ def _duties(duties: list[DutyRow]) -> Iterator[str]:
         yield from (f"{'':{width}}    {label}: {one_line(words)}" for label, words in parts)
 
 
-def _dated(words: str, day: str | None) -> str:
-    return f"{words} [{day}]" if day else words
-
-
 def _flags(warnings: list[str]) -> str:
     return "".join(f" [{warning}]" for warning in warnings)
 
 
-def _clusters(clusters: dict[int, list[EventRow]]) -> list[str]:
-    return _table(
-        [
-            [
-                f"#{number}" if event is group[0] else "",
-                _place(event),
-                "" if event["link_score"] is None else f"{event['link_score']:.2f}",
-                _in_context(event),
-            ]
-            for number, group in clusters.items()
-            for event in group
-        ]
-    )
+def _clusters(clusters: dict[int, list[EventRow]]) -> Iterator[list[str]]:
+    for number, group in clusters.items():
+        for event in group:
+            score = "" if event["link_score"] is None else f"{event['link_score']:.2f}"
+            yield [f"#{number}" * (event is group[0]), _place(event), score, _in_context(event)]
 
 
 def _place(event: EventRow | DutyRow) -> str:
@@ -182,7 +166,8 @@ def _in_context(event: EventRow) -> str:
     return one_line(f"{before}[{event['text']}]{after}")
 
 
-def _table(rows: list[list[str]]) -> list[str]:
+def _table(lines: Iterable[list[str]]) -> list[str]:
+    rows = list(lines)
     # One long cell overflows its column, rather than widening every row.
     widths = [min(max(map(len, column)), _LABEL_WIDTH) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)) for row in rows]

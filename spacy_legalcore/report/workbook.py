@@ -2,7 +2,7 @@
 
 import datetime
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -10,22 +10,28 @@ from xlsxwriter.worksheet import Worksheet
 
 from ..errors import LegalCoreError
 from .duty_lines import CAUTION
-from .intake import ClauseLine, RightLine
 from .key_dates import LABELS
-from .register import DateLine, PartyLine, Register
+from .register import Register
 
 _ROW_LIMIT = 1_048_575
 _CELL_LIMIT = 32_767
 _CUT = " [cut at Excel's limit]"
 _FIRST_DATE = datetime.date(1900, 3, 1)  # Excel miscounts the days before it.
 
-# What reads by itself comes first, then the parts to filter by.
-_DUTY_COLUMNS = (
-    *("contract", "section", "section_title", "page", "duty", "check", "conditions", "times"),
-    *("due", "qualifiers", "alternatives", "set_off_by", "amounts", "amount", "currency"),
-    *("percentage", "party", "parties", "topic", "modality", "review", "score", "action"),
-    *("clause", "filter"),
-)
+# Each sheet's columns after "contract". That of the contracts has all that its lines hold.
+_SHEETS = {
+    # What reads by itself comes first, then the parts to filter by.
+    "Duties": (
+        "section section_title page duty check conditions times due qualifiers alternatives "
+        "set_off_by amounts amount currency percentage party parties topic modality review score "
+        "action clause filter"
+    ),
+    "Parties": "name aliases duties",
+    "Key dates": "what date value computed section page clause corrected",
+    "Contracts": "",
+    "Rights to terminate": "section who ground notice check conditions parties score clause",
+    "Key clauses": "kind section check score clause",
+}
 _WIDTHS = {
     **dict.fromkeys(("page", "score", "duties"), 9),
     **dict.fromkeys(("section_title", "party", "amounts", "review", "topic", "check", "who"), 17),
@@ -56,48 +62,35 @@ _HEADINGS = {
 
 
 def write_workbook(registers: Sequence[Register]) -> bytes:
-    def lines(name: str) -> Iterable[dict[str, Any]]:
-        return (line._asdict() for register in registers for line in getattr(register, name))
-
     file = io.BytesIO()
-    intake = [register.contract for register in registers]
     with Workbook(file, {"in_memory": True}) as book:
-        _add_sheet(book, "Duties", _DUTY_COLUMNS, lines("duties"))
-        _add_sheet(book, "Parties", PartyLine._fields, lines("parties"))
-        _add_sheet(book, "Key dates", DateLine._fields, lines("dates"))
-        _add_sheet(book, "Contracts", list(intake[0]) if intake else ["contract"], intake)
-        _add_sheet(book, "Rights to terminate", RightLine._fields, lines("rights"))
-        _add_sheet(book, "Key clauses", ClauseLine._fields, lines("clauses"))
+        for title, columns in _SHEETS.items():
+            lines = [line for register in registers for line in register[title]]
+            fields = [*lines[0]] if lines and not columns else ["contract", *columns.split()]
+            _add_sheet(book, title, fields, lines)
         about = book.add_worksheet("About")
         about.set_column(0, 0, 80)
         about.write_string(0, 0, CAUTION, book.add_format({"text_wrap": True}))
     return file.getvalue()
 
 
-def _add_sheet(
-    book: Workbook, title: str, fields: Sequence[str], lines: Iterable[dict[str, Any]]
-) -> None:
+def _add_sheet(book: Workbook, title: str, fields: list[str], lines: list[dict[str, Any]]) -> None:
+    if len(lines) > _ROW_LIMIT:
+        message = f"a sheet holds at most {_ROW_LIMIT:,} rows; use --format duty-csv instead"
+        raise LegalCoreError(message)
     sheet = book.add_worksheet(title)
     cell = {"text_wrap": True, "valign": "top"}
     header = book.add_format(cell | {"bold": True, "bg_color": "#E4EDFC", "bottom": 1})
-    styles = []
     for column, field in enumerate(fields):
-        style = cell | {"num_format": _NUMBER_FORMATS.get(field, "")}
-        styles.append(
-            book.add_format(style | {"font_color": "#B3261E"} if field == "check" else style)
-        )
+        style = book.add_format(cell | {"num_format": _NUMBER_FORMATS.get(field, "")})
+        if field == "check":
+            style.set_font_color("#B3261E")
         sheet.set_column(column, column, _WIDTHS.get(field, 14))
         sheet.write_string(0, column, _heading(field), header)
-    row = 0
-    for row, line in enumerate(lines, 1):
-        if row > _ROW_LIMIT:
-            raise LegalCoreError(
-                f"a sheet holds at most {_ROW_LIMIT:,} rows; use --format duty-csv instead"
-            )
-        for column, field in enumerate(fields):
-            _write_cell(sheet, row, column, line[field], styles[column])
+        for row, line in enumerate(lines, 1):
+            _write_cell(sheet, row, column, line[field], style)
     sheet.freeze_panes(1, int(title == "Contracts"))
-    sheet.autofilter(0, 0, row, len(fields) - 1)
+    sheet.autofilter(0, 0, len(lines), len(fields) - 1)
     sheet.ignore_errors({"number_stored_as_text": "A:AZ"})
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator
 from itertools import pairwise
 from math import comb
@@ -24,9 +24,7 @@ def measure_agreement(first: list[Doc], second: list[Doc]) -> dict[str, Any]:
 
     Sections are those of `first`. Links are compared among the mentions that both have.
     """
-    stages: dict[str, Counter[str]] = {
-        stage: Counter() for stage in ("words", "mentions", "local_links", "cross_section_links")
-    }
+    stages: dict[str, Counter[str]] = defaultdict(Counter)
     for doc, other in _pair_documents(first, second):
         for stage, counts in _compare(doc, other):
             stages[stage].update(counts)

@@ -10,7 +10,7 @@ from spacy.training import Example
 
 from ..annotations.events import EVENTS, LINKS, EventIndex
 from ..annotations.span_rows import read_rows
-from .metrics import COREF_METRICS, Floats, cluster_scores, pool_clusters, prf, tally_matches
+from .metrics import Floats, cluster_scores, pool_clusters, prf, tally_matches
 
 Offsets = tuple[int, int]
 Scores = dict[str, float | None]
@@ -44,8 +44,8 @@ def score_clusters(examples: Iterable[Example], **kwargs: Any) -> Scores:
     ]
     by_metric = cluster_scores(pool_clusters(documents))
     scores = _name_scores("coref", np.mean([*by_metric.values()], axis=0) if documents else None)
-    for metric in COREF_METRICS:
-        scores |= _name_scores(f"coref_{metric}", by_metric[metric] if documents else None)
+    for metric, values in by_metric.items():
+        scores |= _name_scores(f"coref_{metric}", values if documents else None)
     return scores
 
 

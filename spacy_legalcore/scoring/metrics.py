@@ -13,8 +13,6 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Clusters = Sequence[Collection[Hashable]]
-# How many mentions a key cluster shares with a response cluster, by their positions.
-Overlaps = Counter[tuple[int, int]]
 
 COREF_METRICS = ("muc", "b3", "ceafe", "blanc")
 PRF_NAMES = ("precision", "recall", "f1")
@@ -38,7 +36,9 @@ def tally_matches(key: Set[Hashable], response: Set[Hashable]) -> Floats:
 
 
 def tally_muc(key: Clusters, response: Clusters) -> Floats:
-    return np.array(_muc(_sizes(key), _sizes(response), _overlaps(key, response)), dtype=float)
+    shared = sum(n - 1 for n in _overlaps(key, response).values())
+    found, expected = (sum(map(len, side)) - len(side) for side in (response, key))
+    return np.array([shared, found, shared, expected], dtype=float)
 
 
 def tally_clusters(key: Clusters, response: Clusters) -> Floats:
@@ -46,9 +46,22 @@ def tally_clusters(key: Clusters, response: Clusters) -> Floats:
 
     Singletons count as clusters. On each side, a mention belongs to one cluster.
     """
-    arguments = _sizes(key), _sizes(response), _overlaps(key, response)
-    tallies = [_muc(*arguments), _b3(*arguments), _ceafe(*arguments), *_blanc(*arguments)]
-    return np.array(tallies, dtype=float)
+    keys, responses = (np.array([*map(len, side)], dtype=float) for side in (key, response))
+    rows = [(*pair, n) for pair, n in _overlaps(key, response).items()]
+    k, r, n = np.array(rows, dtype=int).reshape(-1, 3).T
+    b3 = [(n * n / responses[r]).sum(), responses.sum(), (n * n / keys[k]).sum(), keys.sum()]
+    aligned = _best_alignment(k, r, 2 * n / (keys[k] + responses[r]))
+    links = _pairs_within(n)
+    non_links = _pairs_across(np.bincount(k, n)) - _pairs_within(np.bincount(r, n)) + links
+    return np.array(
+        [
+            tally_muc(key, response),
+            b3,
+            [aligned, len(response), aligned, len(key)],
+            [links, _pairs_within(responses), links, _pairs_within(keys)],
+            [non_links, _pairs_across(responses), non_links, _pairs_across(keys)],
+        ]
+    )
 
 
 def pool_clusters(documents: Iterable[tuple[Clusters, Clusters]]) -> Floats:
@@ -62,109 +75,42 @@ def cluster_scores(tallies: Floats) -> dict[str, Floats]:
     # As in the CoNLL reference scorer, BLANC averages the halves that the key has pairs for.
     in_key = (tallies[..., 3:, 3:] > 0).astype(float)
     blanc = ratio((scores[..., 3:, :] * in_key).sum(-2), in_key.sum(-2))
-    return {
-        "muc": scores[..., 0, :],
-        "b3": scores[..., 1, :],
-        "ceafe": scores[..., 2, :],
-        "blanc": blanc,
-    }
+    return dict(zip(COREF_METRICS, [*np.moveaxis(scores, -2, 0)[:3], blanc], strict=True))
 
 
-def _sizes(clusters: Clusters) -> list[int]:
-    return [len(cluster) for cluster in clusters]
-
-
-def _overlaps(key: Clusters, response: Clusters) -> Overlaps:
-    response_of = _cluster_positions(response)
-    return Counter(
-        (k, response_of[mention])
-        for mention, k in _cluster_positions(key).items()
-        if mention in response_of
-    )
+def _overlaps(key: Clusters, response: Clusters) -> Counter[tuple[int, int]]:
+    """How many mentions a key cluster shares with a response cluster, by their positions."""
+    key_of, response_of = _cluster_positions(key), _cluster_positions(response)
+    return Counter((k, response_of[own]) for own, k in key_of.items() if own in response_of)
 
 
 def _cluster_positions(clusters: Clusters) -> dict[Hashable, int]:
     positions = {mention: i for i, cluster in enumerate(clusters) for mention in cluster}
-    if len(positions) != sum(_sizes(clusters)) or not all(_sizes(clusters)):
+    if len(positions) != sum(map(len, clusters)) or not all(map(len, clusters)):
         raise ValueError("Clusters must not be empty, or repeat or share a mention.")
     return positions
 
 
-def _muc(key: list[int], response: list[int], overlaps: Overlaps) -> list[float]:
-    shared = overlaps.total() - len(overlaps)
-    return [shared, sum(response) - len(response), shared, sum(key) - len(key)]
+def _best_alignment(keys: NDArray, responses: NDArray, similarities: Floats) -> float:
+    """The highest total similarity, if each cluster is paired with at most one other."""
+    # Most pairs, such as two singletons, compete with no other.
+    has_rival = (np.bincount(keys)[keys] > 1) | (np.bincount(responses)[responses] > 1)
+    if not has_rival.any():
+        return similarities.sum()
+    # Every Language() imports the scorers, and scipy is slow to import.
+    from scipy.sparse import coo_array, csgraph, eye_array, hstack
+
+    places = [np.unique(side[has_rival], return_inverse=True)[1] for side in (keys, responses)]
+    # Every key must be matched, so each has a spare partner. Every match then counts 1 too much.
+    offered = coo_array((1 + similarities[has_rival], places))
+    table = hstack([offered, eye_array(offered.shape[0])], format="csr")
+    matched = table[csgraph.min_weight_full_bipartite_matching(table, maximize=True)] - 1
+    return matched.sum() + similarities[~has_rival].sum()
 
 
-def _b3(key: list[int], response: list[int], overlaps: Overlaps) -> list[float]:
-    precision = sum(n * n / response[r] for (_, r), n in overlaps.items())
-    recall = sum(n * n / key[k] for (k, _), n in overlaps.items())
-    return [precision, sum(response), recall, sum(key)]
+def _pairs_within(sizes: NDArray) -> float:
+    return (sizes * (sizes - 1) / 2).sum()
 
 
-def _ceafe(key: list[int], response: list[int], overlaps: Overlaps) -> list[float]:
-    similarities = {(k, r): 2 * n / (key[k] + response[r]) for (k, r), n in overlaps.items()}
-    total = sum(
-        _best_assignment({pair: similarities[pair] for pair in component})
-        for component in _components(overlaps)
-    )
-    return [total, len(response), total, len(key)]
-
-
-def _components(pairs: Collection[tuple[int, int]]) -> Iterable[list[tuple[int, int]]]:
-    """Group the pairs that compete for a cluster. Most groups hold one pair of singletons."""
-    parents: dict[int, int] = {}
-
-    def find(k: int) -> int:
-        while parents.setdefault(k, k) != k:
-            parents[k] = parents[parents[k]]
-            k = parents[k]
-        return k
-
-    first_key: dict[int, int] = {}
-    for k, r in pairs:
-        parents[find(k)] = find(first_key.setdefault(r, k))
-    components: dict[int, list[tuple[int, int]]] = {}
-    for k, r in pairs:
-        components.setdefault(find(k), []).append((k, r))
-    return components.values()
-
-
-def _best_assignment(similarities: dict[tuple[int, int], float]) -> float:
-    if len(similarities) <= 2:
-        return max(similarities.values())
-    # Every Language() imports the scorers, and scipy.optimize is slow to import.
-    from scipy.optimize import linear_sum_assignment
-
-    rows, columns = (
-        np.unique(side, return_inverse=True)[1] for side in np.array([*similarities]).T
-    )
-    matrix = np.zeros((rows.max() + 1, columns.max() + 1))
-    matrix[rows, columns] = list(similarities.values())
-    return float(matrix[linear_sum_assignment(matrix, maximize=True)].sum())
-
-
-def _blanc(key: list[int], response: list[int], overlaps: Overlaps) -> list[list[float]]:
-    shared_by_key: Counter[int] = Counter()
-    shared_by_response: Counter[int] = Counter()
-    for (k, r), n in overlaps.items():
-        shared_by_key[k] += n
-        shared_by_response[r] += n
-    links = _pairs_within(overlaps.values())
-    non_links = (
-        _pairs_within([overlaps.total()])
-        - _pairs_within(shared_by_key.values())
-        - _pairs_within(shared_by_response.values())
-        + links
-    )
-    return [
-        [links, _pairs_within(response), links, _pairs_within(key)],
-        [non_links, _pairs_across(response), non_links, _pairs_across(key)],
-    ]
-
-
-def _pairs_within(sizes: Iterable[int]) -> int:
-    return sum(size * (size - 1) // 2 for size in sizes)
-
-
-def _pairs_across(sizes: list[int]) -> int:
-    return _pairs_within([sum(sizes)]) - _pairs_within(sizes)
+def _pairs_across(sizes: NDArray) -> float:
+    return _pairs_within(sizes.sum()) - _pairs_within(sizes)

@@ -17,17 +17,14 @@ def score_sections(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]
         examples, "sents", has_annotation=lambda doc: doc.has_annotation("SENT_START")
     )
     del scores["sents_per_type"]
-    found = correct = expected = 0
+    counts = PRFScore()
     annotated = [example for example in examples if SECTIONS in example.reference.spans]
     for example in annotated:
         predicted, reference = (
             {(span.start_char, span.label_) for span in doc.spans.get(SECTIONS, ())}
             for doc in (example.predicted, example.reference)
         )
-        found += len(predicted)
-        correct += len(predicted & reference)
-        expected += len(reference)
-    counts = PRFScore(tp=correct, fp=found - correct, fn=expected - correct)
+        counts.score_set(predicted, reference)
     for key, value in counts.to_dict().items():
         scores[f"sections_{key}"] = value if annotated else None
     return scores

@@ -63,9 +63,10 @@ def test_errors_name_the_line(read, old, new, line, message):
     assert (caught.value.path.name, caught.value.line) == ("lease.conll", line)
 
 
-def test_other_encodings_are_refused(read):
+def test_only_a_marked_encoding_is_read_beside_utf_8(read):
+    assert read(SAMPLE, "utf-16") == read(SAMPLE)
     with pytest.raises(FormatError, match="UTF-8"):
-        read(SAMPLE, "utf-16")
+        read(SAMPLE, "cp1252")
 
 
 @given(st.lists(st.lists(st.integers(0, 7), min_size=2, max_size=2).map(sorted), max_size=12))
