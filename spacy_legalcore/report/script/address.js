@@ -1,6 +1,6 @@
 // The view, which the address holds, and the way back to earlier ones.
 
-import { byId } from "./dom.js";
+import { byId, onClick } from "./dom.js";
 import { signal, state } from "./state.js";
 
 export const NO_FILTERS = { party: "", modality: "", topic: "", status: "", timed: "", search: "" };
@@ -64,7 +64,7 @@ function returnTo(view, toDepth) {
 
 export function setUpAddress(contracts) {
   openings = contracts.map(({ opening }) => opening);
-  byId("back").addEventListener("click", () => {
+  onClick("back", () => {
     if (isFramed) returnTo(framedViews[depth - 1], depth - 1);
     else history.back();
   });

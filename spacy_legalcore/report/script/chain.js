@@ -3,8 +3,20 @@
 import { go } from "./address.js";
 import { eventName, removalOf, standing } from "./causes.js";
 import { addDays, dateInWords, daysBetween, isDay, periodInWords, shiftDay } from "./dates.js";
-import { announceChange, button, byId, countDuties, element, fill, note, reveal } from "./dom.js";
+import {
+  button,
+  byId,
+  countDuties,
+  element,
+  fill,
+  link,
+  note,
+  onChange,
+  onClick,
+  reveal,
+} from "./dom.js";
 import { item, operate, setCurrent } from "./lists.js";
+import { announceChange } from "./notice.js";
 import { sameRange } from "./ranges.js";
 import { RULES } from "./rules.js";
 import { capitalised } from "./sentence.js";
@@ -53,29 +65,23 @@ function timeLabel(timed, duty) {
   const period = clock.amount
     ? `${periodInWords(clock)} ${clock.amount < 0 ? "before" : "after"}`
     : "On the day";
-  if (!date) return [element("b", null, period)];
+  if (!date) return [element("b", period)];
   const shown = `${clock.due === null ? "" : "by "}${dateInWords(date, "short")}`;
-  return [element("b", null, shown), note(period)];
+  return [element("b", shown), note(period)];
 }
 
 function card(duty, action, ...lines) {
-  const place = element("span", null, state.contract.place(duty.trigger[0]));
-  const node = element(
-    "div",
-    "card",
-    element("div", "place", place, action),
-    dutyReading(duty),
-    dutyChecks(duty),
-    ...lines,
-  );
+  const place = element("span", state.contract.place(duty.trigger[0]));
+  const heading = element("div.place", place, action);
+  const node = element("div.card", heading, dutyReading(duty), dutyChecks(duty), lines);
   if (!cardsById.has(duty.id)) cardsById.set(duty.id, node);
   return item(node, (how) => go({ at: duty.id }, how));
 }
 
 function sourceCard(duty, chosen, isOneOfSeveral) {
   const toggle = () => showChain(state.view.after, duty === chosen ? null : duty);
-  const only = isOneOfSeveral && button(duty === chosen ? "Any" : "Only this", toggle, "link");
-  const grounds = rightsInWords(duty).map((words) => element("div", "ground", capitalised(words)));
+  const only = isOneOfSeveral && link(duty === chosen ? "Any" : "Only this", toggle);
+  const grounds = rightsInWords(duty).map((words) => element("div.ground", capitalised(words)));
   const node = card(duty, only, grounds);
   node.classList.toggle("passed", Boolean(chosen) && duty !== chosen);
   return node;
@@ -87,7 +93,7 @@ function effectStep({ duty, timed }, causes, source) {
     correct((review) => review.change({ causes: [...review.decisions.causes, ...removals] }));
     announceChange("Removed from this chain. ", undoLink());
   };
-  const wrong = Object.assign(button("Remove", remove, "link"), {
+  const wrong = Object.assign(link("Remove", remove), {
     title: "This event does not set this duty off",
   });
   const next = standing(duty.effects).map(({ cause }) => cause);
@@ -96,8 +102,8 @@ function effectStep({ duty, timed }, causes, source) {
     const label = `\u21b3 Then ${eventName(type)} sets off ${total}`;
     return button(label, () => go({ after: type, by: duty.id, on: "" }), "link onward");
   });
-  const when = element("div", "when", timeLabel(timed, duty));
-  return element("li", timed && "timed", when, card(duty, wrong, dutyLines(duty), onward));
+  const when = element("div.when", timeLabel(timed, duty));
+  return element(timed ? "li.timed" : "li", when, card(duty, wrong, dutyLines(duty), onward));
 }
 
 export function drawChain() {
@@ -113,7 +119,7 @@ export function drawChain() {
   const ofType = (own) => review.causes.filter((cause) => cause.type === own);
   const option = (own) =>
     new Option(`${capitalised(eventName(own))} (${dutiesOf(ofType(own)).length})`, own);
-  fill(byId("after"), distinct([...types, type]).map(option)).value = type;
+  fill("after", distinct([...types, type]).map(option)).value = type;
   const day = isDay(view.on) ? view.on : null;
   if (document.activeElement !== byId("on")) byId("on").value = day ?? "";
 
@@ -132,16 +138,13 @@ export function drawChain() {
   cardsById = new Map();
   const cards = sources.map((duty) => sourceCard(duty, source, sources.length > 1));
   const lines = steps.map((step) => effectStep(step, causes, source));
-  const event = element(
-    "li",
-    "happening",
-    element("div", "when", element("b", null, day ? dateInWords(day, "short") : "The day")),
-    element("div", null, element("b", "event-name", capitalised(eventName(type)))),
-  );
+  const when = element("div.when", element("b", day ? dateInWords(day, "short") : "The day"));
+  const name = element("div", element("b.event-name", capitalised(eventName(type))));
+  const event = element("li.happening", when, name);
   lines.splice(steps.filter((step) => order(step) < 0).length, 0, event);
-  const who = element("div", "when", note("Who can bring it about"));
-  const start = cards.length > 0 && element("li", "sources", who, element("div", null, cards));
-  fill(byId("links"), [start, lines]);
+  const who = element("div.when", note("Who can bring it about"));
+  const start = cards.length > 0 && element("li.sources", who, element("div", cards));
+  fill("links", [start, lines]);
   byId("chain-note").textContent = steps.length
     ? RULES.phrases.caution
     : "No duty was found that this sets off.";
@@ -165,11 +168,11 @@ export function stepThroughChain(step) {
 
 export function setUpChain() {
   operate(chainPane, "ArrowUp", "ArrowDown", { selectsOnMove: true });
-  byId("show-register").addEventListener("click", () => go({ after: "", by: "" }));
-  byId("show-chain").addEventListener("click", () => {
+  onClick("show-register", () => go({ after: "", by: "" }));
+  onClick("show-chain", () => {
     const types = eventTypes();
     if (!state.view.after) showChain(types.includes("termination") ? "termination" : types[0]);
   });
-  byId("after").addEventListener("change", ({ target }) => showChain(target.value));
-  byId("on").addEventListener("input", ({ target }) => go({ on: target.value }, { replace: true }));
+  onChange("after", ({ value }) => showChain(value));
+  onChange("on", ({ value }) => go({ on: value }, { replace: true }), "input");
 }

@@ -1,6 +1,6 @@
 // One contract as the model read it, and what stands where in its text.
 
-import { bisect, convertRanges, offsetConverters, overlap } from "./ranges.js";
+import { bisect, convertRanges, overlap, rangeConverters } from "./ranges.js";
 
 const PLACED = [
   ...["sections", "pages", "events", "duties", "times", "amounts", "causes", "rights"],
@@ -11,7 +11,7 @@ export const oneLine = (text) => text.replace(/\s+/g, " ").trim();
 
 export class Contract {
   constructor(stored) {
-    Object.assign(this, stored, offsetConverters(stored.text));
+    Object.assign(this, stored, rangeConverters(stored.text));
     const converted = (records) => records.map((record) => convertRanges(record, this.fromPython));
     for (const key of PLACED) this[key] = converted(stored[key]);
     const byPlace = (things) => new Map(things.map((thing) => [String(thing.at), thing]));
@@ -30,11 +30,9 @@ export class Contract {
       reference.sections = reference.targets.flatMap((at) => byRange.get(String(at)) ?? []);
       for (const section of reference.sections) section.citedBy.push(reference);
     }
-    this.termUses = this.definitions
-      .flatMap((definition) =>
-        [definition.at, ...definition.uses].map((at) => ({ at, definition })),
-      )
-      .sort((a, b) => a.at[0] - b.at[0]);
+    const usesOf = (definition) =>
+      [definition.at, ...definition.uses].map((at) => ({ at, definition }));
+    this.termUses = this.definitions.flatMap(usesOf).sort((a, b) => a.at[0] - b.at[0]);
   }
 
   words(range) {

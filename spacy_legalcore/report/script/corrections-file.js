@@ -22,6 +22,9 @@ export function writeDecisions(contract, { parties, ...lists }) {
   };
 }
 
+const isDuty = ({ modality, topic, trigger, action }) =>
+  Object.hasOwn(SENSES, modality) && TOPICS.includes(topic) && trigger && action;
+
 function isTermValue(field, value) {
   if (!Object.hasOwn(RULES.termLabels, field)) return false;
   if (value === null) return true;
@@ -31,78 +34,45 @@ function isTermValue(field, value) {
 
 // The decisions that a file has on one contract. Throws if one does not fit the contract.
 export function readDecisions(contract, { duties, links, causes = [], term = [], parties }) {
-  const length = contract.toPython(contract.text.length);
-  const isRange = (range) =>
-    range?.length === 2 &&
-    range.every(Number.isInteger) &&
-    0 <= range[0] &&
-    range[0] < range[1] &&
-    range[1] <= length;
-  const checked = (duty) => {
-    const whole = storedDuty({ party: null, score: null, ...duty });
-    const { trigger, action, party } = whole;
-    const ranges = [
-      trigger,
-      action,
-      party ?? trigger,
-      ...DUTY_LISTS.flatMap((name) => whole[name]),
-    ];
-    if (
-      !Object.hasOwn(SENSES, duty.modality) ||
-      !TOPICS.includes(duty.topic) ||
-      !ranges.every(isRange)
-    ) {
-      throw new Error("one of its duties is damaged");
-    }
-    return whole;
-  };
   if (!Array.isArray(duties) || !Array.isArray(links)) throw new Error("it is incomplete");
-  const decided = duties.filter(({ status }) => status !== "unreviewed");
-  if (!decided.every(({ status }) => DECIDED.includes(status))) {
-    throw new Error("one of its duties has an unknown status");
-  }
-  const removed = links.filter((link) => link.removed);
-  if (!removed.every((link) => isRange(link.antecedent) && isRange(link.mention))) {
-    throw new Error("one of its links is damaged");
-  }
-  const isRangeOrNone = (range) => !range || isRange(range);
-  const isParty = ({ name, aliases = [] }) =>
-    (name || aliases.length) && isRangeOrNone(name) && aliases.every(isRange);
-  const checks = {
-    causes: causes.every(
-      (own) =>
-        RULES.eventTypes.includes(own.type) &&
-        isRange(own.cause) &&
-        isRange(own.effect) &&
-        isRangeOrNone(own.source),
-    ),
-    "key dates": term.every(
-      (own) => isTermValue(own.field, own.value) && isRangeOrNone(own.source),
-    ),
-    parties: (parties ?? []).every(isParty),
+  const [, length] = contract.toPython([0, contract.text.length]);
+  const isRange = (at) =>
+    at?.length === 2 &&
+    at.every(Number.isInteger) &&
+    0 <= at[0] &&
+    at[0] < at[1] &&
+    at[1] <= length;
+  const checked = (kind, record, isSound) => {
+    const refuse = () => {
+      throw new Error(`one of its ${kind} is damaged`);
+    };
+    const convert = (range) => (isRange(range) ? contract.fromPython(range) : refuse());
+    return isSound ? convertRanges(record, convert) : refuse();
   };
-  const damaged = Object.keys(checks).find((kind) => !checks[kind]);
-  if (damaged) throw new Error(`one of its ${damaged} is damaged`);
-  const converted = (record) => convertRanges(record, contract.fromPython);
-  const members = parties?.map(({ name = null, aliases = [] }) => converted({ name, aliases }));
+  const whole = (duty) => storedDuty({ party: null, score: null, ...duty });
+  const readDuty = ({ status, original, ...duty }) => {
+    const isSound = DECIDED.includes(status) && isDuty(duty) && (!original || isDuty(original));
+    const decision = { status, ...whole(duty), original: original && whole(original) };
+    return checked("duties", decision, isSound);
+  };
+  const readLink = ({ antecedent, mention }) =>
+    checked("links", { antecedent, mention, removed: true }, antecedent && mention);
+  const readCause = ({ cause, type, effect, source = null }) =>
+    checked(
+      "causes",
+      { cause, type, effect, source },
+      cause && effect && RULES.eventTypes.includes(type),
+    );
+  const readValue = ({ field, value, original = null, source = null }) =>
+    checked("key dates", { field, value, original, source }, isTermValue(field, value));
+  const readParty = ({ name = null, aliases = [] }) =>
+    checked("parties", { name, aliases }, aliases && (name || aliases.length));
   return {
-    duties: decided.map((duty) =>
-      converted({
-        status: duty.status,
-        ...checked(duty),
-        original: duty.original && checked(duty.original),
-      }),
-    ),
-    links: removed.map(({ antecedent, mention }) =>
-      converted({ antecedent, mention, removed: true }),
-    ),
-    causes: causes.map(({ cause, type, effect, source = null }) =>
-      converted({ cause, type, effect, source }),
-    ),
-    term: term.map(({ field, value, original = null, source = null }) =>
-      converted({ field, value, original, source }),
-    ),
-    parties: members ? [{ members }] : [],
+    duties: duties.filter(({ status }) => status !== "unreviewed").map(readDuty),
+    links: links.filter(({ removed }) => removed).map(readLink),
+    causes: causes.map(readCause),
+    term: term.map(readValue),
+    parties: parties ? [{ members: parties.map(readParty) }] : [],
   };
 }
 
@@ -111,7 +81,7 @@ export function correctionsJson(reviews) {
     title: contract.title,
     sha256: contract.sha256,
     text: contract.text,
-    events: contract.events.map(({ at }) => at.map(contract.toPython)),
+    events: contract.events.map(({ at }) => contract.toPython(at)),
     ...writeDecisions(contract, {
       ...decisions,
       duties: duties.map((duty) => ({

@@ -4,13 +4,14 @@ import { go } from "./address.js";
 import { eventName, removalOf } from "./causes.js";
 import { showChain } from "./chain.js";
 import { lineage } from "./contract.js";
-import { announceChange, button, byId, count, element, fill, note, reveal } from "./dom.js";
+import { button, byId, count, details, element, fill, link, note, reveal } from "./dom.js";
 import { openEditor } from "./editor.js";
+import { announceChange } from "./notice.js";
 import { covers, overlap } from "./ranges.js";
 import { focusRegister } from "./register.js";
 import { eventId, sectionId, wordsId } from "./selection.js";
 import { capitalised, sentence } from "./sentence.js";
-import { correct, state, undoLink } from "./state.js";
+import { correct, correcting, state, undoLink } from "./state.js";
 import { focusText } from "./text.js";
 import {
   dutyChecks,
@@ -25,18 +26,16 @@ const CLUSTER_REACH = 15;
 const EXCERPT_REACH = 140;
 // A longer clause is folded, or it would push what cites it out of sight.
 const FOLDED_FROM = 450;
-const PART_NAMES = ["party", "action", "condition", "time", "amount", "qualifier"];
 
 const detailPane = byId("detail");
 
-const jump = (label, id) => button(label, () => go({ at: id }), "link");
+const jump = (label, id) => link(label, () => go({ at: id }));
 const placeOf = (at) => state.contract.place(at[0]) || "No section";
 const quoted = (range, styles) =>
-  element("p", "words", styledText(state.contract.text, range, styles));
+  element("p.words", styledText(state.contract.text, range, styles));
 const group = (title, entries) =>
-  entries.length > 0 && element("section", null, element("h3", null, title), entries);
-const entry = (heading, ...rest) =>
-  element("div", "entry", element("div", "place", heading), ...rest);
+  entries.length > 0 && element("section", element("h3", title), entries);
+const entry = (heading, ...rest) => element("div.entry", element("div.place", heading), ...rest);
 const keyWord = (at) => [{ at, className: "key-word" }];
 
 function citations(section) {
@@ -45,12 +44,10 @@ function citations(section) {
     // "This Section" tells the reader of that section nothing.
     outer.citedBy.filter(({ at }) => !covers(outer.at, at)),
   );
-  return [...new Set(cited)].map(({ at }) =>
-    entry(
-      [jump(placeOf(at), wordsId(at))],
-      quoted(contract.around(at, EXCERPT_REACH), keyWord(at)),
-    ),
+  const entries = [...new Set(cited)].map(({ at }) =>
+    entry(jump(placeOf(at), wordsId(at)), quoted(contract.around(at, EXCERPT_REACH), keyWord(at))),
   );
+  return group("Cited by", entries);
 }
 
 function definitionEntry({ at, meaning, uses }) {
@@ -65,31 +62,17 @@ function termsIn(ranges) {
   const { contract } = state;
   const uses = contract.termUses.filter(({ at }) => ranges.some((range) => overlap(range, at)));
   return [...new Set(uses.map(({ definition }) => definition))].map((definition) =>
-    element(
-      "details",
-      null,
-      element("summary", null, contract.words(definition.at)),
-      definitionEntry(definition),
-    ),
+    details(contract.words(definition.at), definitionEntry(definition)),
   );
 }
 
 function linkControl(event) {
-  if (event.removedLink) {
-    return button(
-      "Restore link",
-      () => correct((review) => review.withdraw("links", event.removedLink)),
-      "plain",
-    );
-  }
-  if (!event.linkedTo) return null;
-  const remove = button(
-    "Remove link",
-    () => correct((review) => review.removeLink(event)),
-    "plain",
-  );
-  remove.title = `Not the same event as "${state.contract.words(event.linkedTo.at)}" in ${placeOf(event.linkedTo.at)}`;
-  return remove;
+  const { removedLink, linkedTo } = event;
+  if (removedLink) return correcting("Restore link", (own) => own.withdraw("links", removedLink));
+  if (!linkedTo) return null;
+  const title = `Not the same event as "${state.contract.words(linkedTo.at)}" in ${placeOf(linkedTo.at)}`;
+  const remove = correcting("Remove link", (review) => review.removeLink(event));
+  return Object.assign(remove, { title });
 }
 
 function mentionEntry(event) {
@@ -116,7 +99,7 @@ function mentions(event) {
     (other) => other.removedLink && state.contract.eventAt(other.antecedent)?.peers === peers,
   );
   const more = (other, number, word) =>
-    other && element("p", null, jump(count(number, `${word} mention`), eventId(other)));
+    other && element("p", jump(count(number, `${word} mention`), eventId(other)));
   return [
     group(peers.length > 1 ? `This event's ${peers.length} mentions` : "Mentioned once", [
       more(peers[from - 1], from, "earlier"),
@@ -136,60 +119,48 @@ export function stepThroughCluster(step) {
   focusText(state.selection.at[0]);
 }
 
-function clusterButtons({ position, peers }) {
+function clusterButtons(event) {
+  if (!(event?.peers.length > 1)) return null;
   const stepper = (label, name, step) => {
-    const node = button(label, () => stepThroughCluster(step), "plain");
+    const node = button(label, () => stepThroughCluster(step));
     node.dataset.repeats = "true";
     return Object.assign(node, { ariaLabel: `${name} mention`, title: `${name} mention` });
   };
-  const place = note(`${position + 1} of ${peers.length}`);
-  return [
-    element(
-      "span",
-      "stepper",
-      stepper("\u2039", "Previous", -1),
-      place,
-      stepper("\u203a", "Next", 1),
-    ),
-  ];
+  const place = note(`${event.position + 1} of ${event.peers.length}`);
+  return element(
+    "span.stepper",
+    stepper("\u2039", "Previous", -1),
+    place,
+    stepper("\u203a", "Next", 1),
+  );
 }
 
 function removalButton(removal, decision) {
   return removal
-    ? button("Restore", () => correct((review) => review.withdraw("causes", removal)), "plain")
-    : button("Remove", () => correct((review) => review.record("causes", decision)), "plain");
+    ? correcting("Restore", (review) => review.withdraw("causes", removal))
+    : correcting("Remove", (review) => review.record("causes", decision));
 }
 
-function tieEntry(removal, heading, ...rest) {
-  const node = entry(heading, ...rest);
-  node.classList.toggle("removed", Boolean(removal));
-  return node;
-}
+const tieEntry = (removal, heading, ...rest) =>
+  element(removal ? "div.entry.removed" : "div.entry", element("div.place", heading), rest);
 
 function causeEntry(cause) {
   const { type, removal, from } = cause;
-  const chain = button(capitalised(eventName(type)), () => showChain(type), "link");
-  const sources = from.map((source) =>
-    element(
-      "div",
-      "place source",
-      jump(`${placeOf(source.trigger)}: ${sentence(source.wording)}`, source.id),
-      removalButton(null, removalOf(cause, source)),
-    ),
-  );
-  return tieEntry(
-    removal,
-    [chain, removalButton(removal, removalOf(cause))],
-    state.contract.words(cause.cause).toLowerCase() !== eventName(type) && quoted(cause.cause, []),
-    sources,
-  );
+  const chain = link(capitalised(eventName(type)), () => showChain(type));
+  const sources = from.map((source) => {
+    const named = jump(`${placeOf(source.trigger)}: ${sentence(source.wording)}`, source.id);
+    return element("div.place.source", named, removalButton(null, removalOf(cause, source)));
+  });
+  const saysMore = state.contract.words(cause.cause).toLowerCase() !== eventName(type);
+  const heading = [chain, removalButton(removal, removalOf(cause))];
+  return tieEntry(removal, heading, saysMore && quoted(cause.cause, []), sources);
 }
 
 function effectEntry({ cause, removal }, source) {
   const { duty, type } = cause;
   const heading = [
     jump(placeOf(duty.trigger), duty.id),
-    button("Show the chain", () => showChain(type, source), "link"),
+    link("Show the chain", () => showChain(type, source)),
     removalButton(removal, removalOf(cause, source)),
   ];
   return tieEntry(removal, heading, dutyReading(duty));
@@ -207,11 +178,11 @@ export function decide(decision, duty) {
 
 function reviewButtons(duty) {
   const { status } = duty;
-  const choice = (label, decision) => button(label, () => decide(decision, duty), "plain");
+  const choice = (label, decision) => button(label, () => decide(decision, duty));
   return [
-    status !== "unreviewed" && element("span", `status ${status}`, status),
+    status !== "unreviewed" && element(`span.status.${status}`, status),
     status === "unreviewed" && choice("Confirm", "confirm"),
-    status !== "dismissed" && button("Edit", () => openEditor(duty), "plain"),
+    status !== "dismissed" && button("Edit", () => openEditor(duty)),
     status !== "dismissed" && choice(status === "added" ? "Delete" : "Dismiss", "dismiss"),
     status === "dismissed" && choice("Restore", "restore"),
     (status === "confirmed" || status === "edited") && choice("Reset", "reset"),
@@ -221,40 +192,36 @@ function reviewButtons(duty) {
 function dutyDetail({ duty, event }) {
   const parts = partsOf(duty);
   const ranges = parts.map(({ at }) => at);
-  const used = PART_NAMES.filter((name) =>
-    parts.some(({ className }) => className === `part-${name}`),
-  );
-  const legend = used.map((name) => element("span", `part-${name}`, name));
+  const used = new Set(parts.map(({ className }) => className));
+  const legend = [...used].map((name) => element(`span.${name}`, name.replace("part-", "")));
   // A list item takes its party, and its "not", from a lead-in that may be far above.
   const outside = ranges.filter((at) => !covers(duty.clause, at) && at[0] < duty.clause[0]);
   const leadIn =
     outside.length > 0 &&
     state.contract.around(outside.sort((a, b) => a[0] - b[0])[0], EXCERPT_REACH);
   const score = duty.score !== null && note(`score ${duty.score.toFixed(2)}`);
-  const cut = duty.clauseCut && element("p", "note", "Part of a longer sentence.");
+  const cut = duty.clauseCut && element("p.note", "Part of a longer sentence.");
   const clause = [
     leadIn && quoted([leadIn[0], Math.min(leadIn[1], duty.clause[0])], parts),
     quoted(duty.clause, parts),
     cut,
   ];
   const isLong = duty.clause[1] - duty.clause[0] > FOLDED_FROM;
+  const effects = duty.effects.map((effect) => effectEntry(effect, duty));
   const isLinked = event && (event.peers.length > 1 || event.removedLink);
   return {
     title: dutyHeading(duty),
-    actions: [...(event?.peers.length > 1 ? clusterButtons(event) : []), ...reviewButtons(duty)],
+    actions: [clusterButtons(event), reviewButtons(duty)],
     body: [
       entry(
-        [jump(placeOf(duty.trigger), duty.id), element("span", "legend", legend, score)],
+        [jump(placeOf(duty.trigger), duty.id), element("span.legend", legend, score)],
         dutyChecks(duty),
-        isLong ? element("details", null, element("summary", null, "Clause"), clause) : clause,
+        isLong ? details("Clause", clause) : clause,
       ),
       group("Set off by", duty.causes.map(causeEntry)),
-      group(
-        "Sets off",
-        duty.effects.map((effect) => effectEntry(effect, duty)),
-      ),
+      group("Sets off", effects),
       event && mentions(event).slice(isLinked ? 0 : 1),
-      group("Cited by", citations(state.contract.sectionAt(duty.trigger[0]))),
+      citations(state.contract.sectionAt(duty.trigger[0])),
       group("Defined terms", termsIn([duty.clause, ...ranges])),
     ],
   };
@@ -268,28 +235,28 @@ const DETAILS = {
       " ",
       ["condition", "declaration"].includes(event.modality) && senseBadge(event.modality),
     ],
-    actions: event.peers.length > 1 && clusterButtons(event),
+    actions: clusterButtons(event),
     body: [
       state.contract.termAt(at) && definitionEntry(state.contract.termAt(at).definition),
       mentions(event),
-      group("Cited by", citations(state.contract.sectionAt(at[0]))),
+      citations(state.contract.sectionAt(at[0])),
     ],
   }),
   term: ({ term: { definition } }) => ({
-    title: [state.contract.words(definition.at)],
-    body: [definitionEntry(definition)],
+    title: state.contract.words(definition.at),
+    body: definitionEntry(definition),
   }),
   reference: ({ reference: { sections }, at }) => ({
-    title: [state.contract.words(at)],
+    title: state.contract.words(at),
     body: sections.length
       ? sections.map((section) =>
-          entry([jump(state.contract.sectionName(section), sectionId(section))]),
+          entry(jump(state.contract.sectionName(section), sectionId(section))),
         )
-      : [element("p", "warning", "No such section was found in this contract.")],
+      : element("p.warning", "No such section was found in this contract."),
   }),
   section: ({ section }) => {
-    const cited = group("Cited by", citations(section));
-    return cited && { title: [state.contract.sectionName(section)], body: [cited] };
+    const body = citations(section);
+    return body && { title: state.contract.sectionName(section), body };
   },
 };
 
@@ -298,10 +265,10 @@ export function drawDetail(isNewSelection) {
   const hadFocus = detailPane.contains(document.activeElement);
   const content = DETAILS[selection?.kind]?.(selection);
   detailPane.hidden = !content;
-  fill(byId("detail-title"), content?.title ?? []);
-  fill(byId("detail-actions"), content?.actions || []);
+  fill("detail-title", content?.title);
+  fill("detail-actions", content?.actions);
   const { scrollTop } = byId("detail-body");
-  fill(byId("detail-body"), content?.body ? content.body.flat() : []);
+  fill("detail-body", content?.body);
   byId("detail-body").scrollTop = isNewSelection ? 0 : scrollTop;
   const current = selection?.kind === "event" && byId("detail-body").querySelector(".current");
   if (current && isNewSelection) reveal(byId("detail-body"), current, 0.3);

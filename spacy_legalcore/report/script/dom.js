@@ -2,26 +2,38 @@
 
 export const byId = (id) => document.getElementById(id);
 
-export function element(tag, className, ...children) {
+// `kind` is a tag and its classes, such as "span.status.edited".
+export function element(kind, ...children) {
+  const [tag, ...classes] = kind.split(".");
   const node = document.createElement(tag);
-  if (className) node.className = className;
+  if (classes.length) node.className = classes.join(" ");
   return fill(node, children);
 }
 
-export function fill(parent, children) {
+// `parent` is a node or its id. Lists of children are flattened, and what is falsy is left out.
+export function fill(parent, ...children) {
+  const node = typeof parent === "string" ? byId(parent) : parent;
   const fragment = document.createDocumentFragment();
-  for (const child of children.flat(3)) if (child) fragment.append(child);
-  parent.replaceChildren(fragment);
-  return parent;
+  for (const child of children.flat(Number.POSITIVE_INFINITY)) if (child) fragment.append(child);
+  node.replaceChildren(fragment);
+  return node;
 }
 
-export const note = (...children) => element("span", "note", ...children);
+export const onClick = (id, action) => byId(id).addEventListener("click", action);
+export const onChange = (id, action, type = "change") =>
+  byId(id).addEventListener(type, ({ target }) => action(target));
 
-export function button(label, action, className) {
-  const node = element("button", className, label);
+export const note = (...children) => element("span.note", ...children);
+
+export function button(label, action, className = "plain") {
+  const node = element(`button.${className}`, label);
   node.addEventListener("click", action);
   return node;
 }
+
+export const link = (label, action) => button(label, action, "link");
+export const details = (summary, ...children) =>
+  element("details", element("summary", summary), children);
 
 export const figure = (number) => number.toLocaleString("en");
 
@@ -33,17 +45,8 @@ export const countDuties = (number) => count(number, "duty", "duties");
 
 export function menu(id, options, value) {
   const choices = options.map(([own, label]) => new Option(label, own));
-  return Object.assign(element("select", null, choices), { id, value });
+  return Object.assign(element("select", choices), { id, value });
 }
-
-function tell(id, children) {
-  fill(byId(id), children);
-  byId("notice").hidden = !byId("message").textContent && !byId("change").textContent;
-}
-
-// A message stays until it is closed. One about a change stays until the next change.
-export const announce = (...children) => tell("message", children);
-export const announceChange = (...children) => tell("change", children);
 
 // The first click of a double click may put something else under the pointer.
 export function ignoreStrayClicks() {
@@ -70,9 +73,7 @@ export function reveal(pane, node, share) {
 }
 
 export function download(name, type, content) {
-  const link = element("a");
-  link.href = URL.createObjectURL(new Blob([content], { type }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  Object.assign(element("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

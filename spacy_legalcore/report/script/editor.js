@@ -2,8 +2,9 @@
 
 import { go } from "./address.js";
 import { storedDuty } from "./corrections-file.js";
-import { announceChange, element, menu } from "./dom.js";
+import { element, menu } from "./dom.js";
 import { adder, chosenWords, openForm, quoteField, setField } from "./form.js";
+import { announceChange } from "./notice.js";
 import { covers, overlap } from "./ranges.js";
 import { focusRegister } from "./register.js";
 import { SENSES, TOPICS } from "./rules.js";
@@ -33,9 +34,9 @@ function storeDuty(edited, fields) {
 }
 
 export function openEditor(duty) {
-  const given = duty
-    ? storedDuty(duty)
-    : storedDuty({ modality: "obligation", topic: "other", action: chosenWords() });
+  const given = storedDuty(
+    duty ?? { modality: "obligation", topic: "other", action: chosenWords() },
+  );
   const anchor = given.trigger ?? given.action ?? rangeInView();
   const modality = menu("edit-modality", Object.entries(SENSES), given.modality);
   const topics = TOPICS.map((topic) => [topic, topicName(topic)]);
@@ -73,23 +74,14 @@ export function openEditor(duty) {
   });
 
   function build() {
+    const menus = [element("label", "The party ", modality), element("label", "Topic ", topic)];
     const nodes = [
-      element(
-        "div",
-        "controls",
-        element("label", null, "The party ", modality),
-        element("label", null, "Topic ", topic),
-      ),
+      element("div.controls", menus),
       Object.entries(SINGLE_PARTS).map(([part, label]) => field(part, label, given[part])),
       Object.entries(LISTED_PARTS).map(([part, label]) => {
         const another = `Add ${part === "amounts" ? "an" : "a"} ${label.toLowerCase()}`;
-        const own = given[part].map((at) => field(part, label, at));
-        return element(
-          "div",
-          null,
-          own,
-          adder(another, () => field(part, label, null)),
-        );
+        const make = (at) => field(part, label, at);
+        return element("div", given[part].map(make), adder(another, make));
       }),
     ];
     settleKeyWord();

@@ -1,22 +1,14 @@
 // The filtered list by itself, as a CSV file and on paper.
 
-import { announceChange, byId, count, download, element, figure, fill } from "./dom.js";
+import { count, download, element, figure, fill, onClick } from "./dom.js";
 import { filtersInWords, isFiltered } from "./filters.js";
+import { announceChange } from "./notice.js";
 import { countInWords } from "./register.js";
 import { PHRASES, RULES, SENSES } from "./rules.js";
 import { sentence } from "./sentence.js";
 import { state } from "./state.js";
 import { fileStem } from "./storage.js";
-import {
-  alternativesOf,
-  causeLines,
-  causesInWords,
-  checksOf,
-  dutyChecks,
-  dutyLines,
-  dutyReading,
-  topicName,
-} from "./wording.js";
+import { alternativesOf, causesInWords, checksOf, topicName, wholeDuty } from "./wording.js";
 
 // The guards of report/spreadsheet.py: a cell must not become a formula, a date or another number.
 const FORMULA = /(?:^|;)[\s"]*(?=[-=+@\uff1d\uff0b\uff0d\uff20])/g;
@@ -94,44 +86,31 @@ function exportCsv() {
 
 function drawPrintout() {
   const { contract, matches } = state;
-  const row = (tag, cells) =>
-    element(
+  const rows = matches.map((duty) => {
+    const [at] = duty.trigger;
+    const page = contract.pages.length && element("div.note", `page ${contract.pageAt(at)}`);
+    const title = element("div.title", contract.words(contract.titleAt(at)));
+    const status = duty.status !== "unreviewed" && element("div.note", duty.status);
+    return element(
       "tr",
-      null,
-      cells.map((cell) => element(tag, null, cell)),
+      element("td", contract.sectionAt(at)?.label, page),
+      element("td", title, wholeDuty(duty)),
+      element("td", topicName(duty.topic), status),
     );
-  const page = ({ trigger }) =>
-    contract.pages.length && element("div", "note", `page ${contract.pageAt(trigger[0])}`);
-  const rows = matches.map((duty) =>
-    row("td", [
-      [contract.sectionAt(duty.trigger[0])?.label, page(duty)],
-      [
-        element("div", "title", contract.words(contract.titleAt(duty.trigger[0]))),
-        dutyReading(duty),
-        ...dutyChecks(duty),
-        ...dutyLines(duty),
-        ...causeLines(duty),
-      ],
-      [topicName(duty.topic), duty.status !== "unreviewed" && element("div", "note", duty.status)],
-    ]),
-  );
-  fill(byId("printout"), [
-    element("h1", null, contract.title),
-    element("p", null, scopeInWords()),
-    element("p", "note", PHRASES.caution),
-    contract.warnings.map((warning) => element("p", "warning", warning)),
-    element(
-      "table",
-      null,
-      element("thead", null, row("th", ["Section", "Duty", "Topic"])),
-      element("tbody", null, rows),
-    ),
+  });
+  const headings = ["Section", "Duty", "Topic"].map((heading) => element("th", heading));
+  fill("printout", [
+    element("h1", contract.title),
+    element("p", scopeInWords()),
+    element("p.note", PHRASES.caution),
+    contract.warnings.map((warning) => element("p.warning", warning)),
+    element("table", element("thead", element("tr", headings)), element("tbody", rows)),
   ]);
 }
 
 export function setUpExport() {
-  byId("export").addEventListener("click", exportCsv);
-  byId("print").addEventListener("click", () => print());
+  onClick("export", exportCsv);
+  onClick("print", () => print());
   addEventListener("beforeprint", drawPrintout);
   // Some print previews only switch the style sheet.
   matchMedia("print").addEventListener("change", ({ matches }) => matches && drawPrintout());

@@ -2,7 +2,19 @@
 
 import { go, NO_FILTERS } from "./address.js";
 import { lineage, oneLine } from "./contract.js";
-import { button, byId, count, element, figure, fill, note } from "./dom.js";
+import { storedDuty } from "./corrections-file.js";
+import {
+  button,
+  byId,
+  count,
+  element,
+  figure,
+  fill,
+  link,
+  note,
+  onChange,
+  onClick,
+} from "./dom.js";
 import { isShared } from "./parties.js";
 import { SENSES, TOPICS } from "./rules.js";
 import { indexWords, matcher } from "./search.js";
@@ -35,25 +47,16 @@ function otherEvents() {
   const events = contract.dutiesOnly ? [] : contract.events.filter((event) => !duties.has(event));
   for (const event of events) {
     const { at, clause } = event;
-    const parts = {
-      trigger: at,
-      action: clause,
-      clause,
-      conditions: [],
-      times: [],
-      amounts: [],
-      qualifiers: [],
-      alternatives: [],
-      dates: [],
-      bound: [],
-    };
+    const duty = storedDuty({ modality: OTHER_EVENTS, topic: "", trigger: at, action: clause });
+    const id = eventId(event);
     event.row ??= {
-      id: eventId(event),
-      modality: OTHER_EVENTS,
-      topic: "",
+      ...duty,
+      id,
       status: "unreviewed",
       isEvent: true,
-      ...parts,
+      clause,
+      dates: [],
+      bound: [],
     };
   }
   return events.map(({ row }) => row);
@@ -88,10 +91,8 @@ export function applyFilters() {
   const isFound = searchTest();
   const events = modalities.includes(OTHER_EVENTS) ? otherEvents() : [];
   const pool = [...review.duties, ...events]
-    .filter(
-      (duty) => hasStatus(duty.status, duty) && (!view.timed || duty.times.length) && isFound(duty),
-    )
-    .filter((duty) => !view.party || party?.duties.has(duty))
+    .filter((duty) => hasStatus(duty.status, duty) && (!view.timed || duty.times.length))
+    .filter((duty) => (!view.party || party?.duties.has(duty)) && isFound(duty))
     .sort((a, b) => a.trigger[0] - b.trigger[0]);
   const ofModality = (duty) => !modalities.length || modalities.includes(duty.modality);
   const ofTopic = (duty) => !topics.length || topics.includes(duty.topic);
@@ -124,7 +125,7 @@ function drawControls(party) {
     .filter(({ key, total }) => total || key === view.party)
     .map(({ key, label, total }) => new Option(`${label} (${figure(total)})`, key));
   const emptied = view.party && !party && new Option(`${view.party} (0)`, view.party);
-  fill(byId("party"), [new Option("All parties", ""), options, emptied]);
+  fill("party", [new Option("All parties", ""), options, emptied]);
   byId("party").value = view.party;
   byId("status").value = STATUS_TESTS.has(view.status) ? view.status : "";
   byId("timed").checked = Boolean(view.timed);
@@ -139,11 +140,11 @@ function drawControls(party) {
     go({ party: "(none)" });
     byId("party").focus();
   };
-  fill(byId("party-note"), [
+  fill("party-note", [
     isNamed && shared && `Includes ${count(shared, "duty", "duties")} shared with another party. `,
     isNamed &&
       (unnamed
-        ? button(`${count(unnamed, "duty has", "duties have")} no party`, showUnnamed, "link")
+        ? link(`${count(unnamed, "duty has", "duties have")} no party`, showUnnamed)
         : "Every duty has a party"),
     isNamed && (unnamed ? " and may also be theirs." : "."),
   ]);
@@ -170,30 +171,22 @@ export function clearFilters() {
 }
 
 export function setUpFilters() {
-  const chip = (name, value, label) => {
-    const toggle = () => {
-      const others = chosen(name).filter((other) => other !== value);
-      go({ [name]: (chosen(name).includes(value) ? others : [...others, value]).join() });
-    };
-    const node = button([element("span", null, label), note()], toggle, `chip ${value}`);
-    return Object.assign(node, { value });
-  };
-  fill(
-    byId("modality"),
-    Object.entries(CHIP_NAMES).map(([value, label]) => chip("modality", value, label)),
-  );
-  fill(
-    byId("topic"),
-    TOPICS.map((topic) => chip("topic", topic, topicName(topic))),
-  );
-  for (const name of ["party", "status"]) {
-    byId(name).addEventListener("change", ({ target }) => go({ [name]: target.value }));
+  const topicNames = Object.fromEntries(TOPICS.map((topic) => [topic, topicName(topic)]));
+  for (const [name, labels] of Object.entries({ modality: CHIP_NAMES, topic: topicNames })) {
+    const chips = Object.entries(labels).map(([value, label]) => {
+      const toggle = () => {
+        const others = chosen(name).filter((other) => other !== value);
+        go({ [name]: (chosen(name).includes(value) ? others : [...others, value]).join() });
+      };
+      const node = button([element("span", label), note()], toggle, `chip ${value}`);
+      return Object.assign(node, { value });
+    });
+    fill(name, chips);
   }
-  byId("timed").addEventListener("change", ({ target }) =>
-    go({ timed: target.checked ? "1" : "" }),
-  );
-  byId("search").addEventListener("input", ({ target }) => {
-    go({ search: target.value }, { replace: Boolean(state.view.search && target.value) });
-  });
-  byId("clear").addEventListener("click", clearFilters);
+  for (const name of ["party", "status"]) onChange(name, ({ value }) => go({ [name]: value }));
+  onChange("timed", ({ checked }) => go({ timed: checked ? "1" : "" }));
+  const search = ({ value }) =>
+    go({ search: value }, { replace: Boolean(state.view.search && value) });
+  onChange("search", search, "input");
+  onClick("clear", clearFilters);
 }

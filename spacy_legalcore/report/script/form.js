@@ -1,7 +1,8 @@
 // The pane in which a reviewer edits something, and its fields that quote the contract.
 
 import { goToContract } from "./address.js";
-import { announceChange, button, byId, element, fill } from "./dom.js";
+import { button, byId, element, fill, link, onClick } from "./dom.js";
+import { announceChange } from "./notice.js";
 import { focusRegister } from "./register.js";
 import { state } from "./state.js";
 import { drawText, isInWord, selectedRange } from "./text.js";
@@ -37,7 +38,7 @@ export function setField(field, at) {
   field.input.removeAttribute("aria-invalid");
 }
 
-export function quoteField(part, label, at, near, onChange = () => {}) {
+export function quoteField(part, label, at, near, onSet = () => {}) {
   const input = Object.assign(element("textarea"), { name: part, rows: 1 });
   const field = { part, input };
   setField(field, at);
@@ -51,7 +52,7 @@ export function quoteField(part, label, at, near, onChange = () => {}) {
   });
   input.addEventListener("change", () => {
     input.setAttribute("aria-invalid", Boolean(input.value.trim()) && !field.at);
-    if (state.draft) onChange();
+    if (state.draft) onSet();
   });
   const useSelection = () => {
     const chosen = chosenWords();
@@ -60,27 +61,22 @@ export function quoteField(part, label, at, near, onChange = () => {}) {
     setField(field, chosen);
     lastSelected = null;
     getSelection().removeAllRanges();
-    onChange();
+    onSet();
     drawText();
   };
-  const use = button("Use selection", useSelection, "plain");
-  field.node = element("div", `field ${part}`, element("label", null, label, input), use);
+  const use = button("Use selection", useSelection);
+  field.node = element(`div.field.${part}`, element("label", label, input), use);
   quoteFields.push(field);
   return field;
 }
 
 // A link that puts another of something before itself.
 export function adder(label, make) {
-  const link = button(
-    label,
-    () => {
-      const node = make();
-      link.before(node);
-      node.querySelector("textarea").focus();
-    },
-    "link",
-  );
-  return link;
+  return link(label, ({ target }) => {
+    const node = make(null);
+    target.before(node);
+    node.querySelector("textarea").focus();
+  });
 }
 
 const formValues = () =>
@@ -93,7 +89,7 @@ export function openForm({ heading, hint, build, apply, styles }) {
   byId("edit-heading").textContent = heading;
   byId("edit-hint").textContent = hint;
   byId("edit-error").textContent = "";
-  fill(byId("edit-parts"), build());
+  fill("edit-parts", build());
   byId("edit-body").scrollTop = 0;
   lastSelected = null;
   const contractIndex = byId("picker").selectedIndex;
@@ -123,7 +119,7 @@ export function closeForm() {
     showForm(draft);
   };
   if (isChanged) {
-    announceChange("Your changes were not applied. ", button("Reopen the form", reopen, "link"));
+    announceChange("Your changes were not applied. ", link("Reopen the form", reopen));
   }
   return true;
 }
@@ -142,8 +138,8 @@ function applyForm() {
 }
 
 export function setUpForm() {
-  byId("edit-apply").addEventListener("click", applyForm);
-  byId("edit-cancel").addEventListener("click", closeForm);
+  onClick("edit-apply", applyForm);
+  onClick("edit-cancel", closeForm);
   byId("editor").addEventListener("keydown", (press) => {
     if (press.key !== "Enter" || !press.target.matches("textarea, input")) return;
     press.preventDefault();

@@ -3,22 +3,14 @@
 import { goToContract, NO_FILTERS, setUpAddress } from "./address.js";
 import { drawChain, markChain, setUpChain } from "./chain.js";
 import { closeDetail, drawDetail } from "./detail.js";
-import {
-  announce,
-  announceChange,
-  byId,
-  count,
-  countDuties,
-  figure,
-  fill,
-  ignoreStrayClicks,
-} from "./dom.js";
+import { byId, count, countDuties, figure, ignoreStrayClicks, onChange, onClick } from "./dom.js";
 import { openEditor } from "./editor.js";
 import { setUpExport } from "./export.js";
 import { applyFilters, setUpFilters } from "./filters.js";
 import { closeForm, setUpForm } from "./form.js";
 import { setUpKeys } from "./keys.js";
 import { drawMap, markMap, setUpMap } from "./map.js";
+import { announceChange, closeNotice } from "./notice.js";
 import { drawOutline, markOutline, setUpOutline } from "./outline.js";
 import { drawOverview } from "./overview.js";
 import { drawRegister, markRegister, setUpRegister } from "./register.js";
@@ -108,27 +100,21 @@ onSignal("review", (how) => {
 });
 
 if (storedContracts.length > 1) {
-  fill(
-    byId("picker"),
-    storedContracts.map(({ title }, i) => new Option(title, i)),
-  );
+  for (const [i, { title }] of storedContracts.entries()) byId("picker").add(new Option(title, i));
   byId("picker").hidden = false;
   byId("title").hidden = true;
-  byId("picker").addEventListener("change", ({ target }) => goToContract(Number(target.value)));
+  onChange("picker", ({ value }) => goToContract(Number(value)));
   // A browser may put back the menu's old choice when it returns to the page.
   addEventListener("pageshow", () => {
     byId("picker").value = contractIndex();
   });
 }
 byId("caution").textContent = PHRASES.caution;
-byId("undo").addEventListener("click", () => correct((review) => review.undo()));
-byId("redo").addEventListener("click", () => correct((review) => review.redo()));
-byId("close-detail").addEventListener("click", closeDetail);
-byId("close-notice").addEventListener("click", () => {
-  announce("");
-  announceChange("");
-});
-byId("add").addEventListener("click", () => openEditor());
+onClick("undo", () => correct((review) => review.undo()));
+onClick("redo", () => correct((review) => review.redo()));
+onClick("close-detail", closeDetail);
+onClick("close-notice", closeNotice);
+onClick("add", () => openEditor());
 ignoreStrayClicks();
 setUpText();
 setUpOutline();

@@ -30,27 +30,24 @@ export function drawMap() {
     const title = svgElement("title", {}, `${named(earlier)} to ${named(event)}`);
     const arc = svgElement("path", { d, role: "button" }, title);
     arc.style.setProperty("--hue", event.peers.hue);
-    arcs.set(
-      event,
-      item(arc, () => go({ at: eventId(event) })),
-    );
+    item(arc, () => go({ at: eventId(event) }));
+    arcs.set(event, arc);
   }
-  fill(byId("map"), [
-    svgElement("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, ...arcs.values()),
-  ]);
+  const frame = { viewBox: "0 0 100 100", preserveAspectRatio: "none" };
+  fill("map", svgElement("svg", frame, [...arcs.values()]));
   byId("map-count").textContent = count(arcs.size, "link");
   byId("map-panel").hidden = !arcs.size;
   const ticks = contract.sections
     .filter((section) => !section.depth)
     .map((section) => {
-      const tick = element("span", null, element("bdi", null, section.label));
+      const tick = element("span", element("bdi", section.label));
       tick.title = contract.sectionName(section);
       tick.style.left = `${percent(section.at[0])}%`;
       tick.style.width = `${percent(section.at[1] - section.at[0])}%`;
       tick.addEventListener("click", () => go({ at: sectionId(section) }));
       return tick;
     });
-  fill(byId("axis"), ticks);
+  fill("axis", ticks);
 }
 
 export function markMap() {

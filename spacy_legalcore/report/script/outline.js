@@ -2,7 +2,7 @@
 
 import { go } from "./address.js";
 import { lineage } from "./contract.js";
-import { byId, countDuties, element, fill, note, reveal } from "./dom.js";
+import { byId, countDuties, element, fill, note, onClick, reveal } from "./dom.js";
 import { item, operate, setCurrent } from "./lists.js";
 import { sectionId } from "./selection.js";
 import { state } from "./state.js";
@@ -19,20 +19,18 @@ function opening({ label, title, at }) {
   if (title || !/^\d|\)$/.test(label)) return null;
   const words = state.contract.words([at[0], Math.min(at[1], at[0] + 200)]);
   const rest = words.replace(/^(?:section |article |clause )?\S+ ?/i, "").split(" ");
-  return note(
-    ` ${rest.slice(0, OPENING_WORDS).join(" ")}${rest.length > OPENING_WORDS ? "\u2026" : ""}`,
-  );
+  return note(" ", rest.slice(0, OPENING_WORDS).join(" "), rest.length > OPENING_WORDS && "\u2026");
 }
 
 function outlineRow(section, duties) {
-  const toggle = element("span", "toggle");
+  const toggle = element("span.toggle");
   toggle.addEventListener("click", (click) => {
     click.stopPropagation();
     fold(section, !section.isOpen);
   });
-  const name = element("span", "name", state.contract.sectionName(section), opening(section));
+  const name = element("span.name", state.contract.sectionName(section), opening(section));
   const total = duties && Object.assign(note(String(duties)), { title: countDuties(duties) });
-  const row = element("div", `depth-${Math.min(section.depth, 4)}`, toggle, name, total);
+  const row = element(`div.depth-${Math.min(section.depth, 4)}`, toggle, name, total);
   row.setAttribute("role", "treeitem");
   row.setAttribute("aria-level", section.depth + 1);
   if (section.children.length) row.setAttribute("aria-expanded", section.isOpen);
@@ -98,7 +96,7 @@ export function setUpOutline() {
     if (section.isOpen && section.children.length) fold(section, false);
     else outlineRows.get(section.parent)?.focus();
   });
-  byId("fold").addEventListener("click", () => {
+  onClick("fold", () => {
     const { sections } = state.contract;
     const isAnyOpen = sections.some(
       ({ depth, children, isOpen }) => !depth && children.length && isOpen,
@@ -106,7 +104,5 @@ export function setUpOutline() {
     for (const section of sections) section.isOpen = !isAnyOpen;
     drawOutline();
   });
-  byId("open-outline").addEventListener("click", () =>
-    showOutline(!document.body.classList.contains("outlined")),
-  );
+  onClick("open-outline", () => showOutline(!document.body.classList.contains("outlined")));
 }

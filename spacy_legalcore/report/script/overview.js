@@ -1,7 +1,7 @@
 // The parties, key dates and key clauses that the page opens with.
 
 import { go } from "./address.js";
-import { button, byId, count, countDuties, element, fill, note } from "./dom.js";
+import { button, count, countDuties, details, element, fill, link, note } from "./dom.js";
 import { partyName } from "./parties.js";
 import { openPartyEditor } from "./party-editor.js";
 import { wordsId } from "./selection.js";
@@ -10,8 +10,8 @@ import { openTermEditor } from "./term-editor.js";
 
 const PARTIES_SHOWN = 6;
 
-const linkTo = (label, at) => (at ? button(label, () => go({ at: wordsId(at) }), "link") : label);
-const correctedMark = () => element("span", "status", " corrected");
+const linkTo = (label, at) => (at ? link(label, () => go({ at: wordsId(at) })) : label);
+const correctedMark = () => element("span.status", " corrected");
 
 function partyLine(member) {
   const { contract, review } = state;
@@ -21,25 +21,15 @@ function partyLine(member) {
   const filter = duties && button(countDuties(duties), () => go({ party: name }), "link total");
   const named = linkTo(name, member.name ?? member.aliases[0]);
   const short = others.length > 0 && note(` ${[...new Set(others)].join(", ")}`);
-  return element("li", null, element("span", null, named, short), filter);
+  return element("li", element("span", named, short), filter);
 }
 
-function folded(summary, lines) {
-  return (
-    lines.length > 0 &&
-    element("details", null, element("summary", null, summary), element("ul", null, lines))
-  );
-}
+const folded = (summary, lines) => lines.length > 0 && details(summary, element("ul", lines));
 
 function factGroup(title, edit, ...content) {
-  const link = edit && button("Edit", edit, "link");
-  if (link) link.ariaLabel = `Edit the ${title[0].toLowerCase()}`;
-  return element(
-    "section",
-    null,
-    element("div", "place", element("h3", null, title), link),
-    ...content,
-  );
+  const editor = edit && link("Edit", edit);
+  if (editor) editor.ariaLabel = `Edit the ${title[0].toLowerCase()}`;
+  return element("section", element("div.place", element("h3", title), editor), content);
 }
 
 function keyClauses() {
@@ -56,9 +46,9 @@ function keyClauses() {
     const links = [...byLabel].flatMap(([label, { at, checks }], i) => [
       i > 0 && ", ",
       linkTo(label, at),
-      checks.length > 0 && element("span", "warning", ` (${checks.join("; ")})`),
+      checks.length > 0 && element("span.warning", ` (${checks.join("; ")})`),
     ]);
-    return [element("dt", null, kind), element("dd", null, links)];
+    return [element("dt", kind), element("dd", links)];
   });
 }
 
@@ -69,39 +59,29 @@ export function drawOverview() {
   const dates = [...review.term.values()]
     .filter(({ shown }) => shown)
     .flatMap(({ label, shown, computed, corrected, at }) => [
-      element("dt", null, label),
-      element(
-        "dd",
-        null,
-        linkTo(shown, at),
-        computed && note(" computed"),
-        corrected && correctedMark(),
-      ),
+      element("dt", label),
+      element("dd", linkTo(shown, at), computed && note(" computed"), corrected && correctedMark()),
     ]);
   const clauses = keyClauses();
   const broken = contract.references
     .filter(({ status }) => status === "broken")
-    .map(({ at }) =>
-      element("li", null, linkTo(contract.words(at), at), note(contract.place(at[0]))),
-    );
-  fill(byId("facts"), [
-    contract.warnings.map((warning) => element("p", "warning", warning)),
+    .map(({ at }) => element("li", linkTo(contract.words(at), at), note(contract.place(at[0]))));
+  fill("facts", [
+    contract.warnings.map((warning) => element("p.warning", warning)),
     factGroup(
       ["Parties", review.decisions.parties.length > 0 && correctedMark()],
       openPartyEditor,
       parties.length
-        ? element("ul", "parties", parties.slice(0, PARTIES_SHOWN))
-        : element("p", "note", "No parties were found."),
+        ? element("ul.parties", parties.slice(0, PARTIES_SHOWN))
+        : element("p.note", "No parties were found."),
       folded(count(rest.length, "more party", "more parties"), rest),
     ),
     factGroup(
       ["Key dates"],
       openTermEditor,
-      dates.length
-        ? element("dl", "dates", dates)
-        : element("p", "note", "No key dates were found."),
+      dates.length ? element("dl.dates", dates) : element("p.note", "No key dates were found."),
     ),
-    clauses.length > 0 && factGroup(["Key clauses"], null, element("dl", "clauses", clauses)),
+    clauses.length > 0 && factGroup(["Key clauses"], null, element("dl.clauses", clauses)),
     folded(`${count(broken.length, "reference")} to a section that was not found`, broken),
   ]);
 }

@@ -59,11 +59,8 @@ export function partyChoices(contract, members, duties) {
     .filter((choice) => choice.duties.length)
     .map((choice) => {
       const own = new Set(choice.duties);
-      return {
-        ...choice,
-        duties: own,
-        total: [...own].filter(({ status }) => status !== "dismissed").length,
-      };
+      const total = [...own].filter(({ status }) => status !== "dismissed").length;
+      return { ...choice, duties: own, total };
     });
 }
 

@@ -19,14 +19,12 @@ export function openPartyEditor() {
       node.remove();
       drawText();
     };
-    const node = element(
-      "fieldset",
-      null,
-      box.name.node,
+    const short = [
       (aliases.length ? aliases : [null]).map(alias),
-      adder("Add a short name", () => alias(null)),
-      button("Remove this party", remove, "link remove"),
-    );
+      adder("Add a short name", alias),
+    ];
+    const remover = button("Remove this party", remove, "link remove");
+    const node = element("fieldset", box.name.node, short, remover);
     boxes.add(box);
     return node;
   }

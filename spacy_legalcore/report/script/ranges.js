@@ -21,25 +21,23 @@ export function bisect(items, test) {
 }
 
 // Python counts a character beyond U+FFFF once and JavaScript twice.
-export function offsetConverters(text) {
+export function rangeConverters(text) {
   const pairs = [...text.matchAll(/[\u{10000}-\u{10ffff}]/gu)].map((match) => match.index);
   return {
-    fromPython: (offset) => offset + bisect(pairs, (at, i) => at - i < offset),
-    toPython: (offset) => offset - bisect(pairs, (at) => at < offset),
+    fromPython: (range) => range.map((edge) => edge + bisect(pairs, (at, i) => at - i < edge)),
+    toPython: (range) => range.map((edge) => edge - bisect(pairs, (at) => at < edge)),
   };
 }
 
+// A copy in which `convert` has been applied to each range.
 export function convertRanges(record, convert) {
   const copy = { ...record };
-  for (const key of [...RANGE_FIELDS, ...PART_FIELDS]) {
-    if (record[key]) copy[key] = record[key].map(convert);
-  }
-  for (const key of RANGE_LISTS) {
-    if (record[key]) copy[key] = record[key].map((range) => range.map(convert));
-  }
-  if (record.original?.trigger) copy.original = convertRanges(record.original, convert);
-  for (const key of ["members", "clocks"]) {
-    if (record[key]) copy[key] = record[key].map((inner) => convertRanges(inner, convert));
+  for (const [key, value] of Object.entries(record)) {
+    if (!value) continue;
+    if (RANGE_FIELDS.includes(key) || PART_FIELDS.includes(key)) copy[key] = convert(value);
+    else if (RANGE_LISTS.includes(key)) copy[key] = value.map((range) => convert(range));
+    else if (key === "clocks") copy[key] = value.map((clock) => convertRanges(clock, convert));
+    else if (key === "original" && value.trigger) copy[key] = convertRanges(value, convert);
   }
   return copy;
 }

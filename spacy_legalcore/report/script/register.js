@@ -1,40 +1,24 @@
 // The list of duties.
 
 import { go } from "./address.js";
-import { button, byId, count, countDuties, element, figure, fill, reveal } from "./dom.js";
+import { byId, count, countDuties, element, figure, fill, link, reveal } from "./dom.js";
 import { clearFilters, isFiltered } from "./filters.js";
 import { item, operate, setCurrent } from "./lists.js";
 import { state } from "./state.js";
-import {
-  alternativesOf,
-  causeLines,
-  causesInWords,
-  dutyChecks,
-  dutyLines,
-  dutyReading,
-  topicName,
-} from "./wording.js";
+import { alternativesOf, causesInWords, topicName, wholeDuty } from "./wording.js";
 
 const registerList = byId("register");
 const rowsByDuty = new WeakMap();
 
 function registerRow(duty) {
-  const { contract } = state;
-  const tags = element(
-    "span",
-    "tags",
-    duty.topic !== "other" && duty.topic && element("span", "topic", topicName(duty.topic)),
-    duty.status !== "unreviewed" && element("span", `status ${duty.status}`, duty.status),
-  );
-  const row = element(
-    "li",
-    duty.status,
-    element("div", "place", element("span", null, contract.place(duty.trigger[0])), tags),
-    dutyReading(duty),
-    dutyChecks(duty),
-    dutyLines(duty),
-    causeLines(duty),
-  );
+  const { topic, status, trigger } = duty;
+  const tags = [
+    topic !== "other" && topic && element("span.topic", topicName(topic)),
+    status !== "unreviewed" && element(`span.status.${status}`, status),
+  ];
+  const place = element("span", state.contract.place(trigger[0]));
+  const heading = element("div.place", place, element("span.tags", tags));
+  const row = element(`li.${status}`, heading, wholeDuty(duty));
   return item(row, (how) => go({ at: duty.id }, how));
 }
 
@@ -75,9 +59,9 @@ export function drawRegister() {
   }
   byId("register-count").textContent = countInWords();
   const empty = isFiltered()
-    ? ["No duty passes these filters. ", button("Clear the filters", clearFilters, "link")]
+    ? ["No duty passes these filters. ", link("Clear the filters", clearFilters)]
     : ["No duties were found in this contract."];
-  fill(byId("empty"), rows.length ? [] : empty);
+  fill("empty", rows.length ? [] : empty);
   markRegister(false);
   if (hadFocus && !registerList.contains(document.activeElement)) focusRegister();
 }

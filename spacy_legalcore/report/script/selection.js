@@ -12,7 +12,7 @@ export function referenceId(reference) {
   return sections.length === 1 ? sectionId(sections[0]) : `reference-${at[0]}`;
 }
 
-// Null if the contract has no such thing, as with an address from an older page.
+// Nothing if the contract has no such thing, as with an address from an older page.
 export function resolveSelection(id) {
   const { contract, review } = state;
   const [kind, ...numbers] = id.split("-");
@@ -20,9 +20,7 @@ export function resolveSelection(id) {
   const startingThere = (things) => things.find(({ at }) => at[0] === start);
   if (kind === "duty") {
     const duty = review.duties.find((other) => other.id === id);
-    return duty
-      ? { kind, id, at: duty.trigger, duty, event: contract.eventAt(duty.trigger) }
-      : null;
+    return duty && { kind, id, at: duty.trigger, duty, event: contract.eventAt(duty.trigger) };
   }
   const finders = new Map([
     ["event", () => startingThere(contract.events)],

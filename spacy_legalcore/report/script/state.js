@@ -1,6 +1,6 @@
 // What the page is showing. `main.js` draws it whenever "view" or "review" is signalled.
 
-import { button } from "./dom.js";
+import { button, link } from "./dom.js";
 
 export const state = {
   review: null,
@@ -23,4 +23,5 @@ export function correct(change) {
   return result;
 }
 
-export const undoLink = () => button("Undo that", () => correct((review) => review.undo()), "link");
+export const correcting = (label, change) => button(label, () => correct(change));
+export const undoLink = () => link("Undo that", () => correct((review) => review.undo()));

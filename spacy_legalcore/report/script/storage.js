@@ -8,18 +8,9 @@ import {
   writeDecisions,
 } from "./corrections-file.js";
 import { allOf, combine, eachKind, fingerprint } from "./decisions.js";
-import {
-  announce,
-  announceChange,
-  button,
-  byId,
-  count,
-  download,
-  element,
-  fill,
-  note,
-} from "./dom.js";
+import { byId, count, download, element, fill, link, note, onClick } from "./dom.js";
 import { hasUnappliedChanges } from "./form.js";
+import { announce, announceChange } from "./notice.js";
 import { Review } from "./review.js";
 import { signal, state, undoLink } from "./state.js";
 
@@ -83,7 +74,7 @@ function recall(review) {
   };
   announce(
     `This page of ${contract.title} was made with ${count(overruled, "decision")} that your work in this browser differs from. Yours stand. `,
-    button("Use the page's instead", useTheirs, "link"),
+    link("Use the page's instead", useTheirs),
   );
 }
 
@@ -130,10 +121,7 @@ function save(reviews) {
     review.saved = review.decisions;
   }
   markUnsaved();
-  const size = count(
-    reviews.reduce((sum, review) => sum + review.size, 0),
-    "decision",
-  );
+  const size = count(reviews.flatMap(({ decisions }) => allOf(decisions)).length, "decision");
   announce(
     `Saving ${size} as ${name}. The file holds the whole text of ${titles.join(", ")}.`,
     offerOthers(reviews),
@@ -142,12 +130,8 @@ function save(reviews) {
 
 function offerOthers(saved) {
   const others = correctedReviews().filter((review) => !saved.includes(review)).length;
-  return (
-    others > 0 && [
-      ` Your work on ${count(others, "other contract")} is not saved. `,
-      button("Choose contracts to save", chooseContracts, "link"),
-    ]
-  );
+  const unsaved = ` Your work on ${count(others, "other contract")} is not saved. `;
+  return others > 0 && [unsaved, link("Choose contracts to save", chooseContracts)];
 }
 
 function saveOpenContract() {
@@ -162,10 +146,10 @@ function chooseContracts() {
   const chosen = () => boxes.filter(({ checked }) => checked).map(({ review }) => review);
   const lines = boxes.map((box) => {
     const { contract, size } = box.review;
-    return element("label", null, box, ` ${contract.title} `, note(count(size, "decision")));
+    return element("label", box, ` ${contract.title} `, note(count(size, "decision")));
   });
   const dialog = byId("chooser");
-  fill(byId("choices"), lines);
+  fill("choices", lines);
   dialog.onchange = () => {
     byId("save-chosen").disabled = !chosen().length;
   };
@@ -215,9 +199,9 @@ async function loadCorrections(file) {
 }
 
 export function setUpStorage() {
-  byId("save").addEventListener("click", saveOpenContract);
-  byId("close-chooser").addEventListener("click", () => byId("chooser").close());
-  byId("load").addEventListener("click", () => byId("file").click());
+  onClick("save", saveOpenContract);
+  onClick("close-chooser", () => byId("chooser").close());
+  onClick("load", () => byId("file").click());
   byId("file").addEventListener("change", async ({ target }) => {
     if (target.files.length) await loadCorrections(target.files[0]);
     target.value = "";

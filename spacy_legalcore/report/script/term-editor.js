@@ -68,8 +68,8 @@ export function openTermEditor() {
     const near = () => row.at ?? rangeInView();
     const words = quoteField("source", "Where the contract says so, if it does", null, near);
     const line = { row, words, remark: note(), ...valueControl(row) };
-    const label = Object.assign(element("label", null, row.label), { htmlFor: line.input.id });
-    const controls = element("div", "controls", line.nodes, line.remark);
+    const label = Object.assign(element("label", row.label), { htmlFor: line.input.id });
+    const controls = element("div.controls", line.nodes, line.remark);
     controls.addEventListener("input", () => {
       // The words of the old value may not be those of the new one.
       if (!line.isTyped) setField(words, null);
@@ -79,7 +79,7 @@ export function openTermEditor() {
     });
     words.node.hidden = true;
     lines.set(row.field, line);
-    return element("div", "value", label, controls, words.node);
+    return element("div.value", label, controls, words.node);
   }
 
   function apply() {

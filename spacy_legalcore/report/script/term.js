@@ -28,12 +28,9 @@ export function buildTerm(contract, decisions) {
       const row = { ...read, field, label, made: read.value, original: read.value };
       const decision = decisions.find((own) => own.field === field);
       if (!decision) return [field, row];
-      const { value, original, source } = decision;
+      const { value, original, source: at } = decision;
       const shown = valueInWords(field, value);
-      return [
-        field,
-        { ...row, value, original, shown, at: source, computed: false, corrected: true },
-      ];
+      return [field, { ...row, value, original, shown, at, computed: false, corrected: true }];
     }),
   );
 }

@@ -21,14 +21,11 @@ export function layOutText() {
   shownText = unwrap(contract.text);
   paragraphs = paragraphRanges(shownText, contract.sections).map((at) => {
     const section = contract.sectionAt(at[0]);
-    const node = element("p", `depth-${Math.min(section?.depth ?? 0, 4)}`);
-    const paragraph = { at, node, title: section?.title };
-    return paragraph;
+    const node = element(`p.depth-${Math.min(section?.depth ?? 0, 4)}`);
+    return { at, node, title: section?.title };
   });
-  fill(
-    textPane,
-    paragraphs.map(({ node }) => node),
-  );
+  const nodes = paragraphs.map(({ node }) => node);
+  fill(textPane, nodes);
   textPane.scrollTop = 0;
 }
 
@@ -76,7 +73,7 @@ function drawParagraph({ at: [start, end], node, marks, title }, parts, emphasis
   let written = start;
   for (const mark of marks) {
     const [from, to] = [Math.max(mark.at[0], start), Math.min(mark.at[1], end)];
-    const child = element("mark", mark.className, styledText(shownText, [from, to], styles));
+    const child = element(`mark.${mark.className}`, styledText(shownText, [from, to], styles));
     child.setAttribute("role", mark.isLink ? "link" : "button");
     if (mark.event?.peers.hue) {
       child.classList.add("linked");
@@ -85,14 +82,12 @@ function drawParagraph({ at: [start, end], node, marks, title }, parts, emphasis
     if (emphasis(mark) === "current") child.setAttribute("aria-current", "true");
     if (emphasis(mark) === "peer") child.classList.add("peer");
     marksByNode.set(child, mark);
-    children.push(
-      styledText(shownText, [written, from], styles),
-      item(child, () => choose(mark)),
-    );
+    item(child, () => choose(mark));
+    children.push(styledText(shownText, [written, from], styles), child);
     written = to;
   }
   node.classList.toggle("parted", parts.length > 0);
-  fill(node, [...children, styledText(shownText, [written, end], styles)]);
+  fill(node, children, styledText(shownText, [written, end], styles));
 }
 
 function choose({ id, isLink }) {
@@ -135,10 +130,8 @@ export function revealSelection() {
 function paragraphsInView() {
   const { top, bottom } = textPane.getBoundingClientRect();
   const first = bisect(paragraphs, ({ node }) => node.getBoundingClientRect().bottom <= top + 10);
-  return paragraphs.slice(
-    first,
-    bisect(paragraphs, ({ node }) => node.getBoundingClientRect().top < bottom),
-  );
+  const last = bisect(paragraphs, ({ node }) => node.getBoundingClientRect().top < bottom);
+  return paragraphs.slice(first, last);
 }
 
 export function rangeInView() {

@@ -45,16 +45,9 @@ export const rightsInWords = ({ rights }) =>
   );
 
 export function partsOf({ party, action, conditions, times, amounts, qualifiers }) {
-  const kinds = {
-    party: [party],
-    action: [action],
-    condition: conditions,
-    time: times,
-    amount: amounts,
-    qualifier: qualifiers,
-  };
+  const kinds = { party: [party], action: [action], conditions, times, amounts, qualifiers };
   return Object.entries(kinds).flatMap(([kind, ranges]) =>
-    ranges.filter(Boolean).map((at) => ({ at, className: `part-${kind}` })),
+    ranges.filter(Boolean).map((at) => ({ at, className: `part-${kind.replace(/s$/, "")}` })),
   );
 }
 
@@ -69,50 +62,42 @@ export function styledText(text, [from, to], styles) {
     const names = own
       .filter(({ at }) => overlap(at, [cuts[i], end]))
       .map((style) => style.className);
-    return names.length ? element("span", names.join(" "), words) : words;
+    return names.length ? element(`span.${names.join(".")}`, words) : words;
   });
 }
 
 export const senseBadge = (modality, words = SENSES[modality] ?? modality) =>
-  element("span", `sense ${modality}`, words);
+  element(`span.sense.${modality}`, words);
 
 export function dutyHeading({ modality, wording: { party, verb } }) {
-  const who = party ? element("b", "who", party) : note(RULES.noParty);
+  const who = party ? element("b.who", party) : note(RULES.noParty);
   return [who, " ", senseBadge(modality, verb)];
 }
 
 export function dutyReading(duty) {
   if (duty.isEvent) {
     const styles = [{ at: duty.trigger, className: "key-word" }];
-    const clause = element("span", "apart", styledText(state.contract.text, duty.clause, styles));
-    return element("div", "reading", senseBadge("event"), " ", clause);
+    const clause = element("span.apart", styledText(state.contract.text, duty.clause, styles));
+    return element("div.reading", senseBadge("event"), " ", clause);
   }
   const { isApart, pieces } = duty.wording;
-  const keyWord = element("span", "key-word", pieces[1]);
+  const keyWord = element("span.key-word", pieces[1]);
   const action = element(
-    "span",
-    isApart ? "action apart" : "action",
+    isApart ? "span.action.apart" : "span.action",
     pieces[0],
     keyWord,
     pieces[2],
   );
-  return element("div", "reading", dutyHeading(duty), " ", action);
+  return element("div.reading", dutyHeading(duty), " ", action);
 }
 
-export const dutyChecks = (duty) => checksOf(duty).map((words) => element("span", "check", words));
+export const dutyChecks = (duty) => checksOf(duty).map((words) => element("span.check", words));
 
 function labelled(kind, label, texts) {
   return texts.map((words) =>
-    element(
-      "div",
-      `line ${kind}`,
-      element("span", "label", `${label} `),
-      element("span", null, words),
-    ),
+    element(`div.line.${kind}`, element("span.label", `${label} `), element("span", words)),
   );
 }
-
-export const causeLines = (duty) => labelled("cause", "Set off by", causesInWords(duty));
 
 export function dutyLines(duty) {
   if (duty.isEvent) return [];
@@ -120,10 +105,15 @@ export function dutyLines(duty) {
   const shown = [duty.action, ...duty.conditions, ...duty.times, ...duty.qualifiers];
   const amounts = duty.amounts.filter((amount) => !shown.some((at) => overlap(at, amount)));
   return [
-    ...labelled("condition", "Condition", quotes(duty.conditions)),
-    ...labelled("time", "When", timesInWords(duty)),
-    ...labelled("amount", "Amount", quotes(amounts)),
-    ...labelled("qualifier", "Qualifier", quotes(duty.qualifiers)),
-    ...labelled("alternative", "Or instead", alternativesOf(duty)),
+    labelled("condition", "Condition", quotes(duty.conditions)),
+    labelled("time", "When", timesInWords(duty)),
+    labelled("amount", "Amount", quotes(amounts)),
+    labelled("qualifier", "Qualifier", quotes(duty.qualifiers)),
+    labelled("alternative", "Or instead", alternativesOf(duty)),
   ];
+}
+
+export function wholeDuty(duty) {
+  const causes = labelled("cause", "Set off by", causesInWords(duty));
+  return [dutyReading(duty), dutyChecks(duty), dutyLines(duty), causes];
 }
