@@ -10,18 +10,25 @@ from spacy.tokens import Doc, Span
 from .span_rows import cached_index
 from .table import Entry, Table, Window
 
-# An amendment's value is the ISO date of the document that it amends, if it gives one.
-AMENDMENTS = Table(
-    "amendments",
-    "amended_documents",
-    "deleted_words",
-    "amended_passages",
-    clipped=["amendments", "deleted_words", "amended_passages"],
-)
-
 WHOLE = "AMENDMENT"
 APPENDED = "APPENDED_AMENDMENT"
 _DELETED, _CHANGED = 1, 2
+
+
+class _AmendmentTable(Table):
+    def move(self, entry: Entry, window: Window) -> Entry | None:
+        """A slice that leaves an amendment out still knows which of its passages were changed."""
+        moved = super().move(entry, window)
+        if not moved and (changed := window.move(entry.parts[_CHANGED], clip=True)):
+            return Entry(changed[0]._replace(label=APPENDED), [[], [], changed], entry.value)
+        return moved
+
+
+_PASSAGES = ("deleted_words", "amended_passages")
+# An amendment's value is the ISO date of the document that it amends, if it gives one.
+AMENDMENTS = _AmendmentTable(
+    "amendments", "amended_documents", *_PASSAGES, clipped=["amendments", *_PASSAGES]
+)
 
 
 class Amendment(NamedTuple):
@@ -60,21 +67,6 @@ def is_deleted(span: Span) -> bool:
 def is_amended(span: Span) -> bool:
     """Whether an amendment deletes or changes any of these words."""
     return _touches(span, _DELETED) or _touches(span, _CHANGED)
-
-
-def copy_amendments(source: Doc, target: Doc, offset: int) -> None:
-    """A slice that leaves an amendment out still knows which of its passages were changed."""
-    if AMENDMENTS.key not in source.spans:
-        return
-    window = Window(target, offset)
-    entries = []
-    for entry in AMENDMENTS.read(source):
-        if moved := AMENDMENTS.move(entry, window):
-            entries.append(moved)
-        elif changed := window.move(entry.parts[_CHANGED], clip=True):
-            head = changed[0]._replace(label=APPENDED)
-            entries.append(Entry(head, [[], [], changed], entry.value))
-    AMENDMENTS.write(target, entries)
 
 
 def _touches(span: Span, part: int) -> bool:

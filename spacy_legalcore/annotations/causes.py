@@ -11,7 +11,7 @@ from ..quantities.periods import Period
 from .duties import Cause, Duty, duties_at, to_cause
 from .events import EVENTS, LINKS, event_index, format_score
 from .parties import Party
-from .span_rows import cached_index
+from .span_rows import cached
 from .stored_causes import CAUSES, EVENT_TYPES, GROUNDS, RIGHTS, TYPED_MENTIONS, distinct
 from .table import Entry, Mark, one_of, own_mark
 
@@ -84,13 +84,9 @@ def get_event_type(span: Span) -> str | None:
     return None if i is None else mention_types(span.doc)[i]
 
 
+@cached(EVENTS, LINKS, TYPED_MENTIONS.key)
 def mention_types(doc: Doc) -> list[str | None]:
-    """For each mention, in document order."""
-    return cached_index(doc, (EVENTS, LINKS, TYPED_MENTIONS.key), _vote)
-
-
-def _vote(doc: Doc) -> list[str | None]:
-    """A cluster takes the type that most of its typed mentions have, whenever it was linked."""
+    """For each mention, the type that most of its cluster's typed mentions have, as now linked."""
     index = event_index(doc)
     own = {entry.head.start: entry.head.label for entry in TYPED_MENTIONS.read(doc)}
     types: list[str | None] = [None] * len(index.rows)

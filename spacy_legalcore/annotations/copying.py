@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 from ..errors import AnnotationError
 from .duties import copy_duties
 from .events import EVENTS, LINKS, EventIndex, Link, set_events, set_links
-from .facts import copy_facts
+from .facts import FACT_TABLES
 from .sections import PAGES, SECTION_TITLES, SECTIONS
 from .sentences import SENTENCES
 from .span_rows import read_rows
@@ -65,9 +65,8 @@ def project(reference: Doc, predicted: Doc) -> Losses:
 
 
 def _copy_annotations(source: Doc, target: Doc, offset: int) -> Losses:
-    for table in (*_LAYOUT, CAUSES, RIGHTS, TYPED_MENTIONS, STORED_READINGS):
+    for table in (*_LAYOUT, *FACT_TABLES, CAUSES, RIGHTS, TYPED_MENTIONS, STORED_READINGS):
         table.copy(source, target, offset)
-    copy_facts(source, target, offset)
     copy_duties(source, target, offset)
     return _copy_events(source, target, offset)
 

@@ -14,7 +14,7 @@ from spacy.tokens import Doc, Span
 from .binding import bound_parties
 from .events import event_index, format_score, get_cluster
 from .parties import Party
-from .span_rows import cached_index
+from .span_rows import cached
 from .stored_causes import EFFECTS, Range, causes_naming, effect_marks
 from .stored_readings import STORED_READINGS
 from .table import Entry, Mark, Table, Window, one_of, own_mark
@@ -142,9 +142,13 @@ def duties_at(doc: Doc, triggers: Iterable[Mark]) -> list[Duty]:
     return [_to_duty(doc, entry) for mark in triggers for entry in entries.get(mark[:2], ())]
 
 
+@cached(*DUTIES.keys)
 def duty_entries(doc: Doc) -> dict[Range, list[Entry]]:
     """The stored duties by the offsets of their triggers."""
-    return cached_index(doc, DUTIES.keys, _by_trigger)
+    entries: dict[Range, list[Entry]] = {}
+    for entry in DUTIES.read(doc):
+        entries.setdefault(entry.head[:2], []).append(entry)
+    return entries
 
 
 def to_cause(doc: Doc, entry: Entry) -> Cause:
@@ -153,27 +157,13 @@ def to_cause(doc: Doc, entry: Entry) -> Cause:
     return Cause(head.to_span(doc), head.label, *duties, float(score) if score else None)
 
 
-def _by_trigger(doc: Doc) -> dict[Range, list[Entry]]:
-    entries: dict[Range, list[Entry]] = {}
-    for entry in DUTIES.read(doc):
-        entries.setdefault(entry.head[:2], []).append(entry)
-    return entries
-
-
 def _to_duty(doc: Doc, entry: Entry) -> Duty:
-    trigger, ((action,), parties, *lists), _ = entry
-    return Duty(
-        trigger.label,
-        action.label,
-        trigger.to_span(doc),
-        action.to_span(doc),
-        parties[0].to_span(doc) if parties else None,
-        score=float(action.value) if action.value else None,
-        **{
-            name: [mark.to_span(doc) for mark in marks]
-            for name, marks in zip(LISTS, lists, strict=True)
-        },
-    )
+    head, ((action,), *parts), _ = entry
+    parties, *lists = ([mark.to_span(doc) for mark in marks] for marks in parts)
+    spans = head.to_span(doc), action.to_span(doc), parties[0] if parties else None
+    score = float(action.value) if action.value else None
+    listed = dict(zip(LISTS, lists, strict=True))
+    return Duty(head.label, action.label, *spans, score=score, **listed)
 
 
 def copy_duties(source: Doc, target: Doc, offset: int) -> None:

@@ -156,14 +156,8 @@ def set_links(doc: Doc, mentions: Sequence[Span], links: Iterable[Link]) -> None
     if len(mentions) < len(doc.spans.get(EVENTS, ())):  # Some were merged into one token.
         doc.spans[EVENTS] = list(mentions)
     doc.spans[LINKS] = [
-        Span(
-            doc,
-            mentions[link.antecedent].start,
-            mentions[link.mention].end,
-            LINK_LABEL,
-            kb_id=format_score(link.score),
-        )
-        for link in sorted(links, key=lambda link: link.mention)
+        Span(doc, mentions[a].start, mentions[b].end, LINK_LABEL, kb_id=format_score(score))
+        for a, b, score in sorted(links, key=lambda link: link.mention)
     ]
 
 

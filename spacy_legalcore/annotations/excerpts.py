@@ -6,6 +6,7 @@ from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.tokens import Doc, Span
 
 from .sentences import sentence_flags
+from .table import text_end
 
 # In characters. Without a limit, the output for a contract with no full stop, or with definitions
 # that overlap, would grow with the square of its length.
@@ -27,11 +28,7 @@ class Clauses:
     def __init__(self, doc: Doc) -> None:
         table = doc.to_array([IDX, LENGTH, IS_SPACE]).astype("int64")
         starts, lengths, blank = table.T
-        self.sentence_starts = [
-            0,
-            *starts[sentence_flags(doc)].tolist(),
-            int((starts + lengths).max(initial=0)),
-        ]
+        self.sentence_starts = [0, *starts[sentence_flags(doc)].tolist(), text_end(doc)]
         self.word_starts = starts[blank == 0].tolist()
         self.word_ends = (starts + lengths)[blank == 0].tolist()
 

@@ -17,6 +17,8 @@ from .span_rows import read_rows
 from .table import Mark
 from .term import DATE_FIELDS, PERIOD_FIELDS, TermValue, get_term
 
+_TERM_VALUES = ("signed", "effective", "expires", "renewal", "notice", "notice_by", "length")
+
 
 class PartyRow(TypedDict):
     name: str | None
@@ -129,13 +131,7 @@ def fact_fields(doc: Doc) -> FactFields:
             for head, (aliases,), _ in PARTIES.read(doc)
         ],
         "term": {
-            "signed": term.signed.iso,
-            "effective": term.effective.iso,
-            "expires": term.expires.iso,
-            "renewal": term.renewal.iso,
-            "notice": term.notice.iso,
-            "notice_by": term.notice_by.iso,
-            "length": term.length.iso,
+            **{field: values[field].iso for field in _TERM_VALUES},  # type: ignore[typeddict-item]
             "perpetual": term.perpetual,
             "auto_renews": term.auto_renews,
             "renewal_kind": term.renewal_kind,

@@ -12,7 +12,7 @@ from ..quantities.times import parse_time
 from .contracts import contract_at
 from .duties import DUTIES, Duty, get_duties
 from .events import EVENTS, mention_rows
-from .span_rows import cached_index, cached_text
+from .span_rows import cached, cached_text
 from .stored_readings import STORED_READINGS
 from .table import Mark
 
@@ -47,19 +47,16 @@ class _Reading(NamedTuple):
 _ByOffsets = dict[tuple[int, int], _Reading]
 
 
-class _Readings:
+@cached(EVENTS, *DUTIES.keys, *STORED_READINGS.keys)
+def _readings(doc: Doc) -> tuple[_ByOffsets, _ByOffsets]:
     """By the character offsets of the mentions, and of their deadlines."""
-
-    def __init__(self, doc: Doc) -> None:
-        mentions = [(row.start_char, row.end_char) for row in mention_rows(doc)]
-        stored = _stored(doc)
-        # A contract that an earlier release read keeps that release's values.
-        old = {contract_at(doc, start) for start, _ in stored}
-        viewed = _viewed(doc, [m for m in mentions if not old or contract_at(doc, m[0]) not in old])
-        self.by_mention = viewed | {m: stored[m] for m in mentions if m in stored}
-        self.by_deadline = {
-            own.deadline[:2]: own for own in self.by_mention.values() if own.deadline
-        }
+    mentions = [(row.start_char, row.end_char) for row in mention_rows(doc)]
+    stored = _stored(doc)
+    # A contract that an earlier release read keeps that release's values.
+    old = {contract_at(doc, start) for start, _ in stored}
+    viewed = _viewed(doc, [m for m in mentions if not old or contract_at(doc, m[0]) not in old])
+    by_mention = viewed | {m: stored[m] for m in mentions if m in stored}
+    return by_mention, {own.deadline[:2]: own for own in by_mention.values() if own.deadline}
 
 
 def _viewed(doc: Doc, mentions: list[tuple[int, int]]) -> _ByOffsets:
@@ -77,11 +74,7 @@ def _viewed(doc: Doc, mentions: list[tuple[int, int]]) -> _ByOffsets:
         for condition in duty.conditions:
             conditions |= dict.fromkeys(touching(condition), _Reading("condition"))
         for start, end in touching(duty.action):
-            gap = (
-                (trigger.end_char, start)
-                if start > trigger.start_char
-                else (end, trigger.start_char)
-            )
+            gap = min(end, trigger.end_char), max(start, trigger.start_char)
             if 0 < gap[1] - gap[0] <= _MAX_GAP and _SHARES_SENSE.fullmatch(text, *gap):
                 joined[start, end] = reading
     return joined | conditions | triggers
@@ -131,11 +124,7 @@ def _stored(doc: Doc) -> _ByOffsets:
 
 def read_mention(mention: Span) -> dict[str, Any]:
     """The value of each of this module's extensions."""
-    return _values(mention.doc, _index(mention.doc).by_mention.get(Mark.of(mention)[:2]))
-
-
-def _index(doc: Doc) -> _Readings:
-    return cached_index(doc, (EVENTS, *DUTIES.keys, *STORED_READINGS.keys), _Readings)
+    return _values(mention.doc, _readings(mention.doc)[0].get(Mark.of(mention)[:2]))
 
 
 def _values(doc: Doc, reading: _Reading | None) -> dict[str, Any]:
@@ -145,10 +134,10 @@ def _values(doc: Doc, reading: _Reading | None) -> dict[str, Any]:
 
 def _get(name: str, span: Span) -> Any:
     """The parts of a deadline answer on a mention and on its deadline alike."""
-    index, offsets = _index(span.doc), Mark.of(span)[:2]
-    reading = index.by_mention.get(offsets)
+    (by_mention, by_deadline), offsets = _readings(span.doc), Mark.of(span)[:2]
+    reading = by_mention.get(offsets)
     if reading is None and name.startswith("deadline_"):
-        reading = index.by_deadline.get(offsets)
+        reading = by_deadline.get(offsets)
     return _values(span.doc, reading)[name]
 
 

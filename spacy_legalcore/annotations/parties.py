@@ -6,12 +6,20 @@ from spacy.tokens import Doc, Span
 
 from .table import Entry, Table, Window, plain_text
 
-PARTIES = Table("parties", "party_aliases")
-
 NAMED = "PARTY"
 # The head of a party whose legal name is blank or not given is its first alias.
 UNNAMED = "UNNAMED_PARTY"
 ALIAS = "ALIAS"
+
+
+class _PartyTable(Table):
+    def move(self, entry: Entry, window: Window) -> Entry | None:
+        aliases = window.move(entry.parts[0])
+        heads = window.move([entry.head]) or [alias._replace(label=UNNAMED) for alias in aliases]
+        return Entry(heads[0], [aliases]) if heads else None
+
+
+PARTIES = _PartyTable("parties", "party_aliases")
 
 
 class Party(NamedTuple):
@@ -31,19 +39,6 @@ def to_party(doc: Doc, entry: Entry) -> Party:
 
 def get_parties(doc: Doc) -> list[Party]:
     return [to_party(doc, entry) for entry in PARTIES.read(doc)]
-
-
-def copy_parties(source: Doc, target: Doc, offset: int) -> None:
-    if PARTIES.key not in source.spans:
-        return
-    window = Window(target, offset)
-    entries = []
-    for entry in PARTIES.read(source):
-        aliases = window.move(entry.parts[0])
-        heads = window.move([entry.head]) or [alias._replace(label=UNNAMED) for alias in aliases]
-        if heads:
-            entries.append(Entry(heads[0], [aliases]))
-    PARTIES.write(target, entries)
 
 
 Doc.set_extension("parties", getter=get_parties, force=True)

@@ -7,12 +7,22 @@ from spacy.tokens import Doc, Span
 from .span_rows import cached_index
 from .table import Entry, Mark, Table, Window
 
-# A citation's label is its status. A target repeats a section, with that section's label.
-REFERENCES = Table("references", "reference_targets", clipped=["reference_targets"])
-
 RESOLVED = "resolved"
 EXTERNAL = "external"
 BROKEN = "broken"
+
+
+class _ReferenceTable(Table):
+    def move(self, entry: Entry, window: Window) -> Entry | None:
+        """A section that the slice leaves out is in another document now, and no drafting fault."""
+        moved = super().move(entry, window)
+        if moved and moved.head.label == RESOLVED and not moved.parts[0]:
+            return Entry(moved.head._replace(label=EXTERNAL), [[]])
+        return moved
+
+
+# A citation's label is its status. A target repeats a section, with that section's label.
+REFERENCES = _ReferenceTable("references", "reference_targets", clipped=["reference_targets"])
 
 
 class Reference(NamedTuple):
@@ -38,18 +48,6 @@ def get_cited_by(span: Span) -> list[Span]:
     index = cached_index(span.doc, REFERENCES.keys, _citations_by_section)
     citations = index.get(Mark(span.start_char, span.end_char, span.label_), ())
     return [citation.to_span(span.doc) for citation in citations]
-
-
-def copy_references(source: Doc, target: Doc, offset: int) -> None:
-    if REFERENCES.key not in source.spans:
-        return
-    window = Window(target, offset)
-    entries = []
-    for entry in filter(None, (REFERENCES.move(e, window) for e in REFERENCES.read(source))):
-        # A section that the slice leaves out is in another document now, and no drafting fault.
-        is_cut_off = entry.head.label == RESOLVED and not entry.parts[0]
-        entries.append(Entry(entry.head._replace(label=EXTERNAL), [[]]) if is_cut_off else entry)
-    REFERENCES.write(target, entries)
 
 
 def _citations_by_section(doc: Doc) -> dict[Mark, list[Mark]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from spacy.tokens import Doc, Span
 
-from .span_rows import Row, cached_index, read_rows
+from .span_rows import Row, cached, cached_index, read_rows
 
 SECTIONS = "sections"
 SECTION_TITLES = "section_titles"
@@ -35,12 +35,8 @@ class _Outline:
             i = self.parents[i]
 
 
-def _section_outline(doc: Doc) -> _Outline:
-    return _Outline(read_rows(doc, SECTIONS))
-
-
-def _page_outline(doc: Doc) -> _Outline:
-    return _Outline(read_rows(doc, PAGES))
+_sections = cached(SECTIONS)(lambda doc: _Outline(read_rows(doc, SECTIONS)))
+_pages = cached(PAGES)(lambda doc: _Outline(read_rows(doc, PAGES)))
 
 
 def _titles_by_label(doc: Doc) -> dict[int, list[Row]]:
@@ -51,7 +47,7 @@ def _titles_by_label(doc: Doc) -> dict[int, list[Row]]:
 
 
 def get_section(span: Span) -> Span | None:
-    row = next(cached_index(span.doc, (SECTIONS,), _section_outline).around(span.start_char), None)
+    row = next(_sections(span.doc).around(span.start_char), None)
     return None if row is None else row.to_span(span.doc)
 
 
@@ -64,13 +60,12 @@ def get_section_title(span: Span) -> Span | None:
 
 def nearest_title(doc: Doc, char: int) -> Span | None:
     """The title of the innermost section around a character that has one."""
-    outline = cached_index(doc, (SECTIONS,), _section_outline)
-    titles = (get_section_title(row.to_span(doc)) for row in outline.around(char))
+    titles = (get_section_title(row.to_span(doc)) for row in _sections(doc).around(char))
     return next((title for title in titles if title is not None), None)
 
 
 def get_page(span: Span) -> int | None:
-    row = next(cached_index(span.doc, (PAGES,), _page_outline).around(span.start_char), None)
+    row = next(_pages(span.doc).around(span.start_char), None)
     label = "" if row is None else span.doc.vocab.strings[row.label]
     return int(label) if label.isdecimal() else None
 

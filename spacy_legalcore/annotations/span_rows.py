@@ -1,7 +1,7 @@
 """Span groups read by character offset, which stays right when a Doc is retokenised."""
 
 from collections.abc import Callable, Sequence
-from operator import attrgetter
+from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -16,7 +16,6 @@ _RECORD = numpy.dtype(
     [("msgpack_header", ">u2"), *((name, ">u8") for name in ("id", "kb_id", "label"))]
     + [(name, ">i4") for name in ("start", "end", "start_char", "end_char")]
 )
-_TEXT = attrgetter("text")
 _indexes: WeakKeyDictionary[Doc, dict[Callable, tuple[Any, Any]]] = WeakKeyDictionary()
 
 
@@ -30,14 +29,8 @@ class Row(NamedTuple):
     id: int
 
     def to_span(self, doc: Doc) -> Span:
-        span = doc.char_span(
-            self.start_char,
-            self.end_char,
-            label=self.label,
-            kb_id=self.kb_id,
-            span_id=self.id,
-            alignment_mode="expand",
-        )
+        start, end, label, kb_id, span_id = self
+        span = doc.char_span(start, end, label, kb_id, span_id=span_id, alignment_mode="expand")
         assert span is not None  # "expand" always finds tokens
         return span
 
@@ -81,6 +74,12 @@ def cached_index(doc: Doc, keys: Sequence[str], build: Callable[[Doc], T]) -> T:
     return entries[build][1]
 
 
+def cached(*keys: str) -> Callable[[Callable[[Doc], T]], Callable[[Doc], T]]:
+    """`cached_index` as a decorator."""
+    return lambda build: wraps(build)(lambda doc: cached_index(doc, keys, build))
+
+
+@cached()
 def cached_text(doc: Doc) -> str:
     """`doc.text` joins the tokens anew on each access."""
-    return cached_index(doc, (), _TEXT)
+    return doc.text

@@ -108,24 +108,20 @@ class Table:
 
     def _read(self, doc: Doc) -> list[Entry]:
         strings = doc.vocab.strings
-        queues = [
-            iter(
-                [
-                    Mark(*row[:2], strings[row.label], strings[row.kb_id])
-                    for row in read_rows(doc, key)
-                ]
-            )
-            for key in self.part_keys
-        ]
+        heads, *groups = (
+            [Mark(*row[:2], strings[row.label], strings[row.kb_id]) for row in read_rows(doc, key)]
+            for key in self.keys
+        )
+        queues = [*map(iter, groups)]
         entries = []
-        for row in read_rows(doc, self.key):
-            counts, value = self.unpack(strings[row.kb_id])
+        for head in heads:
+            counts, value = self.unpack(head.value)
             if len(counts) < len(queues) or not all(map(str.isdecimal, counts)):
                 raise self._mismatch()
             parts = [list(islice(queue, int(n))) for queue, n in zip(queues, counts, strict=True)]
             if list(map(len, parts)) != list(map(int, counts)):
                 raise self._mismatch()
-            entries.append(Entry(Mark(*row[:2], strings[row.label]), parts, value.strip()))
+            entries.append(Entry(Mark(*head[:3]), parts, value.strip()))
         if any(next(queue, None) for queue in queues):
             raise self._mismatch()
         return entries

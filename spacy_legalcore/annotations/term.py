@@ -7,11 +7,12 @@ from spacy.tokens import Doc, Span
 
 from ..quantities.periods import Period, parse_number
 from .contracts import CONTRACTS, by_contract
-from .span_rows import cached_index
+from .span_rows import cached
 from .table import Entry, Mark, Table
 
 # A span is the source of one value. Its label is the field, and its `kb_id_` the value.
 TERM = Table("term")
+_by_contract = cached(TERM.key, CONTRACTS.key)(lambda doc: by_contract(doc, TERM.read(doc)))
 
 DATE_FIELDS = ("signed", "effective", "expires", "notice_by")
 PERIOD_FIELDS = ("length", "renewal", "notice")
@@ -77,7 +78,7 @@ def get_term(doc: Doc) -> Term:
 
 
 def term_of_contract(doc: Doc, number: int) -> Term:
-    entries = cached_index(doc, (TERM.key, CONTRACTS.key), _terms_by_contract).get(number, [])
+    entries = _by_contract(doc).get(number, [])
     fields: dict = {
         entry.head.label: entry.head.label in FLAGS or _to_value(doc, entry)
         for entry in entries
@@ -87,10 +88,6 @@ def term_of_contract(doc: Doc, number: int) -> Term:
         if kind := RENEWAL_KINDS.get(head.label):
             fields |= {"renewal_kind": kind, "renewal_source": head.to_span(doc)}
     return Term(**fields)
-
-
-def _terms_by_contract(doc: Doc) -> dict[int, list[Entry]]:
-    return by_contract(doc, TERM.read(doc))
 
 
 def _to_value(doc: Doc, entry: Entry) -> TermValue:

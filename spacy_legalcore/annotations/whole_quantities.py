@@ -19,7 +19,7 @@ from ..quantities.periods import find_nth_days, find_periods
 from ..tables import part_cells
 from .contracts import CONTRACTS
 from .duties import Duty
-from .span_rows import cached_index, cached_text
+from .span_rows import cached, cached_text
 
 _REACH = 250
 _CUE_BEFORE = re.compile(
@@ -65,7 +65,7 @@ def _is_money(match: AmountMatch) -> bool:
 
 
 def around(span: Span) -> tuple[str, str]:
-    text = cached_index(span.doc, (CONTRACTS.key,), _Quantities).text
+    text = _quantities(span.doc).text
     start, end = span.start_char, span.end_char
     return text[max(start - _REACH, 0) : start], text[end : end + _REACH]
 
@@ -82,11 +82,12 @@ class _Quantities:
         for start, end in pairwise([*starts, len(text)]):
             meanings = infer_currencies(text[start:end])
             found = find_amounts(text[start:end], meanings)
-            found = sorted(
-                [*found, *find_column_amounts(source[start:end], meanings)],
-                key=lambda match: match.start,
-            )
+            found = [*found, *find_column_amounts(source[start:end], meanings)]
+            found.sort(key=lambda match: match.start)
             self.amounts += [m._replace(start=start + m.start, end=start + m.end) for m in found]
+
+
+_quantities = cached(CONTRACTS.key)(_Quantities)
 
 
 def _touched(span: Span, found: list) -> list:
@@ -95,12 +96,11 @@ def _touched(span: Span, found: list) -> list:
 
 
 def amounts_at(span: Span) -> list[AmountMatch]:
-    return _touched(span, cached_index(span.doc, (CONTRACTS.key,), _Quantities).amounts)
+    return _touched(span, _quantities(span.doc).amounts)
 
 
 def times_at(span: Span) -> list:
-    kinds = cached_index(span.doc, (CONTRACTS.key,), _Quantities).times
-    return [match for found in kinds for match in _touched(span, found)]
+    return [match for found in _quantities(span.doc).times for match in _touched(span, found)]
 
 
 def widened(span: Span, found: list) -> Span:

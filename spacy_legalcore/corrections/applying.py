@@ -9,10 +9,11 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..annotations.conventions import UNREAD
-from ..annotations.duties import LISTS, Duty, get_duties, set_duties
+from ..annotations.duties import Duty, get_duties, set_duties
 from ..annotations.events import EVENTS, LINKS, EventIndex, get_mentions, set_links
 from ..annotations.reviews import REVIEWS, UNREVIEWED
 from ..errors import AnnotationError
+from ..formats.standoff import convert_spans
 from .aligning import find_corrections
 from .causes import correct_causes
 from .facts import correct_facts
@@ -117,15 +118,7 @@ def _store(doc: Doc, duties: Iterable[tuple[Duty, str]]) -> None:
 
 
 def _to_duty(doc: Doc, duty: StoredDuty) -> Duty:
-    return Duty(
-        duty.modality,
-        duty.topic,
-        _to_span(doc, duty.trigger),
-        _to_span(doc, duty.action),
-        None if duty.party is None else _to_span(doc, duty.party),
-        score=duty.score,
-        **{name: [_to_span(doc, part) for part in getattr(duty, name)] for name in LISTS},
-    )
+    return Duty(**convert_spans(duty, lambda offsets: _to_span(doc, offsets)))
 
 
 def _to_span(doc: Doc, offsets: Range) -> Span:

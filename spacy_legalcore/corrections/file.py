@@ -8,13 +8,14 @@ import datetime
 import hashlib
 import json
 import re
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
-from ..annotations.duties import LISTS, MODALITIES, TOPICS
+from ..annotations.duties import MODALITIES, TOPICS
 from ..annotations.term import DATE_FIELDS, PERIOD_FIELDS, RENEWAL_KINDS
 from ..errors import FormatError
 from ..readers.plain import decode
@@ -37,12 +38,6 @@ class StoredDuty(BaseModel):
     qualifiers: list[Range] = []
     alternatives: list[Range] = []
     score: float | None = Field(None, ge=0, le=1)
-
-    @property
-    def ranges(self) -> list[Range]:
-        party = [] if self.party is None else [self.party]
-        parts = (part for name in LISTS for part in getattr(self, name))
-        return [self.trigger, self.action, *party, *parts]
 
 
 class ReviewedDuty(StoredDuty):
@@ -121,14 +116,7 @@ class ReviewedContract(BaseModel):
     def _check_against_text(self) -> Self:
         if checksum(self.text) != self.sha256:
             raise ValueError("the text was changed, and no longer matches its checksum")
-        originals = [duty.original for duty in self.duties if duty.original]
-        ranges = [part for duty in (*self.duties, *originals) for part in duty.ranges]
-        others = [
-            *(part for party in self.parties or () for part in (party.name, *party.aliases)),
-            *(value.source for value in self.term),
-            *(part for own in self.causes for part in (own.cause, own.effect, own.source)),
-        ]
-        for start, end in (*ranges, *filter(None, others), *self.events):
+        for start, end in _ranges(self):
             if not 0 <= start < end <= len(self.text):
                 raise ValueError(f"characters {start}-{end} are not in the text")
         events = set(self.events)
@@ -140,6 +128,14 @@ class ReviewedContract(BaseModel):
 
 class _File(BaseModel):
     contracts: list[ReviewedContract]
+
+
+def _ranges(value: object) -> Iterator[Range]:
+    if isinstance(value, tuple):
+        yield value
+    elif isinstance(value, list | BaseModel):
+        for part in value if isinstance(value, list) else vars(value).values():
+            yield from _ranges(part)
 
 
 def checksum(text: str) -> str:

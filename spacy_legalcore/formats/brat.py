@@ -81,9 +81,8 @@ def read(path: Path, ledger: Ledger) -> Iterator[Standoff]:
             mentions.append(Mention(*offsets, clusters[name], span.label, span.line))
     duties = _read_duties(annotations, locate, path, ledger)
     # brat does not say what was looked for. A kind that a file lacks must not teach "none".
-    yield Standoff(
-        path.stem, text, mentions, duties=duties or None, has_events=bool(mentions or not duties)
-    )
+    has_events = bool(mentions or not duties)
+    yield Standoff(path.stem, text, mentions, duties=duties or None, has_events=has_events)
 
 
 def settle_empty_documents(standoffs: Sequence[Standoff]) -> None:

@@ -4,17 +4,18 @@ from collections import Counter
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
 
-from ..annotations.duties import GROUP_KEYS
-from ..annotations.events import EVENTS, LINKS
+from ..annotations.duties import GROUP_KEYS, TRIGGERS, get_duties
+from ..annotations.events import EVENTS, LINKS, EventIndex
 from ..annotations.span_rows import read_rows
-from ..errors import FormatError, LegalCoreError
-from . import brat, conll, docbin, inline, maven, offsets
+from ..errors import AnnotationError, FormatError, LegalCoreError
+from . import brat, conll, inline, maven, offsets
 from .files import Format, list_files, read_text
 from .ledger import Ledger
 from .repair import repair_characters, repair_spacing
-from .standoff import Standoff, get_name
+from .standoff import Standoff, get_name, set_name
 
 # In the order of guessing: a brat folder has .txt files too, and corpus/ a .jsonl file.
 _ENDINGS = {
@@ -49,7 +50,7 @@ def read_source(
     if format == Format.BRAT and not ledger.types:
         ledger.types = brat.trigger_types(paths)
     if format == Format.SPACY:
-        docs = _without_copies([docbin.read(path, nlp.vocab) for path in paths], ledger)
+        docs = _without_copies([_read_docbin(path, nlp.vocab) for path in paths], ledger)
     else:
         standoffs = []
         for path in paths:
@@ -102,6 +103,25 @@ def _select(source: Path, paths: list[Path], format: Format, ledger: Ledger) -> 
         others = {p for p in others if p.with_suffix("") not in stems and p.suffix != ".conf"}
     ledger.count(f"files skipped, as not {format} documents", len(others))
     return selected
+
+
+def _read_docbin(path: Path, vocab: Vocab) -> list[Doc]:
+    try:
+        docs = list(DocBin().from_disk(path).get_docs(vocab))
+    except (ValueError, KeyError, TypeError) as error:
+        raise FormatError("This is not a whole DocBin file.", path) from error
+    for number, doc in enumerate(docs, 1):
+        if EVENTS not in doc.spans and TRIGGERS not in doc.spans:
+            message = f'Document {number} has no doc.spans["{EVENTS}"] or ["{TRIGGERS}"].'
+            raise FormatError(message, path)
+        try:
+            EventIndex(doc)
+            get_duties(doc)
+        except AnnotationError as error:
+            raise FormatError(f"Document {number}: {error}", path) from error
+        if get_name(doc) is None:
+            set_name(doc, path.stem if len(docs) == 1 else f"{path.stem}-{number}")
+    return docs
 
 
 def _without_copies(files: list[list[Doc]], ledger: Ledger) -> list[Doc]:

@@ -67,7 +67,8 @@ class DutyOffsets(NamedTuple):
         return None
 
 
-def _convert_spans(duty: Duty | DutyOffsets, convert: Callable[[Any], Any]) -> dict[str, Any]:
+def convert_spans(duty: Any, convert: Callable[[Any], Any]) -> dict[str, Any]:
+    """The fields of a duty in any of its forms, with each span or pair of offsets converted."""
     fields = {name: getattr(duty, name) for name in DutyOffsets._fields}
     for name in ("trigger", "action", "party"):
         fields[name] = None if fields[name] is None else convert(fields[name])
@@ -105,7 +106,7 @@ class Standoff:
         def offsets(span: Span) -> Offsets:
             return trim(text, span.start_char, span.end_char)
 
-        duties = [DutyOffsets(**_convert_spans(duty, offsets)) for duty in get_duties(doc)]
+        duties = [DutyOffsets(**convert_spans(duty, offsets)) for duty in get_duties(doc)]
         found = duties if TRIGGERS in doc.spans else None
         has_events, has_links = EVENTS in doc.spans, LINKS in doc.spans
         return cls(name, text, mentions, _sentences(doc), found, has_events, has_links)
@@ -140,7 +141,7 @@ class Standoff:
         if self.has_events and self.has_links:
             set_clusters(doc, (map(mentions.__getitem__, own) for own in self.clusters))
         if self.duties is not None:
-            fields = (_convert_spans(d, lambda span: doc.char_span(*span)) for d in self.duties)
+            fields = (convert_spans(d, lambda span: doc.char_span(*span)) for d in self.duties)
             set_duties(doc, [Duty(**own) for own in fields])
         set_name(doc, self.name)
         return doc

@@ -1,5 +1,7 @@
 """event_encoder, the transformer that the other components share, and event_cleaner."""
 
+import ctypes
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import chain, pairwise
@@ -20,7 +22,6 @@ from ..models.shims import to_tensor
 from ..models.threads import limit_worker_threads
 from ..models.words import Words, forget_words
 from .head import DOUBTFUL, one_at_a_time
-from .memory import release_freed_memory
 
 # In tokens. Shorter Docs leave too little memory behind to be worth a system call.
 _LONG_DOC = 1000
@@ -43,8 +44,11 @@ def event_cleaner(doc: Doc) -> Doc:
     doc.user_data.pop(VECTORS, None)
     doc.user_data.pop(DOUBTFUL, None)
     forget_words(doc)
-    if len(doc) >= _LONG_DOC:
-        release_freed_memory()
+    # glibc keeps the holes that large arrays leave, and seldom fills them: a megabyte a contract.
+    # Other C libraries have no such call.
+    is_worthwhile = len(doc) >= _LONG_DOC and sys.platform == "linux"
+    if is_worthwhile and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)
     return doc
 
 

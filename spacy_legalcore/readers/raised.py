@@ -6,7 +6,7 @@ from collections.abc import Container
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _RAISED = re.compile(rf"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}|[{_DIGITS}]+")
-_LOWERED = str.maketrans(_DIGITS, "0123456789")
+LOWERED = str.maketrans(_DIGITS, "0123456789")
 _UNMARKED = str.maketrans("", "", _OPEN + _CLOSE)
 _NOTE_MARK = re.compile(
     r"[(\[]?(?:[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*|[*†‡§¶]{1,3}|[a-z]|[ivx]{2,4})[)\]]?"
@@ -32,7 +32,7 @@ def lower_raised(text: str, doubts: list[str], notes: Container[str] = ()) -> st
 
     def lower(match: re.Match[str]) -> str:
         inner = match[0].translate(_UNMARKED)
-        mark = inner.strip().translate(_LOWERED)
+        mark = inner.strip().translate(LOWERED)
         before = match.string[max(match.start() - 20, 0) : match.start()].translate(_UNMARKED)
         after = match.string[match.end() : match.end() + 1]
         if mark in ("2", "3") and _UNIT.search(before):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from w3lib.encoding import html_body_declared_encoding, resolve_encoding
@@ -78,13 +79,8 @@ def _unwrap(markup: str) -> str:
 
 
 def _join_pages(paragraphs: list[str]) -> list[str]:
-    pages: list[list[str]] = [[]]
-    for paragraph in paragraphs:
-        if paragraph != _PAGE_BREAK:
-            pages[-1].append(paragraph)
-        elif pages[-1]:
-            pages.append([])
-    pages = [page for page in pages if page]
+    runs = groupby(paragraphs, lambda paragraph: paragraph == _PAGE_BREAK)
+    pages = [list(page) for is_break, page in runs if not is_break]
     furniture = find_furniture(pages)
     joined: list[str] = []
     interrupted = False

@@ -6,12 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..paragraphs import ends_clause
-from ..raised import is_note_mark, lower_raised, raised
+from ..raised import LOWERED, is_note_mark, lower_raised, raised
 from .printed import Page, Row, Run, Word, usual_size
 
 _SMALLER = 0.93
 _OPENING_MARK = re.compile(r"(\d{1,3})\.? (?=\S)|(\d{1,3})(?=[A-Z])|([*†‡]{1,3}|\[\d{1,3}\]) ?")
-_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
 class Note(NamedTuple):
@@ -74,13 +73,13 @@ def _raised(line: Run) -> list[bool]:
 def _cited_marks(line: Run) -> list[str]:
     marks = [w.text for w, up in zip(line.words[1:], _raised(line)[1:], strict=True) if up]
     marks += re.findall(r"(?<=\S)(?:[⁰¹²³⁴-⁹]+|[*†‡]{1,3}(?!\S)|\[\d{1,3}\])", line.text)
-    return [part for mark in marks for part in mark.translate(_LOWERED).split(",") if part]
+    return [part for mark in marks for part in mark.translate(LOWERED).split(",") if part]
 
 
 def _opening_mark(line: Run) -> str:
     if _raised(line)[0] and is_note_mark(line.words[0].text):
         return line.words[0].text
-    mark = _OPENING_MARK.match(line.text.translate(_LOWERED))
+    mark = _OPENING_MARK.match(line.text.translate(LOWERED))
     return mark[mark.lastindex or 0] if mark else ""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ..paragraphs import runs_on, starts_with_label
-from .printed import Page, Run, Word, rows
+from .printed import Page, Word, word_lines
 
 _RULED_PAPER = 20
 _PROSE_LENGTH = 25
@@ -54,8 +54,8 @@ def _count_lines(numbers: list[Word], page: Page) -> bool:
     if step < 1 or len(numbers) < (3 if step == 1 else 2):
         return False
     unwanted = set(map(id, numbers))
-    lines = rows([Run([word]) for word in page.words if id(word) not in unwanted])
-    texts = [" ".join(run.text for run in line) for line in lines]
+    lines = word_lines(word for word in page.words if id(word) not in unwanted)
+    texts = [" ".join(word.text for word in line) for line in lines]
     baselines = [line[0].baseline for line in lines]
     beside = [bisect_right(baselines, n.baseline + 0.5 * n.size) - 1 for n in numbers]
     pitches = [b.baseline - a.baseline for a, b in pairwise(numbers)]

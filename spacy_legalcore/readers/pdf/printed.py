@@ -27,10 +27,6 @@ class Word:
     def top(self) -> float:
         return self.baseline - 0.9 * self.size
 
-    @property
-    def bottom(self) -> float:
-        return self.baseline + 0.2 * self.size
-
 
 class Run:
     """Words side by side, from left to right."""
@@ -105,3 +101,7 @@ def rows(runs: Sequence[Run]) -> list[list[Run]]:
         else:
             found.append([run])
     return [sorted(row, key=lambda run: run.left) for row in found]
+
+
+def word_lines(words: Iterable[Word]) -> list[list[Word]]:
+    return [[run.words[0] for run in row] for row in rows([Run([word]) for word in words])]

@@ -91,10 +91,8 @@ def reflow(pages: Sequence[Page]) -> Contract:
 def _line(run: Run, page: Page, text: str) -> Line:
     is_row = isinstance(run, Row)
     last = max(word.baseline for word in run.words) if is_row else run.baseline
-    top, bottom = (
-        (run.baseline - 0.9 * run.size) / page.height,
-        (last + 0.2 * run.size) / page.height,
-    )
+    top = (run.baseline - 0.9 * run.size) / page.height
+    bottom = (last + 0.2 * run.size) / page.height
     return Line(text, run.left / page.width, run.right / page.width, top, bottom, is_row)
 
 

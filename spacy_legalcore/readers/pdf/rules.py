@@ -20,7 +20,8 @@ def read_rules(
     page: PdfPage, strikes: list[Box], upright: PdfMatrix
 ) -> tuple[list[Rule], list[Rule], list[Rule]]:
     """The level lines, with those of strike-out annotations, and a page's borders and walls."""
-    rules = list(_middles(strikes, upright))
+    marked = (upright.on_rect(*box) for box in strikes)
+    rules = [Rule(left, right, (top + bottom) / 2) for left, top, right, bottom in marked]
     borders, walls = [], []
     for (left, top, right, bottom), is_outline in _boxes(page, upright):
         width, height = right - left, bottom - top
@@ -52,9 +53,8 @@ def _strokes(path: PdfObject, matrix: PdfMatrix) -> Iterator[tuple[Box, bool]]:
     is_filled, is_stroked = ctypes.c_int(), ctypes.c_int()
     raw.FPDFPath_GetDrawMode(path, is_filled, is_stroked)
     *colour, opacity = channels = [ctypes.c_uint() for _ in range(4)]
-    (raw.FPDFPageObj_GetStrokeColor if is_stroked else raw.FPDFPageObj_GetFillColor)(
-        path, *channels
-    )
+    get_colour = raw.FPDFPageObj_GetStrokeColor if is_stroked else raw.FPDFPageObj_GetFillColor
+    get_colour(path, *channels)
     if not opacity or all(channel.value > 240 for channel in colour):
         return
     x, y = ctypes.c_float(), ctypes.c_float()
@@ -71,11 +71,6 @@ def _strokes(path: PdfObject, matrix: PdfMatrix) -> Iterator[tuple[Box, bool]]:
     for part in parts:
         xs, ys = zip(*part, strict=True)
         yield (min(xs), min(ys), max(xs), max(ys)), bool(is_stroked) and len(part) > 3
-
-
-def _middles(boxes: list[Box], upright: PdfMatrix) -> Iterator[Rule]:
-    for left, top, right, bottom in (upright.on_rect(*box) for box in boxes):
-        yield Rule(left, right, (top + bottom) / 2)
 
 
 def _joined(rules: list[Rule]) -> list[Rule]:

@@ -3,14 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
 from ..grid import Cell, is_signature, table_rows
 from ..paragraphs import ends_clause, is_label, runs_on, starts_with_label
 from .footnotes import line_text
-from .printed import NUMBER, Page, Row, Run, Word, rows
+from .printed import NUMBER, Page, Row, Run, Word, word_lines
 
 # Distances are in font sizes.
 _CELL_GAP = 0.9
@@ -28,7 +27,7 @@ def ruled_rows(words: list[Word], page: Page) -> list[Row]:
     if not (page.walls and page.borders):
         return []
     boxes: dict[tuple[float, float], list[Word]] = defaultdict(list)
-    for line in _lines(words):
+    for line in word_lines(words):
         y = line[0].baseline - 0.3 * line[0].size
         walls = [wall.place for wall in page.walls if wall.start < y < wall.end]
         # A line between two rows runs into a wall that stands between two cells.
@@ -67,7 +66,7 @@ def ruled_rows(words: list[Word], page: Page) -> list[Row]:
 def spaced_rows(words: list[Word]) -> list[Row]:
     """The rows of the tables whose columns only gaps set apart. `words` are in drawing order."""
     drawn = {id(word): i for i, word in enumerate(words)}
-    lines = [_cut_at_gaps(line) for line in _lines(words)]
+    lines = [_cut_at_gaps(line) for line in word_lines(words)]
     found: list[Row] = []
     start = floor = 0
     while start < len(lines):
@@ -96,11 +95,6 @@ def spaced_rows(words: list[Word]) -> list[Row]:
             floor = stop
         start = stop
     return found
-
-
-def _lines(words: Sequence[Word]) -> Iterator[list[Word]]:
-    for row in rows([Run([word]) for word in words]):
-        yield [run.words[0] for run in row]
 
 
 def _cut_at_gaps(line: list[Word]) -> list[Run]:
@@ -206,7 +200,7 @@ def _rows(grid: list[_Cells]) -> list[Row]:
 
 
 def _paragraphs(words: list[Word], doubts: list[str]) -> list[str]:
-    lines = [Run(line) for line in _lines(words)]
+    lines = [Run(line) for line in word_lines(words)]
     left, right = min((r.left for r in lines), default=0), max((r.right for r in lines), default=0)
     paragraphs: list[str] = []
     for above, line in pairwise([None, *lines]):

@@ -12,15 +12,12 @@ _LONGEST_CHAIN = 20
 class Styles:
     def __init__(self, part: Element) -> None:
         self._styles = {style.get(f"{W}styleId"): style for style in part.iter(f"{W}style")}
-        self._default = next(
-            (
-                name
-                for name, style in self._styles.items()
-                if style.get(f"{W}type") == "paragraph"
-                and style.get(f"{W}default") in ("1", "true")
-            ),
-            None,
+        defaults = (
+            name
+            for name, style in self._styles.items()
+            if style.get(f"{W}type") == "paragraph" and style.get(f"{W}default") in ("1", "true")
         )
+        self._default = next(defaults, None)
         self._chains: dict[str | None, list[Element]] = {None: []}
 
     def chain(self, name: str | None) -> list[Element]:
