@@ -37,7 +37,12 @@ def convert(
     target: Path = typer.Argument(help="A folder for inline and brat, or else a file."),
     to: Format = typer.Option(help="The format to write."),
     from_: Format | None = FROM,
-    types: list[str] = typer.Option([], "--type", help="A brat or maven type to keep. Repeatable."),
+    types: list[str] = typer.Option(
+        [],
+        "--type",
+        metavar="TYPE",
+        help="Keep only this type of brat or maven annotation. Repeatable.",
+    ),
     drop_unsupported: bool = typer.Option(
         False, "--drop-unsupported", help="Drop and count overlapping and discontinuous mentions."
     ),

@@ -131,7 +131,7 @@ def write_calendar(entries: Iterable[Entry]) -> bytes:
         calendar.add_component(event)
     if not calendar.subcomponents:
         # A calendar needs at least one component, and this one adds nothing to a diary.
-        calendar.add_component(Timezone.from_tzinfo(datetime.UTC, "UTC"))
+        calendar.add_component(Timezone.from_tzid("UTC"))
     return calendar.to_ical()
 
 
