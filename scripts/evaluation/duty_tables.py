@@ -26,7 +26,9 @@ _HEADINGS = {
     "duties_times_f": "Times F1",
     "duties_amounts_f": "Amounts F1",
     "duties_topic": "Topic",
-    "duties_whole": "Rows that keep their words",
+    "duties_kept": "Rows that keep their words",
+    "duties_length": "Length of all rows, against the labels",
+    "duties_whole": "Rows that keep their words, and add few",
 }
 
 

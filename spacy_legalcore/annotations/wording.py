@@ -67,7 +67,11 @@ FORMS = (
     Form(rf"\|(?!{_ADVERBS}\|)[^|]+\||\b(?:an?|the|any|no) \|\|", _KINDS, is_apart=True),
     Form(rf"\|{_ADVERBS}\|(?!s?[bpt]?ring\b)\w\w+ing\b", _GERUND),
     Form(rf"\bha(?:ve|s) {_ADVERBS}\|{_ADVERBS}\|{_PARTICIPLE}", SENSES, "have "),
-    Form(rf"@ (?:(?:{_MODALS}|not|be) )+{_ADVERBS}\|{_ADVERBS}\|{_PARTICIPLE}", SENSES, "be "),
+    Form(
+        rf"@ (?:(?:{_MODALS}|not) )*(?:be|is|are)(?: not)? {_ADVERBS}\|{_ADVERBS}\|{_PARTICIPLE}",
+        SENSES,
+        "be ",
+    ),
     Form(rf"\|{_ADVERBS}\|(?:{_PARTICIPLE}|{_NO_VERB}|(?:{_MODALS}) )", _KINDS, is_apart=True),
     Form(rf"\|{_ADVERBS}\|\w+[^su\W]s(?:[ ,]|$)", SENSES, is_finite=True),
     Form("", SENSES),

@@ -8,6 +8,7 @@ from .wording import (
     CUES,
     JOINERS,
     MODALS,
+    ONLY,
     PREPOSITIONS,
     RELATIVES,
     SUBORDINATORS,
@@ -16,10 +17,10 @@ from .wording import (
     word_set,
 )
 
-_OPENERS = (PREPOSITIONS | SUBORDINATORS | word_set("should solely only")) - {"of", "than", "so"}
+_OPENERS = (PREPOSITIONS | SUBORDINATORS | ONLY | {"should"}) - {"of", "than", "so"}
 _EXEMPLIFIES = re.compile(r"including\b|such as\b")
 _DETERMINERS = word_set("the a an any all each such its their his her this")
-_EMPTY = CUES | _OPENERS | JOINERS | RELATIVES
+_EMPTY = (CUES | _OPENERS | JOINERS | RELATIVES) - ONLY
 _PROVISOS = ("provided", "except", "but")
 # After examples, these go back to limiting the whole.
 _RESUMES = word_set("arising resulting caused incurred relating related that which to in if based")
@@ -31,7 +32,7 @@ _REMARK = re.compile(
     r"|as (?:\w+ )?may be amended"
 )
 _SAYS_NOTHING = re.compile(
-    r"in (?:addition|consideration|furtherance|particular|no event|order"
+    r"in (?:addition|consideration|furtherance|particular|no event|order to"
     r"|(?:which|such|that|any|either) (?:case|event)$)"
     r"|for (?:the )?(?:avoidance|clarity|example|greater)|without (?:limit|prejudice)"
     r"|(?:subject to|upon|on) (?:and (?:in accordance with|upon) )?the (?:other )?(?:terms|provis)"
@@ -56,8 +57,11 @@ def find_qualifiers(words: Wording, rows: list[Row]) -> Iterator[list[range]]:
         if row.party and row.party.stop <= first:
             heads.insert(0, _lead_in(words, row, row.party, earlier))
         last = words.seam(row, after) if after else len(words.text)
-        gaps = (gap for head in heads for gap in _gaps(head, covered | party))
-        found = [words.trimmed(_attached(words, row, gap) or _fronted(words, gap)) for gap in gaps]
+        subject = set() if row.party and _is_object(words, row.party) else party
+        gaps = (gap for head in heads for gap in _gaps(head, covered | subject))
+        found = [_leading(words, row, gap) for gap in gaps]
+        taken = covered.union(party, *found)
+        found[:0] = [own for own in _opening(words, row, earlier) if taken.isdisjoint(own)]
         # A proviso limits this duty even if it holds another.
         if words[last + (words[last] == ";")] == "provided":
             last = len(words.text)
@@ -87,6 +91,15 @@ def _lead_in(words: Wording, row: Row, party: range, earlier: list[Row]) -> rang
     return range(start, stop) if is_shared and is_own else range(0)
 
 
+def _opening(words: Wording, row: Row, earlier: list[Row]) -> list[range]:
+    """What opens a statement holds for all of it: "If it rains, A shall wait and B may leave"."""
+    start = _clause_start(words, row.action.start, 0)
+    first = next((other for other in earlier if other.action.start >= start), row)
+    return [
+        own for own in first.conditions + first.times if own.start == start and first is not row
+    ]
+
+
 def _gaps(whole: range, covered: set[int]) -> Iterator[range]:
     start = whole.start
     for i in range(whole.start, whole.stop + 1):
@@ -96,14 +109,28 @@ def _gaps(whole: range, covered: set[int]) -> Iterator[range]:
             start = i + 1
 
 
+def _is_object(words: Wording, party: range) -> bool:
+    """A party may be named inside a qualifier: "at the choice of Buyer, the goods go back"."""
+    before = words[party.start - 1 - (words[party.start - 1] == "the")]
+    return before in PREPOSITIONS and words[party.stop] not in MODALS
+
+
+def _leading(words: Wording, row: Row, gap: range) -> range:
+    if attached := _attached(words, row, gap):
+        return _with_joiner(words, words.trimmed(attached), gap.start)
+    only = (range(i, i + 1) for i in gap if words[i] in ONLY and words[i - 1] in CUES - {"not"})
+    return words.trimmed(_fronted(words, gap)) or next(only, range(0))
+
+
 def _attached(words: Wording, row: Row, gap: range) -> range:
     """What goes on from the party or an opening part: "Any Lender that fails to fund shall"."""
     first = words[gap.start]
     if row.party and row.party.stop == gap.start and (first in RELATIVES or first.endswith("ing")):
         ends = [i for i in gap if words[i] in MODALS]
-    elif words.is_word(gap.start) and any(p.stop == gap.start for p in row.conditions + row.times):
-        is_statement = first in MODALS | _DETERMINERS or MODALS & words.among(gap)
-        ends = [] if is_statement else [i for i in gap if words[i] == ","]
+    elif any(part.stop == gap.start for part in row.conditions + row.times):
+        is_statement = first in _DETERMINERS or (MODALS | {"is", "are"}) & words.among(gap)
+        is_aside = gap.start in words.closes and _is_aside(words, gap.start)
+        ends = [] if is_statement or is_aside else [i for i in gap if words[i] == ","]
     else:
         ends = []
     return range(gap.start, max(ends, default=0))
@@ -133,7 +160,7 @@ def _trailing(words: Wording, row: Row, covered: set[int], limit: int) -> Iterat
     """What follows the action, without its examples, up to the end of its clause."""
     i = start = row.action.stop
     reached = max((part.stop for part in row.parts if part.stop <= limit), default=i)
-    is_list = words[i] == ":" or any(j in words.markers or words[j] == ":" for j in row.action)
+    is_list = any(j in words.markers or words[j] == ":" for j in row.action)
     is_example = is_subordinate = False
     while i < limit:
         word, ahead = words[i], " ".join(words.text[i : i + 5])
@@ -148,6 +175,7 @@ def _trailing(words: Wording, row: Row, covered: set[int], limit: int) -> Iterat
             if covered.isdisjoint(range(i, words.closes[i])):
                 i = words.closes[i]
         elif words.is_stop(i):
+            is_list |= word == ":"
             if not (word == ";" and words[i + 1] in _PROVISOS or is_list and _is_item(words, i)):
                 break
             is_subordinate = True
@@ -203,8 +231,10 @@ def _with_joiner(words: Wording, own: range, start: int) -> range:
         return range(0)
     first = own.start + (words[own.start] == "to")
     is_verb = words[first] not in _OPENERS | RELATIVES | _DETERMINERS | {"of", "not"}
-    return (
-        range(0) if is_verb and words[first + 1] in _DETERMINERS else range(own.start - 1, own.stop)
+    if is_verb and words[first + 1] in _DETERMINERS:
+        return range(0)
+    return range(
+        own.start - (3 if words[own.start - 2] == "/" and own.start - 3 >= start else 1), own.stop
     )
 
 

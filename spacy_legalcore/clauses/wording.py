@@ -35,6 +35,7 @@ PREPOSITIONS = word_set(
     "than per via"
 )
 RELATIVES = word_set("that which who whom whose")
+ONLY = word_set("only solely exclusively")
 _MARKER = re.compile(r"(?<![^\s,;:])\(?(?:\d\d?|([a-z])\1?|[ivx]{1,5})\)(?![(,.)])", re.IGNORECASE)
 # "Section 4 (b)" and "ten (10) days" open no item.
 _NO_ITEM = re.compile(
@@ -44,6 +45,10 @@ _NO_ITEM = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_BRACKET = 120
+
+
+def is_adverb(word: str) -> bool:
+    return word.endswith("ly") and not word.endswith(("ply", "embly", "july", "mily"))
 
 
 class Row(NamedTuple):
@@ -145,6 +150,7 @@ class Wording:
         return replace(
             duty,
             action=self.span(row.action),
+            party=duty.party if row.party else None,
             conditions=[*map(self.span, row.conditions)],
             times=[*map(self.span, row.times)],
         )

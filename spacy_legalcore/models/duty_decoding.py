@@ -15,6 +15,8 @@ from .tagger import BEGIN, INSIDE, OUTSIDE
 Range = tuple[int, int]
 
 _MAX_PARTY_WORDS = 12
+# A party that is less likely than this is more often wrong than right, so none is given.
+_LEAST_PARTY = numpy.log(0.3)
 
 
 class Reading(NamedTuple):
@@ -70,8 +72,10 @@ def _best_parties(firsts: NDArray, lasts: NDArray, runs: NDArray) -> list[list[i
 
     scores = firsts[:, :, None] + following(lasts)
     scores[following(runs) != runs[:, :, None]] = -numpy.inf
-    first, length = numpy.divmod(scores.reshape(len(runs), -1).argmax(axis=1), _MAX_PARTY_WORDS)
-    return numpy.stack([first, first + length], axis=1).tolist()
+    scores = scores.reshape(len(runs), -1)
+    first, length = numpy.divmod(scores.argmax(axis=1), _MAX_PARTY_WORDS)
+    is_sure = scores.max(axis=1, keepdims=True) >= _LEAST_PARTY
+    return numpy.where(is_sure, numpy.stack([first, first + length], axis=1), TRIGGER_SLOT).tolist()
 
 
 def _decode_lists(tags: NDArray, is_present: NDArray, runs: NDArray) -> list[list[list[Range]]]:

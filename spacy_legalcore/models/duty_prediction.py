@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from .duties import READING_SIZE, DutyReader
 from .duty_decoding import Reading, decode_readings
+from .duty_topics import with_roots
 from .duty_views import TRIGGER_SLOT, Views, find_views, needed_slots
 from .threads import limit_worker_threads, one_thread_each
 from .words import Ints, Words
@@ -49,7 +50,7 @@ def _find_triggers(
         rows, own = (torch.from_numpy(array).to(by_token.device) for array in (tokens, traits))
         return reader.find(by_token.index_select(0, rows), own)
 
-    arrays = words.rows(len(by_token)), words.traits
+    arrays = words.rows(len(by_token)), with_roots(words)
     batches = (_batches(array, _MAX_BATCH_WORDS) for array in arrays)
     found, described = map(torch.cat, zip(*pool.map(find, *batches), strict=True))
     return found[:, 1].exp().cpu().numpy(), described
@@ -72,10 +73,9 @@ def _read(
 
     @torch.no_grad()
     def read(rows: Ints) -> None:
-        arrays = (tokens[rows], *views.take(rows))
-        own, slots, relations = (torch.from_numpy(array).to(by_token.device) for array in arrays)
-        reach = reaches[rows[0]].tolist()
-        readings[rows] = reader.read(by_token[own], described, slots, relations, reach, gru).cpu()
+        arrays = (tokens[rows], *views.take(rows), reaches[rows])
+        own, *seen = (torch.from_numpy(array).to(by_token.device) for array in arrays)
+        readings[rows] = reader.read(by_token[own], described, *seen, gru=gru).cpu()
 
     # A batch shares one reach, so that no duty's reading depends on the others.
     alike = (

@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span
 from ..annotations.conventions import UNREAD
 from ..annotations.duties import MODALITIES, TOPICS, Duty, get_duties
 from .duties import READING_SIZE, split_readings
-from .duty_views import ABSENT, TRIGGER_SLOT, Views, find_views
+from .duty_views import ABSENT, N_SLOTS, TRIGGER_SLOT, Views, find_views, needed_slots
 from .tagger import BEGIN, INSIDE, OUTSIDE
 from .words import Ints, Words
 
@@ -18,7 +18,8 @@ class DutyTargets(NamedTuple):
     """A distribution of zeros is unknown, and costs nothing."""
 
     found: NDArray  # no trigger or trigger, for each word
-    triggers: Ints
+    views: Views
+    reaches: Ints
     readings: NDArray
 
 
@@ -32,10 +33,12 @@ def align_duties(reference: Doc, words: Words) -> tuple[DutyTargets, int]:
         found[slice(*_word_range(words, span)), 0] = 0
     readings = numpy.zeros((len(triggers), READING_SIZE), dtype=numpy.float16)
     views = find_views(words, triggers)
+    reaches, slots = needed_slots(words, views), numpy.arange(N_SLOTS)
+    relations = views.relations * ((slots >= reaches[:, :1]) & (slots < reaches[:, 1:]))
     lost = 0
     for i, duty in enumerate(by_trigger.values()):
-        lost += _fill(readings[i : i + 1], duty, words, Views(views.words[i], views.relations[i]))
-    return DutyTargets(found, triggers, readings), lost
+        lost += _fill(readings[i : i + 1], duty, words, Views(views.words[i], relations[i]))
+    return DutyTargets(found, views, reaches, readings), lost
 
 
 def _word_range(words: Words, span: Span) -> tuple[int, int]:

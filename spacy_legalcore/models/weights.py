@@ -60,7 +60,8 @@ def load_weights(module: torch.nn.Module, data: bytes, *, resize: bool = False) 
         key = name.removesuffix(SCALE)
         tensors[key] = tensors[key] * tensors.pop(name)[:, None]
     # Buffers come and go between versions of transformers, and hold nothing learnt.
-    missing = sorted(dict(module.named_parameters()).keys() - tensors.keys())
+    needed = dict(module.named_parameters()).keys() - getattr(module, "added_weights", ())
+    missing = sorted(needed - tensors.keys())
     if missing:
         raise FormatError(f"The saved model lacks the weights {', '.join(missing)}.")
     for name, layer in module.named_modules() if resize else ():

@@ -22,7 +22,7 @@ from ..models.duty_decoding import Range, Reading
 from ..models.duty_prediction import predict_duties
 from ..models.duty_scores import N_WEIGHTS, Evidence
 from ..models.duty_targets import align_duties
-from ..models.duty_views import find_views
+from ..models.duty_topics import with_roots
 from ..models.shims import to_tensor
 from ..models.words import Words, shared_words
 from ..table_duties import spread_over_tables
@@ -125,7 +125,7 @@ class TrainedDuties(HeadPipe):
         targets, lost = align_duties(example.reference, words)
         weighted = (TRIGGER_WEIGHT * targets.found, READING_WEIGHTS * targets.readings)
         column = numpy.concatenate([part.ravel() for part in weighted], dtype=numpy.float32)
-        return (words.traits, *find_views(words, targets.triggers)), column[:, None], lost
+        return (with_roots(words), *targets.views, targets.reaches), column[:, None], lost
 
     def loss(self, scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
         return -(scores * targets).sum()

@@ -22,7 +22,7 @@ SCORE_NAMES = (
     *("duties_p", "duties_r", "duties_f", "duties_inverted"),
     *("duties_party", "duties_action", "duties_topic"),
     *(f"duties_{part}_f" for part in _PARTS),
-    "duties_whole",
+    *("duties_kept", "duties_length", "duties_whole"),
 )
 _OPPOSITES = ({"prohibition", "obligation"}, {"prohibition", "permission"})
 
@@ -33,7 +33,8 @@ def score_duties(examples: Iterable[Example], **kwargs: Any) -> dict[str, float 
     examples (Iterable[Example]): Those whose reference has no "duties" group are skipped.
     RETURNS (dict): duties_p, duties_r and duties_f, and on the matched duties duties_inverted,
         duties_party, duties_action, duties_topic, duties_conditions_f, duties_times_f,
-        duties_amounts_f and duties_whole. A score with nothing to divide by is None.
+        duties_amounts_f, duties_kept, duties_length and duties_whole. A score with nothing to
+        divide by is None.
     """
     tallies = (
         tally_duties(example.reference, example.predicted)
@@ -75,7 +76,10 @@ def tally_duties(reference: Doc, predicted: Doc) -> Floats:
             lists = [(whole_amounts(a), whole_amounts(b)) for a, b in lists]
         shared = sum(_count_shared(*both) for both in lists)
         fractions.append((2 * shared, sum(len(a) + len(b) for a, b in lists)))
-    fractions.append((sum(_is_whole(a, b) for a, b in pairs), len(pairs)))
+    sizes = [(len(_letters(a)), len(_letters(b)), _keeps_words(a, b)) for a, b in pairs]
+    wanted, given, keeps = np.reshape(sizes, (-1, 3)).T
+    whole = keeps * (given <= LONGEST_ROW * wanted)
+    fractions += [(keeps.sum(), len(pairs)), (given.sum(), wanted.sum()), (whole.sum(), len(pairs))]
     return np.array(fractions, dtype=float)
 
 
@@ -105,11 +109,10 @@ def is_whole_row_right(labelled: Duty, found: Duty) -> bool:
     )
 
 
-def _is_whole(labelled: Duty, found: Duty) -> bool:
-    """Whether a row keeps all its labelled words, in any of its parts, and adds few others."""
-    wanted, kept = _letters(labelled), _letters(found)
+def _keeps_words(labelled: Duty, found: Duty) -> bool:
+    """Whether a row keeps all its labelled words, in any of its parts."""
     party = range(0) if found.party is None else range(found.party.start_char, found.party.end_char)
-    return wanted <= kept.union(party) and len(kept) <= LONGEST_ROW * len(wanted)
+    return _letters(labelled) <= _letters(found).union(party)
 
 
 def _letters(duty: Duty) -> set[int]:

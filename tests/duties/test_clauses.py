@@ -45,6 +45,16 @@ def texts(spans):
             "*store* the cloth",
             ["provided that it is dry"],
         ),
+        (
+            "Mill shall dye the cloth only: (a) in oak; or (b) in tin.",
+            "*dye* the cloth",
+            ["only: (a) in oak; or (b) in tin"],
+        ),
+        (
+            "At the choice of Mill, the cloth goes back.",
+            "the cloth *goes* back",
+            ["At the choice of Mill"],
+        ),
         ("Mill shall dye the cloth, and Tailor shall cut it.", "*dye* the cloth", []),
         ("Mill shall dye the cloth and sign the form.", "*dye* the cloth", []),
         ("Mill shall dye the cloth, including the wool.", "*dye* the cloth", []),
@@ -67,6 +77,44 @@ def test_an_item_has_its_own_qualifiers_and_those_of_its_lead_in(complete):
         ["For red cloth", "in its own lab"],
         ["For red cloth"],
     ]
+
+
+@pytest.mark.parametrize("lead_in", ["may only", "is allowed to only", "has the right only to"])
+def test_each_item_keeps_the_only_of_its_lead_in(complete, lead_in):
+    specs = ({"action": f"*{verb}* wool", "party": "Mill"} for verb in ("dye", "spin"))
+    duties = complete(f"Mill {lead_in}: (a) dye wool; and (b) spin wool.", *specs)
+    assert [texts(duty.qualifiers) for duty in duties] == [["only"], ["only"]]
+
+
+def test_an_opening_condition_limits_its_whole_statement(complete):
+    duties = complete(
+        "If it rains, Mill shall wait and Tailor shall leave; Agent shall stay.",
+        {"action": "*wait*", "party": "Mill", "conditions": ["If it rains"]},
+        {"action": "*leave*", "party": "Tailor"},
+        {"action": "*stay*", "party": "Agent"},
+    )
+    assert [texts(duty.qualifiers) for duty in duties] == [[], ["If it rains"], []]
+
+
+def test_the_rest_of_an_opening_condition_is_a_qualifier(complete):
+    spec = {"action": "*wait*", "party": "Mill", "conditions": ["Except as agreed"]}
+    (duty,) = complete("Except as agreed, ordered or required by law, Mill shall wait.", spec)
+    assert texts(duty.qualifiers) == ["ordered or required by law"]
+
+
+@pytest.mark.parametrize(
+    ("text", "action", "expected"),
+    [
+        ("Mill shall be given notice.", "*given* notice", (None, "Mill shall be given notice")),
+        ("Mill will promptly be paid.", "be *paid*", (None, "Mill will promptly be paid")),
+        ("Mill shall be insured.", "*insured*", ("Mill", "insured")),
+        ("Dues owed by Mill shall be paid.", "*paid*", ("Mill", "paid")),
+        ("Tax is paid by the Mill.", "Tax is *paid*", ("Mill", "Tax is paid by the Mill")),
+    ],
+)
+def test_the_party_of_a_passive_is_never_its_recipient(complete, text, action, expected):
+    (duty,) = complete(text, {"action": action, "party": "Mill"})
+    assert (duty.party and duty.party.text, duty.action.text) == expected
 
 
 def test_a_qualifier_does_not_end_in_mid_phrase(complete):
@@ -93,6 +141,18 @@ def test_a_qualifier_runs_to_the_end_of_its_sentence(complete):
         ("within ten (10) days of delivery", "within ten (", "within ten (10) days of delivery"),
         ("daily, but not during May", "during May", "not during May"),
         ("weekly and in writing", "weekly and", "weekly"),
+        ("on the request of the other", "on the request", "on the request of the other"),
+        ("on notice to the other or by May", "on notice to the other", "on notice to the other"),
+        ("on notice to the other mill", "on notice to the other", "on notice to the other mill"),
+        ("after consent from Party A, yearly", "after consent", "after consent from Party A"),
+        ("on 90% of all days", "on 90%", "on 90% of all days"),
+        ("yearly, if any", "yearly, if any", "yearly, if any"),
+        ("monthly sales", "monthly", "monthly"),
+        ("only in May", "in May", "only in May"),
+        ("not only in May but always", "in May", "in May"),
+        ("only: (a) in May; or (b) in June", "in May", "only: (a) in May"),
+        ("only when:\n(a) it rains; or\n(b) it snows", "it rains", "only when:\n(a) it rains"),
+        ("unless (a) it rains or (b) it snows", "it rains", "unless (a) it rains"),
     ],
 )
 def test_no_part_ends_in_mid_phrase(complete, words, cut, whole):
@@ -153,11 +213,12 @@ def test_any_parts_are_completed_without_an_error(with_duties, words, data):
     [
         ("shall only sell to tailors", "*sell* to tailors", "must only sell to tailors"),
         ("shall be solely liable for dye", "*liable* for dye", "must be solely liable for dye"),
-        ("shall only be paid in cash", "*paid* in cash", "must only be paid in cash"),
+        ("shall only be based in Peru", "*based* in Peru", "must only be based in Peru"),
+        ("shall knowingly sell wool", "*sell* wool", "must knowingly sell wool"),
         ("shall not only dye but also cut", "*dye*", "must dye"),
     ],
 )
-def test_an_action_keeps_its_only(complete, words, action, expected):
+def test_an_action_keeps_its_adverb(complete, words, action, expected):
     text = f"Mill {words}."
     (duty,) = complete(text, {"action": action, "party": "Mill"})
     bounds = duty.action.start_char, duty.action.end_char

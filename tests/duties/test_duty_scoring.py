@@ -75,6 +75,9 @@ def test_a_second_duty_does_not_hide_an_inverted_one(score):
         ({"action": "*pay* $900"}, "whole", 0),
         ({"action": "*pay* $900", "qualifiers": ["to Seller"]}, "whole", 1),
         ({"qualifiers": ["Agent shall not use or copy the plans"]}, "whole", 0),
+        ({"qualifiers": ["Agent shall not use or copy the plans"]}, "kept", 1),
+        ({"action": "*pay* $900"}, "kept", 0),
+        ({"action": "*pay* $900", "qualifiers": ["to Seller"]}, "length", 1),
     ],
 )
 def test_parts(score, change, name, value):

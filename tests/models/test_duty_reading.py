@@ -5,10 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_legalcore import Duty
-from spacy_legalcore.models.duties import READING_SIZE, DutyReader
+from spacy_legalcore.annotations.duties import TOPICS
+from spacy_legalcore.models.duties import READING_SIZE, DutyReader, split_readings
 from spacy_legalcore.models.duty_decoding import decode_readings
 from spacy_legalcore.models.duty_targets import align_duties
+from spacy_legalcore.models.duty_topics import N_ROOT_COLUMNS, with_roots
 from spacy_legalcore.models.duty_views import N_SLOTS, TRIGGER_SLOT, find_views, needed_slots
+from spacy_legalcore.models.ragged_gru import ragged_gru
 from spacy_legalcore.models.words import Words
 from spacy_legalcore.tokenizer import blank_pipeline
 
@@ -25,7 +28,7 @@ def read_back(doc):
     words = Words(doc)
     targets, lost = align_duties(doc, words)
     scores = numpy.log(targets.readings.astype(float) + 1e-6)
-    return [*decode_readings(scores, find_views(words, targets.triggers))], lost
+    return [*decode_readings(scores, targets.views)], lost
 
 
 @given(st.lists(st.integers(1, 8), min_size=7, max_size=7), st.booleans())
@@ -48,6 +51,14 @@ def test_targets_decode_to_their_duty(lengths, has_party):
         *lists,
     )
     assert not lost
+
+
+@pytest.mark.parametrize(("odds", "party"), [((0.7, 0.2, 0.1), (0, 1)), ((0.4, 0.3, 0.3), None)])
+def test_an_unsure_party_is_left_out(odds, party):
+    views = find_views(Words(NLP("Mill Tailor Agent pays")), numpy.array([3]))
+    scores = numpy.full((1, READING_SIZE), -20.0)
+    split_readings(scores)[2][0, 2:, TRIGGER_SLOT - 3 : TRIGGER_SLOT] = numpy.log(odds)
+    assert next(decode_readings(scores, views)).party == party
 
 
 def test_a_list_item_sees_its_lead_in_however_far_back():
@@ -98,8 +109,36 @@ def test_no_part_lies_in_a_slot_that_was_not_read(start, end):
     torch.nn.init.normal_(reader.parts.bias)
     vectors, views = torch.randn(400, 8), find_views(words, numpy.array([TRIGGER_SLOT]))
     with torch.no_grad():
-        described = reader.find(vectors, torch.from_numpy(words.traits))[1]
-        scores = reader.read(vectors[:1], described, *map(torch.from_numpy, views), (start, end))
+        described = reader.find(vectors, torch.from_numpy(with_roots(words)))[1]
+        seen = *map(torch.from_numpy, views), torch.tensor([[start, end]])
+        scores = reader.read(vectors[:1], described, *seen)
     (reading,) = decode_readings(scores.numpy(), views)
     parts = [reading.action, reading.party, *reading.conditions, *reading.times, *reading.amounts]
     assert all(start <= first < last <= end for first, last in filter(None, parts))
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(5, 9)), min_size=1, max_size=4))
+def test_the_ragged_gru_reads_each_row_as_torch_would_alone(reaches):
+    torch.manual_seed(0)
+    gru = torch.nn.GRU(3, 4, batch_first=True, bidirectional=True)
+    inputs, expected = torch.randn(len(reaches), 9, 3), torch.zeros(len(reaches), 9, 8)
+    for row, (start, end) in enumerate(reaches):
+        expected[row, start:end] = gru(inputs[row, start:end])[0]
+    states = ragged_gru(gru, inputs, torch.tensor(reaches))
+    torch.testing.assert_close(states, expected)
+    gradients = (torch.autograd.grad(own.sum(), [*gru.parameters()]) for own in (states, expected))
+    torch.testing.assert_close(*gradients)
+
+
+def test_a_heading_and_a_word_of_the_sentence_each_move_the_topic():
+    words = Words(NLP("1. Insurance. Mill shall hold cover.\n2. Audit. Mill shall open books."))
+    forms, traits = [words.forms[i] for i in words.form_ids], with_roots(words)
+    views = find_views(words, numpy.array([forms.index("hold"), forms.index("open")]))
+    reader = DutyReader(8, hidden_width=4, dropout=0)
+    with torch.no_grad():
+        for word, topic in (("Insurance", "insurance"), ("books", "audit")):
+            root = traits[forms.index(word), -N_ROOT_COLUMNS]
+            reader.topics.roots[root, TOPICS.index(topic)] = 1
+        inputs = map(torch.from_numpy, (traits, *views, needed_slots(words, views)))
+        scores = reader(torch.zeros(len(words), 8), *inputs)[2 * len(words) :].view(2, -1)
+    assert [own.topic for own in decode_readings(scores.numpy(), views)] == ["insurance", "audit"]

@@ -75,6 +75,8 @@ WORDINGS = [
     ("permission", "It renews unless <Ann> [*furnishes* notice]", "Ann may furnish notice"),
     ("obligation", "<Ann> shall have [*signed* the note]", "Ann must have signed the note"),
     ("obligation", "<Ann> shall be [*insured* for fire]", "Ann must be insured for fire"),
+    ("obligation", "<Ann> shall duly [*furnished* it]", "Ann (obligation): furnished it"),
+    ("prohibition", "<Ann> is not [*employed* by Bo]", "Ann must not be employed by Bo"),
     ("prohibition", "<Neither party> may [*assign* it]", "Each party must not assign it"),
     ("exemption", "<Neither Ann nor Bo> need [*attend*]", "Ann and Bo need not attend"),
     ("prohibition", "<No Lender> shall [*sue*]", "Each Lender must not sue"),
