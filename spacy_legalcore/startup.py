@@ -19,5 +19,9 @@ def without_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        # This counts them as old without a search, but would thaw what a caller has frozen.
+        if not gc.get_freeze_count():
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()

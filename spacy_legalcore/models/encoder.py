@@ -195,7 +195,7 @@ class WindowEncoder(torch.nn.Module):
         self._stored = parts["weights"]
         if self.output_width:
             load_weights(self.output, parts["output"])
-        is_rounded = any(name.endswith(SCALE) for name in safetensors.torch.load(parts["weights"]))
+        is_rounded = f'{SCALE}":'.encode() in parts["weights"]  # the end of a name in the header
         if not (self.int8 and is_rounded and has_fast_path(self.config)):
             self.build()
 
