@@ -19,6 +19,7 @@ from .numbers import (
     OPENING_WORD,
     SCALE,
     SCALES,
+    TILDE,
     only_value,
     read_number,
 )
@@ -62,7 +63,7 @@ _RATE = re.compile(
 )
 _RATES = {"annum": "year", "diem": "day", "mo": "month", "yr": "year", "hr": "hour"}
 _LABEL = re.compile(r"(?i)\b(?:section|clause|article|year|tier|phase|item|no\.)\s+$")
-_RANGE = re.compile(rf"\s*(?:[{DASH}]|to|through)\s*", re.IGNORECASE)
+_RANGE = re.compile(rf"\s*(?:[{DASH}{TILDE}]|to|through)\s*", re.IGNORECASE)
 # A weight, an address, a heading.
 _OTHER_SENSE = re.compile(
     r"[^£]*(?<![ahn]\s)\b(?i:pounds?|won)|\d+p|[\d.]+\s+(?:Sterling|Dong|Rand)"
@@ -79,7 +80,8 @@ _SCALED_TABLE = re.compile(
     re.IGNORECASE,
 )
 # What stands before the first character of a figure that has lost its beginning.
-_CUT = re.compile(r"(?i)(?:(?:\d[.,/]|\b(?:no|xx)/|[_*]\]?[.,]).|[_*]\]?\.)\Z")
+_CUT = re.compile(r"(?i)(?:(?:\d[.,/]|\b(?:no|xx|l)/|[_*]\]?[.,]).|[_*]\]?\.)\Z")
+_NEXT_ITEM = re.compile(r"\s+\d\d?\.\s+[A-Z]")
 _REACH = 40
 
 
@@ -177,18 +179,31 @@ def _with_marks(text: str, number: re.Match[str], reached: int) -> _Stated:
             start = before.start(1 if before[1] in names else 2)
             stated = stated._replace(start=start, marks=frozenset(map(currencies().mark, names)))
     lead = text[max(stated.start - _REACH, 0) : stated.start]
-    # The figure ends a name: "line D2", "rated Ba1".
-    if not stated.marks and number[0].isdigit() and re.search(r"\b[A-Z][a-z]{0,2}\Z", lead):
+    # The figure ends a name: "line D2", "rated Ba1", "CD4%".
+    if (
+        not stated.marks
+        and number[0].isdigit()
+        and re.search(r"\b[A-Z](?:[a-z]{0,2}|[A-Z])\Z", lead)
+    ):
         return stated._replace(readings=set())
     stated = _with_ending(text, stated)
     # A minus sign looks like a dash, and to a banker "$2,500M" is in thousands.
-    is_signed = re.search(r"(?:[\w%] |\()[-−]\Z", lead)
+    is_signed = re.search(r"(?:\w |%\s+|\()[-−]\Z", lead) or _is_credit(text, stated, lead)
     if is_signed or re.fullmatch(r"(?i)\d+,\d{3} ?m", text[number.start() : stated.end]):
         return stated._replace(readings=set())
     is_cut_before = stated.start == number.start() and _is_tail(lead, number[0])
     if is_cut_before or stated.end == number.end() and _GARBLED.match(text, stated.end):
         return stated._replace(readings=set())
     return stated._replace(readings=_likely(stated))
+
+
+def _is_credit(text: str, stated: _Stated, lead: str) -> bool:
+    """Accounts write a negative sum as "<$500>" or, in a row of others, as "($500)"."""
+    rest = text[stated.end : stated.end + 2].lstrip()
+    if lead.rstrip().endswith("<"):
+        return rest.startswith(">")
+    is_in_row = re.search(r"\$\s*[\d,.]+\)?\s+\(\Z", lead) and text[stated.start] == "$"
+    return bool(is_in_row) and rest.startswith(")")
 
 
 def _is_tail(lead: str, number: str) -> bool:
@@ -223,6 +238,7 @@ def _with_ending(text: str, stated: _Stated) -> _Stated:
             break
         # A sign between two figures belongs to the second.
         is_next = bool(_NUMBER.match(text[after.end() : after.end() + _REACH].lstrip()))
+        is_next = is_next and not (stated.marks and _NEXT_ITEM.match(text, after.end()))
         is_sign = after[3].isupper() or not after[3][-1].isalpha()
         is_next = is_next or bool(stated.marks) and after[3][-1] in "$£€"
         is_far = "\n" in after[0] and len(after[3]) < 4
@@ -334,11 +350,13 @@ def _join_restated(text: str, first: _Stated, second: _Stated) -> _Stated | None
 
 
 def _join_range(text: str, first: _Stated, second: _Stated) -> _Stated | None:
-    """ "$5-10 million" and "between 2 and 3 percent" hold no one sum."""
+    """ "$5-10 million", "between 2 and 3 percent" and "2 or 3 percent" hold no one sum."""
     gap = text[first.end : second.start]
     lead = text[max(first.start - 10, 0) : first.start]
     is_between = gap.strip() == "and" and lead.lower().rstrip().endswith("between")
-    if not (is_between or _RANGE.fullmatch(gap)) or "\n" in gap:
+    is_choice = gap.strip() == "or" and not first.marks and not _LABEL.search(lead)
+    is_choice = is_choice and max(first.values, default=0) < min(second.values, default=0)
+    if not (is_between or is_choice or _RANGE.fullmatch(gap)) or "\n" in gap:
         return None
     marks = first.marks | second.marks
     if not marks or "%" in marks and len(marks) > 1:
@@ -357,6 +375,9 @@ def _is_partial(text: str, stated: _Stated, scaled_tables: list[range]) -> bool:
         return False
     if _ONLY_CENTS.fullmatch(stated.number):
         return bool(stated.marks)
+    # A form's empty "$", and then the number of its next item.
+    if text[stated.start] == "$" and _NEXT_ITEM.match(text, stated.start + 1):
+        return True
     if _RATE.match(text, stated.end) or stated.unit < 1 or stated.number[0].isalpha():
         return False
     is_rounded = re.fullmatch(r"\D*[$£€]\s*[1-9][\d,]*\.\d", text[stated.start : stated.end])

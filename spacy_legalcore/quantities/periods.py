@@ -13,6 +13,7 @@ from .numbers import (
     NUMBER_BEFORE,
     NUMBER_WORDS,
     ORDINAL_WORDS,
+    TILDE,
     only_value,
     parse_number,
     read_number,
@@ -65,12 +66,21 @@ _NAMES_IT = re.compile(
     r"(?i)(?:\b(?:section|article|clause|december|june|march|september|page\s+\d+\s+of)\s+"
     r"|[$£€]\s?)$"
 )
+_NUMBERED_THING = re.compile(
+    rf"(?i)(?:\b(?:(?:section|article|clause|paragraph|phase|item)s?|{MONTH})\s+|[$£€]\s?)$"
+)
 # "A year and a half", but not "a year and a half share".
 _AND_A_HALF = re.compile(
     r"\s+and\s+a\s+half(?=\s*(?:[.,;:)]|$|(?:after|before|from|following|prior|later)\b))", re.I
 )
+_BARE = rf"(?:{NUMBER_WORDS}|\d{{1,3}})(?:\s*\(\d+\))?"
+_FIRST_BARE = rf"(?<![\w.,/$])(?=({NUMBER_WORDS}|\d{{1,3}})){_BARE}"
 _LOWER_END = re.compile(
-    rf"(?<![\w.,/])({NUMBER_WORDS}|\d{{1,3}})(?:\s*\(\d+\))?(?:\s+to\s+|(?<=\d)[{DASH}] ?)\Z", re.I
+    rf"{_FIRST_BARE}(?:-?\s+(?:to|through|and)\s+|(?<=\d) ?[{TILDE}] ?|(?<=\d)[{DASH}] ?)\Z", re.I
+)
+# "One, three or six months" and "5, 10, 15 years".
+_OTHER_CHOICES = re.compile(
+    rf"{_FIRST_BARE}(?:(?:-?,\s*{_BARE})*-?,?\s+or\s+|(?:,\s*{_BARE})+,\s*)\Z", re.I
 )
 # A way to count days, a street, the number of a heading, a time of day.
 _NO_AMOUNT = re.compile(r"30/36[05]|Half\s+[A-Z]|\d+\.\d+\.\d|\d\d\.\d\d\s*hours|0\d\d\d\s*hours")
@@ -126,8 +136,8 @@ def find_periods(text: str, *, whole_ranges: bool = True) -> list[PeriodMatch]:
         searched = unit.end()
         if match and _is_period(text, match):
             own = _read_period(text, match)
-            if whole_ranges:
-                own = _with_lower_end(text, own, found[-1].end if found else 0)
+            for others in (_OTHER_CHOICES, _LOWER_END) if whole_ranges else (_OTHER_CHOICES,):
+                own = _with_smaller(text, own, others, found[-1].end if found else 0)
             if found and (both := _added(text, found[-1], own)):
                 found[-1] = both
             else:
@@ -199,6 +209,18 @@ def _is_label(text: str, match: re.Match[str]) -> bool:
     first = match["first"] or "a"
     if first in "•●":
         return match["unit"].istitle() and not match["second"]
+    # Columns headed "year 1 year 2 year 3".
+    lead, rest = (
+        text[max(match.start() - 40, 0) : match.start()],
+        text[match.end() : match.end() + 40],
+    )
+    if lead.split()[-1:] == [match["unit"]] and not match["plural"] and re.match(r"\s+\d", rest):
+        return True
+    # A page's number on its own line, and the heading "5.8 HOURS OF OPERATION".
+    if re.search(r"\n\s*-?\Z", lead) and re.match(r"\d+-?[^\S\n]*\n\s*\n", match[0]):
+        return True
+    if re.search(r"[.\n]\s*\Z", lead) and re.fullmatch(r"\d+\.\d+\s+[A-Z\s]+", match[0]):
+        return True
     is_cell = not first[0].isalpha() and first != "1" and "-" not in match[0]
     return is_cell and bool(_OPENS_LABEL.match(text, match.start("unit")))
 
@@ -212,6 +234,8 @@ def _read_period(text: str, match: re.Match[str]) -> PeriodMatch:
         amounts = set.intersection(*map(read_number, stated))
     else:
         amounts = {Fraction(1, 2 if match["half"] else 1)}
+    if match["plural"] and re.fullmatch(r"\d+/\d+", match["first"] or ""):
+        amounts = set()  # "365/366 days" is either, and no fraction.
     # "Two five-year terms" are counted, but "one eighty days" are garbled.
     lead = text[max(match.start() - _REACH, 0) : match.start()]
     after_number = NUMBER_BEFORE.search(lead) or re.search(r"[a-z] \(\d+\)\s+$", lead)
@@ -230,9 +254,12 @@ def _read_period(text: str, match: re.Match[str]) -> PeriodMatch:
     return PeriodMatch(match.start(), end, period)
 
 
-def _with_lower_end(text: str, own: PeriodMatch, reached: int) -> PeriodMatch:
-    lower = _LOWER_END.search(text, max(own.start - 50, reached), own.start)
-    if not lower or _NAMES_IT.search(text, max(lower.start() - 20, 0), lower.start()):
+def _with_smaller(
+    text: str, own: PeriodMatch, others: re.Pattern[str], reached: int
+) -> PeriodMatch:
+    """Smaller numbers that share the period's unit leave it no one amount."""
+    lower = others.search(text, max(own.start - 50, reached), own.start)
+    if not lower or _NUMBERED_THING.search(text, max(lower.start() - 20, 0), lower.start()):
         return own
     number = parse_number(lower[1])
     if number is None or number >= (own.period.amount or 0):

@@ -79,6 +79,7 @@ def test_sums(words, value, currency):
     ("words", "percentage"),
     [
         (".30%", 0.3),
+        *((words, None) for words in ("20%～80%", "20 ~ 80%", "two or three percent")),
         ("0,375%", 0.375),
         ("2,5 %", 2.5),
         ("5.125%", 5.125),
@@ -136,6 +137,26 @@ def test_a_scaled_table_gives_no_face_values(note):
 
 def test_a_sum_after_a_minus_sign_is_not_read_as_positive():
     assert [match.amount.value for match in find_amounts("at least -$400 or $9")] == [None, 9]
+
+
+def test_a_sum_in_angle_brackets_is_a_credit():
+    found = find_amounts("Wiring <$400> and pipes < $30 >, if sales are <$9 or >$20")
+    assert [match.amount.value for match in found] == [None, None, 9, 20]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("1. Fee: $ 2. Deposit: $ 3. Rent: $ 40 a week, or $5. Pay it.", [None, None, 40, 5]),
+        ("Pay $900 USD 7. All sums are net. Pay EUR 7. Go.", [900, 7]),
+        ("Margin $2.10 ($0.30) ($0.25) and Q1 ($40)", [2.1, None, None, 40]),
+        ("Margin 2.5%\n-0.25%", [2.5, None]),
+        ("a charge of 1 l/2% on the CD8% tests", [None]),
+    ],
+)
+def test_figures_that_are_not_what_they_seem(text, values):
+    found = [match.amount for match in find_amounts(text) if match.is_certain]
+    assert [amount.value or amount.percentage for amount in found] == values
 
 
 def test_drawings_are_no_canadian_dollars():

@@ -94,12 +94,46 @@ def test_no_period(text):
         ("within sixty (60) day of delivery", 60),
         ("within 10 days of March 1", 10),
         ("the 30 day period", 30),
+        ("by April 15 or 30 days after delivery", 30),
+        ("under Section 3 or 10 days later", 10),
+        ("on May 1, 30 days after delivery", 30),
         ("Paint the hall 12 Months 14 Replace the doors", 12),
         ("at most 200 hours in the year 2027", 200),
     ],
 )
 def test_periods_that_resemble_dates_and_labels(text, amount):
     assert find_periods(text)[0].period.amount == amount
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("52 or 53 weeks", "one, two, three or six months", "5,10, 15 years", "3- or 6-month"),
+        *(
+            "thirty (30), sixty (60), or ninety (90) days",
+            "3~5 days",
+            "365/366 days",
+            "three and six months",
+        ),
+    ],
+)
+def test_several_numbers_with_one_unit_have_no_amount(words):
+    text = f"Choose {words} now."
+    ((start, end, period),) = find_periods(text)
+    assert (text[start:end], period.amount) == (words, None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Plan: year 1 year 2 year 3", "Go. 6.4 HOURS OF WORK.", "for each\n\n12\n\ncalendar year"],
+)
+def test_the_number_of_a_column_a_heading_or_a_page_is_no_period(text):
+    assert find_periods(text) == []
+
+
+def test_a_choice_has_no_last_chance_as_a_range_has():
+    found = find_periods("in 30 or 60 days, not 30 to 60 days", whole_ranges=False)
+    assert [match.period.amount for match in found] == [None, 60]
 
 
 def test_numbers():
