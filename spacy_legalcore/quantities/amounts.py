@@ -61,6 +61,11 @@ _RATE = re.compile(
     r"[a-z]+(?:-[a-z]+)?))\b|(?P<yearly>p\.a\.))",
     re.IGNORECASE,
 )
+# Before these, "per" means "according to".
+_ACCORDING_TO = re.compile(
+    r"\b(?:directions?|instructions|specifications?|drawings|plans|proposal|exhibit|schedule"
+    r"|appendix|addendum|attached|article|paragraph|clause|above|below|your|our)\b"
+)
 _RATES = {"annum": "year", "diem": "day", "mo": "month", "yr": "year", "hr": "hour"}
 _LABEL = re.compile(r"(?i)\b(?:section|clause|article|year|tier|phase|item|no\.)\s+$")
 _RANGE = re.compile(rf"\s*(?:[{DASH}{TILDE}]|to|through)\s*", re.IGNORECASE)
@@ -198,11 +203,11 @@ def _with_marks(text: str, number: re.Match[str], reached: int) -> _Stated:
 
 
 def _is_credit(text: str, stated: _Stated, lead: str) -> bool:
-    """Accounts write a negative sum as "<$500>" or, in a row of others, as "($500)"."""
+    """Accounts write a negative sum as "<$500>" or, in a row or a result, as "($500)"."""
     rest = text[stated.end : stated.end + 2].lstrip()
     if lead.rstrip().endswith("<"):
         return rest.startswith(">")
-    is_in_row = re.search(r"\$\s*[\d,.]+\)?\s+\(\Z", lead) and text[stated.start] == "$"
+    is_in_row = re.search(r"(?:\$\s*[\d,.]+\)?|[=:])\s+\(\Z", lead) and text[stated.start] == "$"
     return bool(is_in_row) and rest.startswith(")")
 
 
@@ -389,6 +394,8 @@ def _to_match(text: str, stated: _Stated, meanings: Mapping[str, str | None]) ->
     rates = []
     while rate := _RATE.match(text, end):
         words = " ".join((rate["per"] or "year").lower().split())
+        if _ACCORDING_TO.search(words):
+            break
         rates.append(_RATES.get(words, words))
         end = rate.end()
     per = " per ".join(rates) or None

@@ -150,6 +150,7 @@ def test_a_sum_in_angle_brackets_is_a_credit():
         ("1. Fee: $ 2. Deposit: $ 3. Rent: $ 40 a week, or $5. Pay it.", [None, None, 40, 5]),
         ("Pay $900 USD 7. All sums are net. Pay EUR 7. Go.", [900, 7]),
         ("Margin $2.10 ($0.30) ($0.25) and Q1 ($40)", [2.1, None, None, 40]),
+        ("Balance: 4 x -2 = ($8), a fee ($9)", [None, 9]),
         ("Margin 2.5%\n-0.25%", [2.5, None]),
         ("a charge of 1 l/2% on the CD8% tests", [None]),
     ],
@@ -157,6 +158,11 @@ def test_a_sum_in_angle_brackets_is_a_credit():
 def test_figures_that_are_not_what_they_seem(text, values):
     found = [match.amount for match in find_amounts(text) if match.is_certain]
     assert [amount.value or amount.percentage for amount in found] == values
+
+
+@pytest.mark.parametrize("source", ["Owner Direction", "Exhibit B", "the plans", "your letter"])
+def test_per_may_mean_according_to(source):
+    assert find_amounts(f"Desk $900 per {source}.")[0].amount == (900, "USD", None, None)
 
 
 def test_drawings_are_no_canadian_dollars():
