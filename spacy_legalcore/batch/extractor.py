@@ -108,13 +108,9 @@ def _load(settings: Settings) -> Language:
     if settings.max_length is not None:
         nlp.max_length = settings.max_length
     if settings.calendar is not None:
-        _set_calendar(nlp, settings)
+        names = [name for name in nlp.pipe_names if nlp.pipe_factories[name] == "contract_facts"]
+        if not names:
+            raise SetupError(f"the model {settings.model} has no contract_facts for --calendar")
+        for name in names:
+            nlp.get_pipe(name).calendar = settings.calendar  # type: ignore[attr-defined]
     return nlp
-
-
-def _set_calendar(nlp: Language, settings: Settings) -> None:
-    names = [name for name in nlp.pipe_names if nlp.pipe_factories[name] == "contract_facts"]
-    if not names:
-        raise SetupError(f"the model {settings.model} has no contract_facts for --calendar")
-    for name in names:
-        nlp.get_pipe(name).calendar = settings.calendar  # type: ignore[attr-defined]

@@ -45,14 +45,6 @@ def stored_tensors(module: torch.nn.Module, *, int8: bool) -> dict[str, torch.Te
     return {name: value.contiguous() for name, value in tensors.items()}
 
 
-def replace_linear(layer: torch.nn.Linear, weight: torch.Tensor, bias: torch.Tensor) -> None:
-    """Give a layer weights of another size."""
-    layer.weight, layer.bias = (
-        torch.nn.Parameter(own.to(layer.weight).contiguous()) for own in (weight, bias)
-    )
-    layer.out_features, layer.in_features = weight.shape
-
-
 def load_weights(module: torch.nn.Module, data: bytes, *, resize: bool = False) -> None:
     """resize: Let linear layers take the stored sizes, which pruning has made smaller."""
     tensors = safetensors.torch.load(data)
@@ -66,5 +58,7 @@ def load_weights(module: torch.nn.Module, data: bytes, *, resize: bool = False) 
         raise FormatError(f"The saved model lacks the weights {', '.join(missing)}.")
     for name, layer in module.named_modules() if resize else ():
         if isinstance(layer, torch.nn.Linear) and layer.bias is not None:
-            replace_linear(layer, tensors[f"{name}.weight"], tensors[f"{name}.bias"])
+            stored = (tensors[f"{name}.{part}"].to(layer.weight) for part in ("weight", "bias"))
+            layer.weight, layer.bias = (torch.nn.Parameter(own.contiguous()) for own in stored)
+            layer.out_features, layer.in_features = layer.weight.shape
     module.load_state_dict(tensors, strict=False)

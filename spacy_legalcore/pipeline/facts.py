@@ -1,9 +1,7 @@
 """The `contract_facts` component."""
 
 import sys
-from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -78,16 +76,3 @@ class ContractFacts(Pipe):
             tagged = _load_tagger(self.tagger)(doc.text)
         set_facts(doc, tagged, day_first=self.day_first, calendar=self.calendar)
         return doc
-
-    # Everything there is to save is in the pipeline's config.
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return b""
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "ContractFacts":
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        pass
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ContractFacts":
-        return self

@@ -2,9 +2,8 @@
 
 import warnings
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import pairwise
-from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
@@ -64,19 +63,6 @@ class ContractSections(Pipe):
         if SECTION_TITLES not in doc.spans:
             doc.spans[SECTION_TITLES] = []
         return doc
-
-    # The rules have no state: everything there is to save is in the pipeline's config.
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return b""
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "ContractSections":
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        pass
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ContractSections":
-        return self
 
 
 def _join_tokens(
