@@ -1,11 +1,11 @@
 """A pipeline's scores on the labelled passages of one split, as JSON and as Markdown."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
 import numpy
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from spacy_legalcore.annotations.duties import get_duties
@@ -24,6 +24,7 @@ from .reading import Reading
 
 _BANDS = (0.0, 0.5, 0.7, 0.9, 1.0)
 _RESAMPLES = 1000
+_CONVENIENCE = "Termination For Convenience"
 
 Pairs = list[tuple[Doc, Doc]]
 
@@ -46,10 +47,27 @@ def score_passages(read: Reading, corpus: Path, split: str) -> dict[str, Any]:
         scores["duties"], scores["duty_scores"] = duty_table(duties), _by_score(duties)
     if chains := pairs(CHAINS, "event_duties", "event_causes"):
         scores["causes"] = score_causes(Example(found, gold) for gold, found in chains)
+        scores["convenience"] = score_convenience(read, corpus, split)
     if clauses := pairs(KEY_CLAUSES, KEY_CLAUSES):
         withheld = read.nlp.get_pipe_config(KEY_CLAUSES)["thresholds"]
         scores["key_clauses"] = _by_kind(clauses, {k for k in withheld if withheld[k] is None})
     return scores
+
+
+def score_convenience(read: Reading, corpus: Path, split: str) -> dict[str, Any]:
+    """The sentences of rights for convenience, against the lawyers' clauses that overlap them."""
+
+    def overlapping(spans: set[Span], others: set[Span]) -> int:
+        return sum(any(a.start < b.end and b.start < a.end for b in others) for a in spans)
+
+    n: Counter[str] = Counter()
+    for reference in read_docs(docs_path(corpus, KEY_CLAUSES, split), read.nlp.vocab):
+        rights = read(reference, ("event_duties", "event_causes"))._.termination_rights
+        found = {own.duty.trigger.sent for own in rights if own.ground == "convenience"}
+        marked = {own for own in reference.spans[KEY_CLAUSES] if own.label_ == _CONVENIENCE}
+        n.update(contracts=1, found=len(found), right=overlapping(found, marked))
+        n.update(marked=len(marked), recalled=overlapping(marked, found))
+    return dict(n)
 
 
 def _by_score(pairs: Pairs) -> list[list]:
@@ -109,6 +127,11 @@ def render_passage_scores(scores: dict[str, Any]) -> str:
         rows = ([name, *(_share(causes[f"{name}_{own}"]) for own in "prf")] for name in MEASURES)
         page += "\n\n## Model-labelled causes\n\n"
         page += render_table(["Measure", "Precision", "Recall", "F1"], rows)
+    if counts := scores.get("convenience"):
+        page += (
+            "\n\nIn {contracts} contracts, lawyers marked {right} of the {found} rights found to "
+            "terminate for convenience. Of their {marked} clauses, {recalled} were found."
+        ).format_map(counts)
     if clauses := scores.get("key_clauses"):
         page += f"\n\n## Key clauses in {clauses['contracts']} contracts\n\n"
         page += f"Mean F1 of the twelve intake kinds: {percent(clauses['intake_f1'])}\n\n"

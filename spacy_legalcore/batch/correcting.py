@@ -13,7 +13,7 @@ from ..corrections.aligning import find_corrections
 from ..corrections.applying import apply_decisions
 from ..corrections.file import ReviewedContract, read_corrections
 from ..errors import FormatError, LegalCoreError
-from ..records import to_record
+from ..records import Record, to_record
 from .extractor import Failure, describe_failure
 from .outputs import Extracted, render
 from .pool import extract_files
@@ -67,13 +67,18 @@ class Corrections:
         vocab = create_vocab("en", English.Defaults)
         (doc,) = DocBin().from_bytes(result.piece).get_docs(vocab)
         warnings = list(result.warnings)
+
+        def record() -> Record:
+            only = settings.duties_only
+            whole = to_record(doc, result.source, result.model, duties_only=only, warnings=warnings)
+            return narrow_record(whole, doc, settings.after, settings.on)
+
+        uncorrected = ()
         if found := find_corrections(doc.text, self._contracts, result.source):
+            if settings.after and format is OutputFormat.ICS:
+                uncorrected = render(doc, record(), format).piece
             apply_decisions(doc, found.contract)
             self._applied.add(found.key)
             warnings += found.warnings
-        record = to_record(
-            doc, result.source, result.model, duties_only=settings.duties_only, warnings=warnings
-        )
-        record = narrow_record(record, doc, settings.after, settings.on)
-        corrected = render(doc, record, format, found.contract if found else None)
+        corrected = render(doc, record(), format, found.contract if found else None, uncorrected)
         return corrected._replace(source_checksum=result.source_checksum)

@@ -35,9 +35,16 @@ class Extracted(NamedTuple):
 
 
 def render(
-    doc: Doc, record: Record, format: OutputFormat, corrections: ReviewedContract | None = None
+    doc: Doc,
+    record: Record,
+    format: OutputFormat,
+    corrections: ReviewedContract | None = None,
+    uncorrected: Any = (),
 ) -> Extracted:
-    """corrections (Optional[ReviewedContract]): Those that have been applied to the Doc."""
+    """corrections (Optional[ReviewedContract]): Those that have been applied to the Doc.
+
+    uncorrected: The calendar entries that an event gave before that.
+    """
     source, warnings = record["source"], list(record["warnings"])
     after = record.get("after")
     rows, filter = (record["duties"], after_in_words(after)) if after else (None, None)
@@ -54,9 +61,10 @@ def render(
         case OutputFormat.XLSX:
             piece = build_register(doc, source, record["model"], warnings, rows, filter)
         case OutputFormat.ICS:
-            from ..report.ical import calendar_entries
+            from ..report.ical import calendar_entries, cancel_missing
 
             piece = calendar_entries(doc, source, corrections, after, rows)
+            piece += cancel_missing(uncorrected, piece)
             if not piece and after:
                 hint = "" if after["on"] else "; give its day with --on"
                 warnings.append(f"no calendar entry: nothing {filter} has a date{hint}")

@@ -7,9 +7,9 @@ import numpy
 from numpy.typing import NDArray
 
 from ..annotations.stored_causes import EVENT_TYPES, GROUNDS
-from .lexicon import CONTENT, LOWER, SYMBOL
+from .lexicon import CONTENT
 from .named_grounds import NamedGrounds
-from .words import Ints, Words, one_table, shifted
+from .words import Ints, Words, one_table
 
 # A sentence's labels: the types of its causes, then the grounds on which it lets a party terminate.
 LABELS = (*EVENT_TYPES, *GROUNDS)
@@ -74,26 +74,14 @@ class Candidates:
             _Index(words.column(field), is_content, self.sentence_of, len(labels))
             for field in ("root", "stem")
         )
-        self.is_name = is_content & ~numpy.isin(words.column("case"), (LOWER, SYMBOL))
-        self.is_name &= ~words.is_one_of({"party", "parties", "agreement", "section"})
-        self.subjects = self._subjects()
+        self.subjects = self.named.subjects
         # "Such termination" means one, and "expiry or termination for any reason" means all.
         self.points_back = words.is_one_of({"such", "said", "that", "so"})
         self.is_such = words.is_one_of({"such", "said"})
         self.is_broad = words.is_one_of({"expiration", "expiry", "reason", "thereafter"})
-        self.after_by = shifted(words.is_one_of({"by"}), -1) | shifted(words.is_one_of({"by"}), -2)
         modals = words.is_one_of({"shall", "will", "must", "agrees"}), words.is_one_of({"may"})
         must, may = (numpy.bincount(self.sentence_of, own) > 0 for own in modals)
         self.moods = must + 2 * may
-
-    def _subjects(self) -> Ints:
-        """For each sentence, the root of the name before its first modal verb; else 0."""
-        words = self.words
-        modals = shifted(words.is_one_of({"may", "shall", "will", "can", "has"}), 1)
-        named = numpy.flatnonzero(self.is_name & modals)[::-1]
-        subjects = numpy.zeros(len(self.edges) - 1, dtype=numpy.int64)
-        subjects[self.sentence_of[named]] = words.column("root")[named]
-        return subjects
 
     def __call__(self, events: Sequence[Event]) -> tuple[Ints, Ints]:
         """Rows of an event's number and a sentence's, and the features of each such pair."""
@@ -136,10 +124,8 @@ class Candidates:
             self.edges[others, None] < cited[:, 2]
         )
         if event.type == TERMINATION:
-            is_out = is_cited[:, self.named.is_excepted[cited[:, 0]]].any(axis=1)
-            is_out |= self.named.rule_out(
-                opening, close, self.grounds[others], self.subjects[others]
-            )
+            is_out = is_cited[:, self.named.excepts_section[cited[:, 0]]].any(axis=1)
+            is_out |= self.named.rule_out(opening, close, self.grounds[others], others)
             others, is_cited = others[~is_out], is_cited[~is_out]
 
         def near(values: NDArray) -> NDArray:
@@ -154,9 +140,8 @@ class Candidates:
         in_event = (start <= cited[:, 0]) & (cited[:, 0] < wide_end)
         is_right, subjects = self.grounds[others].any(axis=1), self.subjects[others]
         rights_between = numpy.searchsorted(self.rights, others) - at
-        agents = words.column("root")[start:wide_end]
-        names = agents[self.is_name[start:wide_end]]
-        agents = agents[self.is_name[start:wide_end] & self.after_by[start:wide_end]]
+        names = self.named.names[start:wide_end]
+        agents = names[self.named.after_by[start:wide_end]]
         named = self.named.within(start, wide_end)
         columns: list[Any] = [
             numpy.digitize(others - own, _DISTANCES),
@@ -178,7 +163,7 @@ class Candidates:
             is_right * (1 + _matches(self.grounds[others], named) + (not named.any()) * 3),
             _agrees(subjects, agents),
             _agrees(subjects, names),
-            _agrees(subjects, self.subjects[own : own + 1][self.subjects[own : own + 1] != 0]),
+            _agrees(subjects, self.subjects[own : own + 1]),
             self.types[others, event.type],
             same(self.points_back[max(start - 1, 0) : end].any() + 2 * self.is_broad[around].any()),
             same(holder != own) * (1 + (others == holder)),
@@ -204,4 +189,4 @@ def _matches(grounds: NDArray, named: NDArray) -> Ints:
 
 def _agrees(subjects: Ints, names: Ints) -> Ints:
     """2 if a sentence's subject is among the names, 1 if it is another, 0 if either is missing."""
-    return (subjects != 0) * bool(len(names)) * (1 + (subjects[:, None] == names).any(axis=1))
+    return (subjects != 0) * names.any() * (1 + (subjects[:, None] == names).any(axis=1))

@@ -4,6 +4,7 @@ import numpy
 from numpy.typing import NDArray
 
 from ..annotations.stored_causes import GROUNDS
+from .lexicon import CONTENT, LOWER, SYMBOL
 from .words import Ints, Words, shifted
 
 _NAMES = {
@@ -19,39 +20,79 @@ _EXCEPTING = {"except", "unless", "excluding", "save"}
 _OF_KIND = {"for", "by", "due", "because", "under", "pursuant", "cause", "a", "on", "upon"}
 _MODALS = {"shall", "will", "may", "must"}
 _LOOK_BACK, _LOOK_AHEAD, _LONGEST = 14, 6, 30
+_CONVENIENCE = GROUNDS.index("convenience")
 
 
 class NamedGrounds:
-    """is_excepted: For each word, whether it says which terminations are not meant."""
+    """is_excepted: For each word, whether it says which terminations are not meant.
+
+    subjects: For each sentence, the root of the name of who may terminate, or else acts; or 0.
+    """
 
     def __init__(self, words: Words) -> None:
         self.ground = numpy.full(len(words), -1)
         for ground, names in _NAMES.items():
             self.ground[words.is_one_of(names)] = GROUNDS.index(ground)
         is_without = shifted(words.is_one_of({"without"}), -1) & words.is_one_of({"cause"})
-        self.ground[is_without] = GROUNDS.index("convenience")
+        self.ground[is_without] = _CONVENIENCE
         self.is_excepted = _find_exceptions(words)
-        # Whose default it is, in "Buyer's material default" and "default by Buyer".
-        roots, is_owner = words.column("root"), shifted(words.is_one_of({"'s"}), 1)
-        owners = shifted(roots * is_owner, -2), shifted(roots * is_owner, -3)
-        agents = shifted(roots, 2) * shifted(words.is_one_of({"by"}), 1)
-        self.owner = numpy.select([own != 0 for own in owners], owners, agents)
+        # In "other than for a default under Section 9", that section only says where to look.
+        after_ground = sum(shifted(self.ground >= 0, -by) for by in (2, 3))
+        after_or = sum(shifted(words.is_one_of({"or", "and"}), -by) for by in (1, 2))
+        self.excepts_section = self.is_excepted & (after_ground <= after_or)
+        is_party = words.is_one_of({"party", "parties"})
+        is_name = ~numpy.isin(words.column("case"), (LOWER, SYMBOL)) & ~is_party
+        is_name &= (words.column("role") == CONTENT) | shifted(is_party, -1)
+        is_name &= ~words.is_one_of({"agreement", "section"})
+        # Of "Oak Mills", the last word stands for the name.
+        self.names = words.column("root") * (is_name & ~shifted(is_name, 1))
+        is_filler = is_name | is_party | words.is_one_of({"the"})
+        self.after_by = shifted(words.is_one_of({"by"})[_latest(~is_filler)], -1)
+        sentence_of = numpy.cumsum(words.opens_sentence) - 1
+        is_modal = words.is_one_of(_MODALS | {"can", "has", "is", "reserves"})
+        actors = self.names[_latest(is_name | is_party | words.opens_sentence)]
+        actors = actors[_latest(is_modal | words.opens_sentence)]
+        ahead = [shifted(self.names * self.after_by, by) for by in (2, 3, 4)]
+        agents = numpy.select([own != 0 for own in ahead], ahead)
+        self.subjects = numpy.zeros(sentence_of[-1] + 1, dtype=numpy.int64)
+        # Each of these overrules the one before, and the first in a sentence counts.
+        for is_cue, names in (
+            (is_modal, actors),
+            (words.is_one_of({"terminated", "cancelled"}) & (agents != 0), agents),
+            (words.is_one_of({"terminate", "cancel"}), actors),
+        ):
+            at = numpy.flatnonzero(is_cue)[::-1]
+            self.subjects[sentence_of[at]] = names[at]
+        is_either = is_party & shifted(words.is_one_of({"either", "each", "any", "other"}), -1)
+        self.is_mutual = (numpy.bincount(sentence_of, is_either) > 0) & (self.subjects == 0)
 
     def within(self, start: int, end: int) -> NDArray[numpy.bool_]:
         """Which of GROUNDS these words name, outside an exception."""
         named = self.ground[start:end][~self.is_excepted[start:end]]
         return numpy.bincount(named + 1, minlength=len(GROUNDS) + 1)[1:] > 0
 
-    def rule_out(self, start: int, end: int, grounds: NDArray, subjects: Ints) -> NDArray:
+    def rule_out(self, start: int, end: int, grounds: NDArray, sentences: Ints) -> NDArray:
         """Which rights have only grounds that these words except.
 
-        "Except for Buyer's default" leaves Buyer's own right to terminate for a default.
+        "Except for Buyer's default" and "except by Seller for cause" leave Buyer's own right to
+        terminate for a default, and one that either party has.
         """
-        left = grounds.copy()
-        is_named = self.is_excepted[start:end] & (self.ground[start:end] >= 0)
-        for at in start + numpy.flatnonzero(is_named):
-            left[:, self.ground[at]] &= (subjects == self.owner[at]) & (subjects != 0)
-        return (grounds.sum(axis=1) > 0) & (left.sum(axis=1) == 0)
+        left, excepted = grounds.copy(), start + numpy.flatnonzero(self.is_excepted[start:end])
+        named = excepted[(self.names[excepted] != 0) & (self.ground[excepted] < 0)]
+        subjects = self.subjects[sentences]
+        for at in excepted[self.ground[excepted] >= 0]:
+            stays = numpy.zeros(len(sentences), dtype=bool)
+            for name in named[abs(named - at).argsort()[:1]]:
+                ends_it = self.after_by[name] and name < at or self.ground[at] == _CONVENIENCE
+                stays = numpy.where(subjects, (subjects == self.names[name]) != ends_it, False)
+                stays |= self.is_mutual[sentences]
+            left[:, self.ground[at]] &= stays
+        return grounds.any(axis=1) & ~left.any(axis=1)
+
+
+def _latest(is_marked: NDArray[numpy.bool_]) -> Ints:
+    """For each word, the last marked one up to it."""
+    return numpy.maximum.accumulate(numpy.arange(len(is_marked)) * is_marked)
 
 
 def _find_exceptions(words: Words) -> NDArray[numpy.bool_]:

@@ -19,11 +19,13 @@ _NO_CAUSE = re.compile(
     r"|\bconvenience|\bat[\s-]+will\b|\b(?:than|not|except)\s+for\W+cause|\bcause\W+or\s+"
     r"(?:otherwise|not|without)\b"
 )
-_DURING_AND_AFTER = re.compile(
-    r"(?i)\b(?:during|throughout|for(?=\s+the\s+(?:term|duration)\b))\s[^;.]{0,80}?\b(?:and|or)\W+"
-    r"(?:(?:for|during|at\s+(?:all|any)\s+times?)\s[^;.,]{0,60}?)?"
-    r"(?P<after>thereafter|(?:after|following)\s+(?:\w+\s+){0,3}\w+)"
-)
+_BREAKS = {
+    *("and", "or", "but", "if", "unless", "then", "which", "that", "who", "shall", "will", "may"),
+    *("must", "within", "before", "after", "prior", "following", "upon", "provided", "including"),
+}
+_DANGLING = {"of", "to", "the", "a", "an", "any", "this", "by", "for", "in", "is", "-"} | _BREAKS
+_JOINING = {"-", "/", "'s", "’s"}
+_MOST_ADDED = 16
 # Past this, a sentence is a table or a text without full stops, and only near duties are meant.
 _MOST = 12
 
@@ -46,16 +48,37 @@ def effects_among(duties: Sequence[Duty], event: Span) -> list[Duty]:
     return chosen or [duty for duty in duties if holds(duty.action)] or duties[:1]
 
 
-def only_prolongs(event: Span, kind: str) -> bool:
-    """Whether an end sets nothing off, as in "during the Term and for five years thereafter"."""
-    if kind not in ("termination", "expiry"):
-        return False
-    lead = event.doc[max(event.start - 50, 0) : event.end]
-    start, end = event.start_char - lead.start_char, event.end_char - lead.start_char
-    return any(
-        match.start() <= start < match.end() and match.start("after") < end
-        for match in _DURING_AND_AFTER.finditer(lead.text)
-    )
+def whole_phrase(duties: Sequence[Duty], event: Span) -> Span:
+    """The event's words, out to the ends of their phrase. In a condition, that is its clause."""
+    doc, start, end = event.doc, event.start, event.end
+    parts = [own for duty in duties for own in (duty.party, duty.trigger, *duty.times) if own]
+    clauses = [own for duty in duties for own in duty.conditions + duty.times]
+    walls = {0, len(doc), *(own.start for own in parts + clauses), *(own.end for own in clauses)}
+    is_in_clause = any(own.start < end < own.end for own in clauses)
+
+    def is_word(i: int) -> bool:
+        text = doc[i].lower_
+        return text not in _BREAKS and (text[0].isalnum() or text in _JOINING or text.isspace())
+
+    def is_tied(i: int) -> bool:
+        """Whether a token and the one before it are of one phrase."""
+        is_open = doc[i - 1].lower_ in _DANGLING or not doc[i - 1].is_stop
+        return is_open and (not doc[i].is_stop or doc[i].lower_ in _JOINING)
+
+    while end not in walls and end - event.end < 2 * _MOST_ADDED and is_word(end):
+        if doc[end].is_sent_start:
+            break
+        goes_on = is_in_clause and end - event.end < _MOST_ADDED or doc[end].lower_ == "of"
+        if not (goes_on or doc[end - 1].lower_ in _DANGLING or is_tied(end)):
+            break
+        end += 1
+    while start not in walls and event.start - start < 3 and not doc[start].is_sent_start:
+        if not is_word(start - 1) or doc[start - 1].is_stop or not is_tied(start):
+            break
+        start -= 1
+    while end - start > 1 and (doc[end - 1].lower_ in _DANGLING or not is_word(end - 1)):
+        end -= 1
+    return doc[start:end]
 
 
 def sources_among(duties: Sequence[Duty], event: Span, kind: str) -> list[Duty]:

@@ -29,12 +29,11 @@ from ..models.lexicon import look_up
 from ..models.shims import to_tensor
 from ..models.threads import limit_worker_threads, one_thread_each
 from ..models.words import Ints, Words, shared_words
-from .cause_duties import effects_among, find_rights, only_prolongs, sources_among
+from .cause_duties import effects_among, find_rights, sources_among, whole_phrase
 from .head import LISTENER, HeadPipe
 
 # "In that case" may point this many words back. Words outside the sentence need twice the score.
 _LOOK_BACK, _OUTSIDE = 120, 0.5
-_DANGLING = {"of", "to", "the", "a", "an", "this", "or", "and", "by", "for", "in", ",", "("}
 _LONGEST_LIST = 1000
 _ENDS, _BESIDE_OTHER_END = [*map(EVENT_TYPES.index, ("termination", "expiry"))], 0.5
 _SURE_OF_TYPE = 0.8
@@ -148,13 +147,10 @@ class EventCauses(HeadPipe):
         causes = []
         for i, event in enumerate(events):
             span, kind = sentences.span(event.start, event.end), EVENT_TYPES[event.type]
-            while len(span) > 1 and (span[-1].lower_ in _DANGLING or span[-1].is_space):
-                span = span[:-1]
-            if only_prolongs(span, kind):
-                continue
             own = (sentences.duties.get(sentence, []) for sentence in provided[i])
             sources = [duty for duties in own for duty in sources_among(duties, span, kind)]
             effects = effects_among(sentences.duties[event.sentence], span)
+            span = whole_phrase(sentences.duties[event.sentence], span)
             causes.append(Cause(span, kind, effects, sources, float(scores[event[:2]])))
         rights = []
         for sentence in numpy.flatnonzero(labels[:, len(EVENT_TYPES) :].any(axis=1)).tolist():

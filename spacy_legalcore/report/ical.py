@@ -10,8 +10,9 @@ from icalendar import Calendar, Event, Timezone, vText
 from spacy.tokens import Doc
 
 from ..annotations.duty_quantities import parse_duty_time
+from ..annotations.term import get_term
 from ..corrections.file import Range, ReviewedContract, StoredDuty, checksum
-from ..records import AfterRow, DutyRow, duty_rows
+from ..records import AfterRow, DutyRow, TimeRow, duty_rows
 from .duty_lines import CAUTION, PHRASES, DutyLine, after_in_words, duty_lines
 from .inert import escape_controls, one_line
 from .key_dates import LABELS, key_dates
@@ -78,7 +79,7 @@ def calendar_entries(
         starts = [time["start"] for time in row["times"]]
         keys = _keys(row["start"], starts, originals.get((row["start"], *starts)))
         for key, time in zip(keys, row["times"], strict=True):
-            if time["due"]:
+            if time["due"] and (after or not _is_last_day_for_notice(doc, time)):
                 add(
                     key,
                     datetime.date.fromisoformat(time["due"]),
@@ -110,6 +111,12 @@ def calendar_entries(
     return entries[:live] + [entry._replace(is_cancelled=True) for entry in entries[live:]]
 
 
+def cancel_missing(earlier: Iterable[Entry], entries: list[Entry]) -> list[Entry]:
+    kept = {entry.uid for entry in entries}
+    gone = (entry for entry in earlier if entry.uid not in kept)
+    return [own._replace(title=f"Cancelled: {own.title}", is_cancelled=True) for own in gone]
+
+
 def write_calendar(entries: Iterable[Entry]) -> bytes:
     calendar = Calendar()
     calendar.add("prodid", "-//spacy-legalcore//Contract dates//EN")
@@ -133,6 +140,16 @@ def write_calendar(entries: Iterable[Entry]) -> bytes:
         # A calendar needs at least one component, and this one adds nothing to a diary.
         calendar.add_component(Timezone.from_tzid("UTC"))
     return calendar.to_ical()
+
+
+def _is_last_day_for_notice(doc: Doc, time: TimeRow) -> bool:
+    """The term gives that day an entry already."""
+    term = get_term(doc)
+    words = term.notice.source
+    is_same_day = term.notice_by.iso == time["due"]
+    return bool(
+        is_same_day and words and words.start_char < time["end"] and time["start"] < words.end_char
+    )
 
 
 def _keys(trigger: int, starts: list[int], original: StoredDuty | None) -> list[str]:

@@ -11,6 +11,8 @@ from icalendar import Calendar
 from openpyxl import load_workbook
 from spacy.tokens import DocBin
 
+from spacy_legalcore.corrections.file import FORMAT, VERSION, checksum
+
 FILTER = "set off by delivery on 2028-05-03"
 
 
@@ -73,6 +75,22 @@ def test_another_day_moves_the_calendar_entry(after):
     assert first["uid"] == second["uid"]
     assert FILTER in first["summary"]
     assert "give its day with --on" in after("-f", "ics", on=()).errors[0]
+
+
+def test_a_dismissed_duty_is_cancelled_in_the_calendar(after, archive):
+    text = (archive / "0.txt").read_text()
+    (row,) = json.loads(after("-f", "jsonl").out)["duties"]
+    verb = row["start"], row["end"]
+    duty = {"modality": "obligation", "topic": "other", "trigger": verb, "action": verb}
+    contract = {"title": "0.txt", "sha256": checksum(text), "text": text, "events": [], "links": []}
+    contract["duties"] = [duty | {"status": "dismissed"}]
+    content = {"format": FORMAT, "version": VERSION, "contracts": [contract]}
+    Path("review.json").write_text(json.dumps(content))
+    (old,), (new,) = (
+        Calendar.from_ical(after("-f", "ics", *own).out).events
+        for own in ((), ("--corrections", "review.json"))
+    )
+    assert (new.uid, new.start, new["status"]) == (old.uid, old.start, "CANCELLED")
 
 
 def test_a_run_resumes_only_with_the_same_day(after):

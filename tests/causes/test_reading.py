@@ -9,8 +9,8 @@ from spacy_legalcore.models.words import Words
 from spacy_legalcore.pipeline.cause_duties import (
     effects_among,
     find_rights,
-    only_prolongs,
     sources_among,
+    whole_phrase,
 )
 from spacy_legalcore.pipeline.causes import _citations
 from spacy_legalcore.quantities.notices import read_notice
@@ -52,6 +52,33 @@ def candidates(doc, grounds):
 def test_an_exception_or_a_citation_rules_sources_out(outliner, sentence, left):
     grounds = {0: "breach", 1: "breach", 2: "convenience"}
     assert candidates(outliner(RIGHTS + sentence), grounds) == left
+
+
+@pytest.mark.parametrize(
+    "right",
+    [
+        "{0} may terminate if {1} defaults.",
+        "If {1} shall fail to perform, {0} may terminate.",
+        "If {1} has defaulted, then {0}, at its option, shall have the right to terminate.",
+        "This Agreement may be terminated by the {0} if {1} is in default.",
+    ],
+)
+@pytest.mark.parametrize(
+    "exception",
+    [
+        "the termination results from {1}'s default",
+        "the termination results from {1}’s uncured material breach under Section 2",
+        "the termination results from a default of the {1}",
+        "the termination results from a breach of this Agreement by {1}",
+        "terminated by {0} for cause",
+    ],
+)
+@pytest.mark.parametrize("names", [("Buyer", "Oak Mills"), ("Party A", "Party B")])
+def test_a_default_rules_out_only_the_other_partys_right(outliner, right, exception, names):
+    rights = f"{right.format(*names)} {right.format(*names[::-1])} Either party may cancel."
+    doc = outliner(f"1. Pay.\n\n2. Ending. {rights}\n\n3. Except where {exception.format(*names)}, pay.")
+    left = candidates(doc, dict.fromkeys((2, 3, 4), "breach"))
+    assert {*left} - {0, 1} == {3, 4}
 
 
 def test_such_termination_is_the_one_just_granted(outliner):
@@ -146,16 +173,22 @@ def test_for_cause_is_not_for_convenience(outliner, find, words, ground):
 
 
 @pytest.mark.parametrize(
-    ("words", "event", "expected"),
+    ("condition", "found", "whole"),
     [
-        ("During the Term and for a period of five years thereafter", "thereafter", True),
-        ("During the Term and for two years after its termination", "termination", True),
-        ("During and after the Term", "after the Term", True),
-        ("For two years after termination", "termination", False),
-        ("If Seller defaults during the Term and Buyer terminates", "terminates", False),
-        ("During the Term and thereafter, upon termination of an Order", "termination", False),
+        ("If Seller wants to meter the power", "wants to", "wants to meter the power"),
+        ("If the Project is closed or moved", "the Project is", "the Project is closed"),
+        ("If Seller fails to cure within 9 days", "fails to", "fails to cure"),
+        ("On written demand", "demand", "written demand"),
+        ("Following termination", "termination", "termination"),
     ],
 )
-def test_an_end_does_not_set_off_what_already_holds(outliner, find, words, event, expected):
-    doc = outliner(f"{words}, Buyer shall keep the plans secret.")
-    assert only_prolongs(find(doc, event), "termination") == expected
+def test_a_cause_is_quoted_to_the_ends_of_its_phrase(outliner, find, condition, found, whole):
+    doc = outliner(f"{condition} Buyer shall pay.")
+    duties = duties_of(doc, find, ("pay", "obligation", condition))
+    assert whole_phrase(duties, find(doc, found)).text.removeprefix("Seller ") == whole
+
+
+def test_outside_a_condition_only_the_phrase_is_completed(outliner, find):
+    doc = outliner("Buyer shall pay on the effective date in cash.")
+    duties = duties_of(doc, find, ("pay", "obligation"))
+    assert whole_phrase(duties, find(doc, "the effective")).text == "the effective date"

@@ -173,6 +173,20 @@ def test_the_calendar_has_each_date_with_its_clause(supply):
     assert "lasts for two years" in expiry["description"]
 
 
+def test_the_last_day_for_notice_has_one_entry(reader, find):
+    time = "at least 60 days before the end of the current term"
+    doc = reader(
+        'This Agreement is made on January 15, 2027 (the "Effective Date").\n\n1. Term. This '
+        "Agreement begins on the Effective Date and continues for an initial term of two years. It "
+        f"renews automatically for terms of one year, unless either party gives notice {time}."
+    )
+    gives = find(doc, "gives")
+    doc._.duties = [Duty("permission", "other", gives, gives, times=[find(doc, time)])]
+    assert duty_lines(doc, "a")[0].due == doc._.term.notice_by.value is not None
+    titles = [entry.title for entry in calendar_entries(doc, "a")]
+    assert titles == ["Expires (a)", "Last day for notice (a)"]
+
+
 def test_calendar_ids_depend_on_the_text_and_not_on_the_file(supply, make_supply, reader):
     ids = [event.uid for event in events((supply, "a.txt"))]
     assert [e.uid for e in events((make_supply(), "b.txt"), (supply, "c.txt"))] == ids
