@@ -13,12 +13,15 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_legalcore.models.architectures import VECTORS
 from spacy_legalcore.quantities.dates import parse_date
 from spacy_legalcore.quantities.periods import Period, find_periods
 from spacy_legalcore.readers import read_contract
-from spacy_legalcore.training.contracts import split_of
+from spacy_legalcore.training.contracts import CONTRACT, split_of
+from spacy_legalcore.training.vectors import StoredVectors
 
 RESAMPLES = 2000
+_NEEDED = ["contract_sections", "event_encoder", "fact_tagger", "contract_facts"]
 
 _REMARK = re.compile(r"[\"“”]|\b(?:together|collectively|individually|referred|[Ee]ach)\b")
 _LEGAL_FORM = (
@@ -155,25 +158,36 @@ def _count_law(found: str | None, answer: str) -> Count:
 
 def print_scores(contracts: Sequence[dict[str, Count]]) -> None:
     print(f"{len(contracts)} contracts, with 95% intervals\n")
-    print("| Field | Answers | Precision | Recall |\n|---|---|---|---|")
+    print("| Field | Right | Given | Answers | Precision | Recall |\n|---|---|---|---|---|---|")
     for field, (given, *shares) in pool_scores(contracts).items():
         cells = ["{:.0f} ({:.0f}-{:.0f})".format(*(100 * x for x in own)) for own in shares]
-        print(f"| {field} | {given} | {' | '.join(cells)} |")
+        right, found, _ = np.sum([counts[field] for counts in contracts], axis=0)
+        print(f"| {field} | {right} | {found} | {given} | {' | '.join(cells)} |")
 
 
-def facts(folder: Path, split: str = "dev", model: str = "en_legalcore") -> None:
-    """Score against the answers of CUAD's lawyers, in a folder with those and the contracts."""
-    nlp = spacy.load(model)
-    answers = read_answers(folder, split)
-    print_scores([count_contract(process(nlp, path), own) for path, own in answers])
+def facts(
+    folder: Path, split: str = "dev", model: str = "en_legalcore", vectors: Path | None = None
+) -> None:
+    """Score against the answers of CUAD's lawyers, in a folder with those and the contracts.
+
+    VECTORS is where the recipe stored the vectors of the model's encoder, which then need not run.
+    """
+    nlp, answers = spacy.load(model, enable=_NEEDED), read_answers(folder, split)
+    print_scores([count_contract(_process(nlp, path, vectors), own) for path, own in answers])
 
 
 def fact_calendar(labels: Path, folder: Path, model: str = "en_legalcore") -> None:
     """Score the expiry and the last day for notice of the contracts in LABELS."""
-    nlp, files = spacy.load(model), {file.name: file for file in folder.rglob("*.txt")}
+    nlp = spacy.load(model, enable=_NEEDED)
+    files = {file.name: file for file in folder.rglob("*.txt")}
     rows: Any = srsly.read_jsonl(labels)
-    print_scores([count_calendar(process(nlp, files[row["contract"]]), row) for row in rows])
+    print_scores([count_calendar(_process(nlp, files[row["contract"]]), row) for row in rows])
 
 
-def process(nlp: Language, path: Path) -> Doc:
-    return nlp(read_contract(path).to_doc(nlp))
+def _process(nlp: Language, path: Path, vectors: Path | None = None) -> Doc:
+    doc = read_contract(path).to_doc(nlp)
+    if vectors is None:
+        return nlp(doc)
+    doc.user_data[CONTRACT] = path.name
+    doc.user_data[VECTORS] = StoredVectors(vectors)[doc].astype("f")
+    return nlp(doc, disable=["event_encoder"])

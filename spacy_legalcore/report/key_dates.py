@@ -69,6 +69,8 @@ def key_dates(doc: Doc) -> list[KeyDate]:
         date, stored, shown = None, None, "uncertain: see the clause"
         if is_kind and term.renewal_kind:
             stored, shown = term.renewal_kind, RENEWALS[term.renewal_kind]
+        elif field == "expires" and term.perpetual:
+            shown = NO_END
         elif isinstance(value, datetime.date):
             date, stored, shown = value, value.isoformat(), f"{value.day} {value:%B %Y}"
         elif value is not None and value.amount is not None:

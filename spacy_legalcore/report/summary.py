@@ -86,15 +86,15 @@ def _term(record: Record) -> Iterator[list[str]]:
     term: Mapping[str, Any] = record.get("term") or {}
     sources = {source["field"]: source for source in record.get("term_sources") or ()}
     for field, label in LABELS.items():
-        if source := sources.get(field):
+        if field == "expires" and term.get("perpetual"):
+            yield [label, NO_END]
+        elif source := sources.get(field):
             value = term[field]
             if value is None:
                 value = f"not settled: {textwrap.shorten(one_line(source['text']), _WIDTH)}"
             elif field in PERIOD_FIELDS:
                 value = period_in_words(value, source["business_days"])
             yield [label, RENEWALS.get(value, value) + " (computed)" * source["computed"]]
-        elif field == "expires" and term.get("perpetual"):
-            yield [label, NO_END]
 
 
 def _rights(record: Record) -> Iterator[list[str]]:
