@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..quantities.calendars import last_day_of_term, shift_date
@@ -27,6 +28,7 @@ _MATURITY = re.compile(r'((?:\w+ ){0,4})Maturity Date"?(?: shall)?(?::| mean| -)
 _WHOLE_LOAN = ("", "final", "scheduled", "stated")
 # A clause whose odds are this much lower than the likeliest's casts no doubt on it.
 _DOUBT = 1 / 15
+_SCORE = attrgetter("score")
 
 
 class Expiry(NamedTuple):
@@ -45,16 +47,15 @@ def read_clauses(dates: KeyDates, tags: Tags, start: Value | None) -> list[Expir
 
     start: From when a length is counted, unless a clause says otherwise.
     """
-    clauses = {tag.extent: tag for tag in sorted(tags.get("term", "perpetual"), key=_score)}
-    own = dates.contract.in_body(list(clauses.values()))
+    clauses = {tag.extent: tag for tag in sorted(tags.get("term", "perpetual"), key=_SCORE)}
+    own = sorted(dates.contract.in_body(list(clauses.values())), key=_SCORE, reverse=True)
     # A sentence beside the clause may say when the term starts.
-    places = [clause.extent for clause in sorted(own, key=_score, reverse=True)[:1]]
+    places = [own[0].extent] if own else []
     for first, last in places[:]:
         around = map(dates.contract.sentence_at, (last + 1, max(first - 2, 0)))
         places += [sentence for sentence in around if tags.get("start", within=sentence)]
     stated = next(filter(None, (_own_start(dates, tags, place) for place in places)), None)
-    found = [_read(dates, tags, clause, stated or start) for clause in own]
-    return sorted(found, key=lambda expiry: -expiry.clause.score)
+    return [_read(dates, tags, clause, stated or start) for clause in own]
 
 
 def choose_expiry(dates: KeyDates, clauses: list[Expiry]) -> Expiry | None:
@@ -157,19 +158,14 @@ def _link(dates: KeyDates, length: Extent) -> re.Match[str] | None:
 
 
 def _counted_end(dates: KeyDates, tags: Tags, length: Extent, start: Value | None) -> Value:
-    anniversary, period, link = (
-        _anniversary(dates, length),
-        dates.period(length),
-        _link(dates, length),
-    )
+    anniversary, period = _anniversary(dates, length), dates.period(length)
+    link = _link(dates, length)
     source = anniversary or period.source
     if link and not _SAME_START.match(dates.text, link.end()):
         start = dates.leading(link.end(), len(dates.text))
         tagged = tags.get("start", within=Extent(link.end(), link.end() + 20))
         start = start or (_day_at(dates, tagged[0].extent) if tagged else None)
-        source = Extent(
-            source.start, max(source.end, start.source.end if start else link.end() - 1)
-        )
+        source = source._replace(end=max(source.end, start.source.end if start else link.end() - 1))
     day = None
     if start and start.day and anniversary:
         day = dates.day_of(f"{dates.contract.words(anniversary)} of origin", start.day)
@@ -182,7 +178,3 @@ def _counted_end(dates: KeyDates, tags: Tags, length: Extent, start: Value | Non
 
 def _odds(tag: Tag) -> float:
     return tag.score / max(1 - tag.score, 0.004)
-
-
-def _score(tag: Tag) -> float:
-    return tag.score

@@ -8,7 +8,7 @@ from ..quantities.dates import find_dates
 from ..quantities.days import read_day
 from ..quantities.periods import Period, find_periods
 from .definitions import Site
-from .tags import Tags
+from .tags import SURE, Tags
 from .term_uses import Key, term_key
 from .text import ContractText, Extent
 
@@ -30,8 +30,6 @@ _SIGNING = re.compile(
     r"(?: date| below| (?:on |of )?this agreement)?|date last (?:signed|written)(?: below)?"
 )
 _LABEL = re.compile(r"\b((?:[A-Z][A-Za-z]+ ){1,2}(?:[Dd]ate|DATE)) ?:\s")
-_DATE_LINE = re.compile(r"\bDated?(?: signed)? ?:", re.IGNORECASE)
-_SIGNATURE_LINE = re.compile(r"\b(?:By|Title|Name|Its|Signature) ?:|/s/", re.IGNORECASE)
 _POINTS_TO_OPENING = re.compile(
     r"(?:date|day)\b.{0,60}\b(?:above|cover|preamble|first (?:page|para))"
 )
@@ -81,8 +79,8 @@ class KeyDates:
         self.day_first, self.calendar = day_first, calendar
         self._named: dict[Key, Value | None] = {}
         self.signed: Value | None = None
-        self.stated_start: Value | None = None
         self.last_signature: Value | None = None
+        self.stated_start: Value | None = None
         self._labels: dict[Key, int] = {}
         for label in _LABEL.finditer(self.text):
             if not contract.is_attached(label.start()):
@@ -97,8 +95,11 @@ class KeyDates:
             )
             for label in ("signed", "start")
         )
-        self.last_signature = self._last_signature(tags, head.end)
-        self.signed = self.written(made.extent) if made else self.last_signature
+        late = self._last_signature(tags, head.end)
+        # A short contract's signatures lie in its head too.
+        self.last_signature = late or self._last_signature(tags, opening.end)
+        is_stated = made and (late or made.start < opening.end)
+        self.signed = self.written(made.extent) if made and is_stated else self.last_signature
         stated = starts and self.written(starts.extent)
         self.stated_start = stated if stated and stated.day else None
         if made and "effective" in contract.before(made.start, 30).lower():
@@ -187,9 +188,7 @@ class KeyDates:
         return self.signed if _OWN_DATE.fullmatch(name) else None
 
     def _read_name(self, key: Key, site: Site | None) -> Value | None:
-        defined = (
-            site and site.meaning and not site.is_pointer and self._defined(site, site.meaning)
-        )
+        defined = site and site.meaning and self._defined(site, site.meaning)
         if (defined and defined.day) or (position := self._labels.get(key)) is None:
             return defined or None
         found = self.written(Extent(position, position + 1))
@@ -217,13 +216,11 @@ class KeyDates:
 
     def _last_signature(self, tags: Tags, after: int) -> Value | None:
         """The latest date in the first block of signatures that has one."""
-        places = [tag.extent for tag in tags.get("signed") if tag.start >= after]
-        for line in _DATE_LINE.finditer(self.text):
-            lead = self.contract.before(line.start(), 200)
-            if _SIGNATURE_LINE.search(lead) and not re.search(r"(?i)(?:ive|ion|ent|rt) $", lead):
-                places.append(Extent(line.end(), line.end() + 2))
-        found = [self.written(place) for place in sorted(places)]
-        found = [value for value in found if value.source.end - value.source.start > 2]
+        signed = (tag for tag in tags.get("signed") if tag.start >= after)
+        found = [
+            self.written(tag.extent) if tag.score >= SURE else Value(None, tag.extent)
+            for tag in signed
+        ]
         block = [value for value in found if value.source.start < found[0].source.end + _BLOCK]
         # One signature without a settled date leaves the last one unknown.
         return max(block, key=lambda value: value.day or date.max, default=None)

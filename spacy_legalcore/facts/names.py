@@ -55,5 +55,9 @@ def _goes_on(text: str, first: Tag, second: Tag) -> bool:
     gap, words = text[first.end : second.start], text[first.start : first.end]
     if _STARTS_WITH_FORM.match(text, second.start):
         return _INSIDE.fullmatch(gap.lstrip(",.")) is not None
+    # Two likely names of several words each, with nothing between them, sign side by side.
+    is_beside = gap.isspace() and " " in words and " " in text[second.start : second.end]
+    if is_beside and min(first.score, second.score) >= _SURE:
+        return False
     is_whole = _ENDS_WITH_FORM.search(words) or words.endswith((" and", ","))
     return not is_whole and _INSIDE.fullmatch(gap) is not None

@@ -11,6 +11,8 @@ from ..annotations.facts import FACT_SENTENCES, FACT_SPANS
 from ..annotations.span_rows import read_rows
 from .text import ContractText, Extent
 
+# A day goes into calendars only if all the labels that it rests on are this likely.
+SURE = 0.7
 # The same words may get several labels. Of those in one set, the likeliest stays.
 _RIVALS = (
     ("party", "alias"),

@@ -14,7 +14,7 @@ from .renewal import (
     read_renewal,
     renews_early,
 )
-from .tags import Tags
+from .tags import SURE, Tags
 from .text import Extent
 
 Fields = dict[str, Value | None]
@@ -35,28 +35,35 @@ def find_term(dates: KeyDates, tags: Tags, amendments: list[FoundAmendment]) -> 
     for amendment in amendments:
         _amend(dates, term, amendment)
 
+    every = Tags({tag for own in (tags, *(a.new_terms for a in amendments)) for tag in own.all()})
     expires, notice = term.get("expires"), term.get("notice")
+    if expires and not _is_sure(every, expires, ("term",), ("end", "length", "renewal")):
+        expires = term["expires"] = Value(None, expires.source)
     automatic, last_day = term.get(AUTOMATIC), None
     if expires and automatic and not renews_early(dates, automatic, term.get("length")):
-        last_day = expires.day
+        last_day = expires.day if _is_sure(every, automatic, ("renews_automatically",)) else None
     if notice is None and (cancel := read_anniversary_exit(dates, tags, term["effective"])):
         notice, last_day = cancel
         notice = _unless_changed(notice, amendments)
     if notice:
-        day = last_day and notice.period and _count_back(dates, last_day, notice)
+        day = None
+        if last_day and notice.period and _is_sure(every, notice, ("notice", "running_notice")):
+            day = shift_date(last_day, notice.period, before=True, calendar=dates.calendar)
         term["notice_by"] = Value(day, notice.source, True)
     running = term.pop("running_notice", None)
     term["notice"] = notice or running
     return {field: value for field, value in term.items() if value}
 
 
-def _count_back(dates: KeyDates, day: date, notice: Value) -> date | None:
-    return notice.period and shift_date(day, notice.period, before=True, calendar=dates.calendar)
+def _is_sure(tags: Tags, value: Value, *needs: tuple[str, ...]) -> bool:
+    """Whether its words have a likely label from each of the sets."""
+    return all(any(tags.score(own, value.source) >= SURE for own in labels) for labels in needs)
 
 
 def _read_contract(dates: KeyDates, tags: Tags) -> Fields:
     """A contract that is silent takes effect when it is signed."""
-    elsewhere = (dates.written(tag.extent) for tag in dates.contract.in_body(tags.get("start")))
+    starts = dates.contract.in_body(tags.get("start"))
+    elsewhere = (dates.written(tag.extent) for tag in starts if tag.score >= SURE)
     start = dates.effective or next((own for own in elsewhere if own.day), None)
     clauses = read_clauses(dates, tags, start or dates.signed)
     own_start = next((clause.start for clause in clauses if clause.start), None)

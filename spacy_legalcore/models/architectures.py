@@ -223,13 +223,19 @@ def build_duty_reader(tok2vec: Tok2Vec, hidden_width: int = 96, dropout: float =
 
 @registry.architectures("spacy-legalcore.ClauseTagger.v1")
 def build_clause_tagger(
-    tok2vec: Tok2Vec, hidden_width: int = 192, dropout: float = 0.1, n_terms: int = 0
+    tok2vec: Tok2Vec,
+    hidden_width: int = 192,
+    dropout: float = 0.1,
+    n_terms: int = 0,
+    nearby_depth: int = 0,
 ) -> Head:
     """Labels each sentence, from its words, its headings and the one before, and then its words.
 
     n_terms (int): How many words and word pairs a linear model beside it knows.
+    nearby_depth (int): Layers in which a word sees its neighbours, for spans in short passages.
     """
-    build = partial(ClauseTagger, hidden_width=hidden_width, dropout=dropout, n_terms=n_terms)
+    sizes = {"hidden_width": hidden_width, "n_terms": n_terms, "nearby_depth": nearby_depth}
+    build = partial(ClauseTagger, dropout=dropout, **sizes)
     return _build_head("clause_tagger", tok2vec, build)
 
 
@@ -280,7 +286,7 @@ def _run_head(model: Model, X: HeadInput, is_train: bool) -> tuple[list[Floats2d
                 vectors = vectors.index_select(0, torch.from_numpy(rows).to(device))
             tensors = (torch.from_numpy(numpy.asarray(array)).to(device) for array in extra)
             arguments.append((vectors, *tensors))
-        is_joint = arguments and isinstance(module, DutyReader)
+        is_joint = arguments and isinstance(module, DutyReader | ClauseTagger)
         results = iter(module.together(arguments) if is_joint else starmap(module, arguments))
         nothing = torch.zeros((0, 1), device=device)
         outputs = [nothing if extra is None else next(results) for extra in features]

@@ -1,5 +1,8 @@
 """Labelling sentences, and stretches of words in them. Any number of labels can apply at once."""
 
+from collections.abc import Sequence
+from itertools import accumulate
+
 import numpy
 import torch
 from numpy.typing import NDArray
@@ -12,6 +15,28 @@ from .words import TRAIT_SIZES, Ints, Words, shifted
 _PRIOR = -6.0
 _MAX_HEADING_WORDS = 12
 _SIZES = (3, 6, 12, 25, 50, 100, 200)
+# The traits after these depend on the rest of the text, which a short passage lacks.
+_LOCAL_TRAITS = 4
+_NEARBY_WIDTH = 64
+
+
+class _Nearby(torch.nn.Module):
+    """Adds what the words on each side say. Each layer looks twice as far."""
+
+    def __init__(self, width: int, depth: int) -> None:
+        super().__init__()
+        self.narrow = torch.nn.Linear(width, _NEARBY_WIDTH)
+        self.layers = torch.nn.ModuleList(
+            torch.nn.Linear(3 * _NEARBY_WIDTH, _NEARBY_WIDTH) for _ in range(depth)
+        )
+
+    def forward(self, words: torch.Tensor) -> torch.Tensor:
+        near = self.narrow(words)
+        for i, layer in enumerate(self.layers):
+            padded = pad(near, (0, 0, 2**i, 2**i))
+            seen = torch.cat([padded[: len(near)], near, padded[-len(near) :]], dim=1)
+            near = near + gelu(layer(seen))
+        return torch.cat([words, near], dim=1)
 
 
 class ClauseTagger(torch.nn.Module):
@@ -29,6 +54,7 @@ class ClauseTagger(torch.nn.Module):
         hidden_width: int,
         dropout: float,
         n_terms: int = 0,
+        nearby_depth: int = 0,
     ) -> None:
         super().__init__()
         self.dropout = torch.nn.Dropout(dropout)
@@ -40,7 +66,9 @@ class ClauseTagger(torch.nn.Module):
         self.summary = torch.nn.Linear(4 * hidden_width, hidden_width)
         self.of_sentence = torch.nn.Linear(2 * hidden_width, max(n_labels[0], 1))
         self.from_sentence = torch.nn.Linear(hidden_width, hidden_width)
-        self.of_word = torch.nn.Linear(hidden_width, max(2 * n_labels[1], 1))
+        self.nearby = _Nearby(hidden_width, nearby_depth) if nearby_depth else None
+        word_width = hidden_width + _NEARBY_WIDTH * bool(nearby_depth)
+        self.of_word = torch.nn.Linear(word_width, max(2 * n_labels[1], 1))
         for output in (self.of_sentence, self.of_word):
             torch.nn.init.constant_(output.bias, _PRIOR)
         self.n_labels = n_labels
@@ -80,6 +108,7 @@ class ClauseTagger(torch.nn.Module):
     ) -> torch.Tensor:
         if not len(vectors):
             return vectors.new_zeros((0, 1))
+        traits = traits[:, :_LOCAL_TRAITS] if self.nearby else traits
         projected = self.project(self.dropout(vectors)) + self.traits(traits)
         hidden = gelu(projected)
         every = torch.arange(len(hidden), device=hidden.device)
@@ -90,11 +119,28 @@ class ClauseTagger(torch.nn.Module):
         logits = [self.of_sentence(torch.cat([summary, mean], dim=1))[:, : self.n_labels[0]]]
         if self.n_labels[1]:
             around = self.from_sentence(summary).index_select(0, sentence_of)
-            logits.append(self.of_word(gelu(projected + around)))
+            words = gelu(projected + around)
+            logits.append(self.of_word(self.nearby(words) if self.nearby else words))
         columns = [logits]
         if self.terms:
             columns.append([self.terms(terms, len(starts)), *logits[1:]])
         return torch.stack([torch.cat([own.ravel() for own in parts]) for parts in columns], dim=1)
+
+    def together(self, docs: Sequence[Sequence[torch.Tensor]]) -> list[torch.Tensor]:
+        """`forward` for passages as one text. It is quicker, and each has neighbours, as in use."""
+        if not (self.training and self.nearby) or self.terms:
+            return [self(*own) for own in docs]
+        vectors, traits, starts, sizes, sentence_of, headings, shares = zip(*docs, strict=True)
+
+        def moved(places: Sequence[torch.Tensor], among: Sequence[torch.Tensor]) -> list:
+            firsts = accumulate([0, *map(len, among)])
+            return [own + first for own, first in zip(places, firsts, strict=False)]
+
+        inputs = [vectors, traits, moved(starts, vectors), sizes, moved(sentence_of, starts)]
+        column = self(*(torch.cat([*own]) for own in (*inputs, moved(headings, vectors), shares)))
+        lengths = [self.n_labels[0] * len(own) for own in starts]
+        parts = column.split(lengths + [2 * self.n_labels[1] * len(own) for own in vectors])
+        return [torch.cat(own) for own in zip(parts, parts[len(docs) :], strict=False)]
 
 
 def split_labels(column: NDArray, words: Words, n_labels: tuple[int, int]) -> tuple[NDArray, ...]:

@@ -56,6 +56,10 @@ def parties(doc):
             {"OAK FUND LP": [], "OAK FUND LP II": []},
         ),
         (
+            "We agree.\n\n<party|OAK BANK> <party|ELM TRUST>\nBy: /s/ Ann Lee By: /s/ Bo Ray",
+            {"OAK BANK": [], "ELM TRUST": []},
+        ),
+        (
             'It is between <party|Oak Ltd> ("<alias|Landlord>") and the signer ("<alias|Tenant>"). '
             f"{'Rent is due. ' * 20}\n\nTENANT: <party|Elm Inc.>\nBy: /s/ Bo Ray",
             {"Oak Ltd": ["Landlord"], "Elm Inc.": ["Tenant"]},

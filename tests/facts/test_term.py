@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from spacy_legalcore.annotations.due_dates import due_date
+from spacy_legalcore.report.key_dates import key_dates
 
 PARTIES = 'between <party|Oak Ltd> ("<alias|Seller>") and <party|Elm Inc.> ("<alias|Buyer>").\n\n'
 MADE = f"This Agreement is made on <signed|3 May 2027> {PARTIES}"
@@ -18,14 +19,20 @@ OPENING = f'This Agreement dated <signed|March 1, 2027> (the "Effective Date") i
             "05-03",
             "06-01",
         ),
-        (f"It is {PARTIES}Effective Date: 2027-06-01\n\nBy: Ann Date: 5/23/27", "05-23", "06-01"),
+        (
+            f"It is {PARTIES}Effective Date: 2027-06-01\n\nBy: Ann Date: <signed|5/23/27>",
+            "05-23",
+            "06-01",
+        ),
         (
             f'It is {PARTIES}"Effective Date" means the date of the last signature.\n\n'
-            "By: Ann Lee\nDate: May 9, 2027\n\nBy: Bo Ray\nDate: May 3, 2027",
+            "By: Ann Lee\nDate: <signed|May 3, 2027>\n\nBy: Bo Ray\nDate: <signed|May 9, 2027>",
             "05-09",
             "05-09",
         ),
         (f'{MADE}"Effective Date" means the day of launch.', "05-03", None),
+        (f'{MADE}"Effective Date" has the meaning given in the Merger Plan.', "05-03", None),
+        (f"{MADE}Prices change on <start=0.6|1 July 2027>.", "05-03", "05-03"),
         (f'{MADE}"Effective Date" means 30 days after the date hereof.', "05-03", "06-02"),
         (f"{MADE}This Agreement takes effect on <start|1 July 2027>.", "05-03", "07-01"),
         (f"{MADE}<term|It takes effect upon approval, for <length|a year>.>", "05-03", None),
@@ -52,6 +59,12 @@ def test_an_unsettled_date_keeps_its_words(read, words):
     assert term.signed.source.text == words
     assert term.expires.source.text == "three years from the Effective Date"
     assert term.length.iso == "P3Y"
+
+
+def test_a_doubtful_date_of_signature_settles_no_expiry(read):
+    text = f"It is {PARTIES}<term|It lasts <length|one year>.>\n\nBy: Ann <signed=0.6|3 May 2027>"
+    assert read(text)._.term.expires.value is None
+    assert read(text.replace("=0.6", ""))._.term.expires.iso == "2028-05-02"
 
 
 def test_the_order_of_figures_can_be_set(make_reader):
@@ -104,6 +117,8 @@ def test_expiry(read, clause, expires, computed):
         ),
         ("<term|It ends on <end|4 May 2030>.> <term perpetual|It is perpetual.>", None),
         ("<term open_end|It ends on <end|4 May 2030> or, if later, on completion.>", None),
+        ("<term=0.6|It ends on <end|4 May 2030>.>", None),
+        ("<term|It ends on <end=0.6|4 May 2030>.>", None),
         ("The warranty ends on <end|4 May 2030>.", None),
         (
             '<term|"Extended Maturity Date" means <end|May 4, 2031>.> '
@@ -122,7 +137,10 @@ def test_several_clauses(read, clauses, expires):
 
 
 def test_a_contract_without_an_end(read):
-    term = read(f"{OPENING}1. Term. <term perpetual|It continues until terminated.>")._.term
+    doc = read(f"{OPENING}1. Term. <term perpetual|It is effective until terminated.>")
+    shown = {row.field: row.shown for row in key_dates(doc)}
+    assert shown["expires"] == "no fixed end"
+    term = doc._.term
     assert term.perpetual
     assert (term.expires.value, term.notice.value) == (None, None)
 
@@ -173,6 +191,10 @@ def test_a_contract_without_an_end(read):
             "<renews_automatically|It renews for <notice=0.6|one year> unless a party objects "
             "<notice|30 days> before the end of the term.>",
             ("automatic", None, "P30D", "2029-01-29"),
+        ),
+        (
+            "<renews_automatically|It renews unless Buyer objects <notice=0.6|30 days> before.>",
+            ("automatic", None, "P30D", None),
         ),
         ("<never_renews|It does not renew.>", ("none", None, None, None)),
         ("", (None, None, None, None)),

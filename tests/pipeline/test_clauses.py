@@ -1,4 +1,4 @@
-"""The clause tagger's linear model of terms, on an untrained encoder."""
+"""The clause tagger's linear model of terms and its view of nearby words, on an untrained encoder."""
 
 import numpy
 import pytest
@@ -18,13 +18,13 @@ from spacy_legalcore.pipeline.head import LISTENER
 TEXT = "Buyer shall insure zebras. Buyer shall audit walruses. Buyer shall pay."
 
 
-def make(tiny_models, **settings):
+def make(tiny_models, sizes=None, **settings):
     fix_random_seed(0)
     nlp = spacy.blank("en")
     nlp.add_pipe("contract_sections")
     nlp.add_pipe("event_encoder", config={"model": {"name": str(tiny_models / "bert")}})
     model = {"@architectures": "spacy-legalcore.ClauseTagger.v1", "tok2vec": LISTENER}
-    nlp.add_pipe("clause_tagger", config={"model": model | {"n_terms": 50}, **settings})
+    nlp.add_pipe("clause_tagger", config={"model": model | (sizes or {"n_terms": 50}), **settings})
     nlp.add_pipe("event_cleaner")
     reference = nlp.make_doc(TEXT)
     reference.spans["key_clauses"] = [
@@ -96,3 +96,19 @@ def test_the_terms_kept_are_the_commonest_in_labelled_sentences():
     scorer.choose_terms((numpy.array(terms), numpy.array([True, False])) for terms in docs)
     assert scorer.known.tolist() == [4, 6]
     assert scorer.rarity[0] > scorer.rarity[1] > 0
+
+
+def test_passages_read_together_get_their_own_logits(tiny_models):
+    nlp = make(tiny_models, {"nearby_depth": 2, "dropout": 0.0}, spans_key="animals")
+    assert [span.text for span in nlp(TEXT).spans["animals"]] == ["zebras"]
+    module = get_module(nlp.get_pipe("clause_tagger").model).train()
+    passages = []
+    for text in (TEXT, "Pay.", TEXT):
+        words = Words(nlp.get_pipe("contract_sections")(nlp.make_doc(text)))
+        vectors = torch.rand(len(words), module.project.in_features)
+        passages.append((vectors, *map(torch.from_numpy, module.inputs(words))))
+    alone, together = module(*passages[2]), module.together(passages)
+    assert [len(own) for own in together] == [len(module(*own)) for own in passages]
+    # The last sentence, and its last word, are too far from the passage before to see it.
+    for part in (slice(4, 6), slice(-2, None)):
+        assert torch.allclose(together[2][part], alone[part], atol=1e-4)
