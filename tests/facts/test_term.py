@@ -32,7 +32,7 @@ OPENING = f'This Agreement dated <signed|March 1, 2027> (the "Effective Date") i
         ),
         (f'{MADE}"Effective Date" means the day of launch.', "05-03", None),
         (f'{MADE}"Effective Date" has the meaning given in the Merger Plan.', "05-03", None),
-        (f"{MADE}Prices change on <start=0.6|1 July 2027>.", "05-03", "05-03"),
+        (f"{MADE}{'Pay now. ' * 400}Fees rise on <start=0.6|1 July 2027>.", "05-03", "05-03"),
         (f'{MADE}"Effective Date" means 30 days after the date hereof.', "05-03", "06-02"),
         (f"{MADE}This Agreement takes effect on <start|1 July 2027>.", "05-03", "07-01"),
         (f"{MADE}<term|It takes effect upon approval, for <length|a year>.>", "05-03", None),

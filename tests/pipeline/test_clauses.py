@@ -1,4 +1,4 @@
-"""The clause tagger's linear model of terms and its view of nearby words, on an untrained encoder."""
+"""The clause tagger's terms and its view of nearby words, on an untrained encoder."""
 
 import numpy
 import pytest
