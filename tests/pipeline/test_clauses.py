@@ -100,7 +100,8 @@ def test_the_terms_kept_are_the_commonest_in_labelled_sentences():
 
 def test_passages_read_together_get_their_own_logits(tiny_models):
     nlp = make(tiny_models, {"nearby_depth": 2, "dropout": 0.0}, spans_key="animals")
-    assert [span.text for span in nlp(TEXT).spans["animals"]] == ["zebras"]
+    doc = nlp(TEXT)
+    assert [span.text for span in doc.spans["animals"]] == ["zebras"]
     module = get_module(nlp.get_pipe("clause_tagger").model).train()
     passages = []
     for text in (TEXT, "Pay.", TEXT):
