@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..quantities.periods import Period, parse_number
+from ..quantities.numbers import parse_number
+from ..quantities.periods import Period
 from .contracts import CONTRACTS, by_contract
 from .span_rows import cached
 from .table import Entry, Mark, Table

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ..quantities.periods import NUMBER_WORDS
+from ..quantities.numbers import NUMBER_WORDS
 from .text import ATTACHMENTS, ContractText, Extent
 
 KEYWORDS = f"(?:sub-? ?)?(?:section|clause|paragraph)|article|recital|{ATTACHMENTS}|appendice"

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ..numerals import ROMAN
-from ..quantities.periods import NUMBER_WORDS, parse_number
+from ..quantities.numbers import NUMBER_WORDS, parse_number
 from .citations import Citation
 from .text import ATTACHMENTS, ContractText, Section
 

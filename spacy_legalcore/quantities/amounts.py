@@ -7,12 +7,14 @@ from functools import cache
 from typing import NamedTuple
 
 from babel.numbers import get_currency_precision
+from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..letters import in_plain_letters
 from .currencies import USUAL, WORDLIKE, choose_currency, currencies
 from .numbers import (
     BLANK,
     DASH,
+    LABEL,
     NUMBER,
     NUMBER_BEFORE,
     NUMBER_WORDS,
@@ -45,37 +47,50 @@ _CENTS = re.compile(
     r"\s{0,40}(?:¢|(euro\s?|u\.?s\.?\s)?cents?\b|(pence|penny)\b)|(?-i:(p))\b", re.IGNORECASE
 )
 _COUNTRY = re.compile(
-    r" ?(\()?(?:in )?(U\.S\.|US\b|(?i:cdn|canadian|australian)\b)(?(1)\.?(?: funds)?\)"
+    r" ?(\()?(?:in )?(U\.S\.|US\b|(?i:cdn|cnd|canadian|australian)\b)(?(1)\.?(?: funds)?\)"
     r"|(?: funds| currency|(?=\s*(?:[.,;()]|$|(?:per|to|for|and|in|on|by|within)\b))))"
 )
-_GARBLED = re.compile(r"(?!per|and|to|for|in)[^\W\d]|[.,]?[*_\[]|,\s\d{3}\b(?!%)| [.,]\d|/\d", re.I)
+_GARBLED = re.compile(
+    r"(?i)(?!per|and|to|for|in)[^\W\d]|[.,]?[*_\[]|,\s\d{3}\b(?!%)|(?: [.,]|/|[.,][ol]+)\d"
+)
+_TIME = r"(?:hour|day|week|month|year|annum|hr|mo|yr)\b"
 _RATE = re.compile(
-    r"(?:,(?=\s*per\s+(?:hour|day|week|month|year|annum)\b))?"
-    r"\s*(?:(?:(?:/\s*)?per\s+|/\s?(?=[a-z]{2})|an?\s+(?=(?:hour|day|week|month|year)\b))"
+    rf"(?!\s*\n\s*\n\s*(?-i:Per))(?:,(?=\s*per\s+{_TIME}))?"
+    rf"\s*(?:(?:(?:/\s*)?per\s+|/\s?(?=[a-z]{{2}})|an?\s+(?={_TIME}))"
     r"(?P<per>(?:(?:square|sq\.?|rentable|cubic|metric|linear|additional|calendar|full|contract|each"
     r"|business|fiscal|common|single|man|net|gross|such|new|half|monthly|annual|full-time"
-    r"|[a-z]{3,}(?:ed|ing)|\$?\d[\d,.]*"
+    r"|person(?=\s(?:hour|day)\b)|[a-z]{3,}(?:ed|ing)|\$?\d[\d,.]*"
     rf"|{NUMBER_WORDS}|{SCALE})\s+)*(?:(?-i:[A-Z][a-z]+(?: [A-Z][a-z]+){{1,2}})|\$\d[\d,.]*\d"
     r"|sq\.?\s?(?:m|ft)|(?!(?:the|this|section|cent|per|and|or|of|for|to|in|on|by|with|will|shall"
     rf"|may|is|{NUMBER_WORDS}|\w{{3,}}ed)\b)"
-    r"[a-z]+(?:-[a-z]+)?))\b|(?P<yearly>p\.a\.))",
+    rf"(?:(?!{_TIME})[a-z]+/(?!per\b|{_TIME}))?[a-z]+(?:-[a-z]+)?))\b|p\.a\.)",
     re.IGNORECASE,
 )
+# "Per change order" is not "per change", though "per share price" is per share.
+_NEXT_NOUN = re.compile(r" (?!shall|prior|sold|paid)([a-z]{3,}|[A-Z](?= ))\b(?<!s)(?<!ed|ly|ng|le)")
+_WHOLE_UNIT = re.compile(rf"\b(?:{_TIME}|quarter|share|unit|occurrence)$")
 # Before these, "per" means "according to".
 _ACCORDING_TO = re.compile(
     r"\b(?:directions?|instructions|specifications?|drawings|plans|proposal|exhibit|schedule"
     r"|appendix|addendum|attached|article|paragraph|clause|above|below|your|our)\b"
 )
 _RATES = {"annum": "year", "diem": "day", "mo": "month", "yr": "year", "hr": "hour"}
-_LABEL = re.compile(r"(?i)\b(?:section|clause|article|year|tier|phase|item|no\.)\s+$")
+_LABEL = re.compile(rf"(?i)\b(?:{LABEL}|year)\s+$")
 _RANGE = re.compile(rf"\s*(?:[{DASH}{TILDE}]|to|through)\s*", re.IGNORECASE)
-# A weight, an address, a heading.
+# A weight, an address, a heading, the cells of a table of bank accounts.
 _OTHER_SENSE = re.compile(
     r"[^£]*(?<![ahn]\s)\b(?i:pounds?|won)|\d+p|[\d.]+\s+(?:Sterling|Dong|Rand)"
-    r"|\d+\.\d\s+(?:US\s)?(?:Dollars|Euros?)"
+    r"|\d+\.\d\s+(?:US\s)?(?:Dollars|Euros?)|[A-Z]+ *\n\s*\n\s*\d+"
 )
-# "USD 3M LIBOR" names a rate, and "dollars one month later" a time.
-_NO_SUM = re.compile(r"\s+(?:LIBOR|EURIBOR|SOFR|(?:day|week|month|year)s?\b)")
+# "USD 3M LIBOR" and "3 USD/ZAR" name rates, "dollars one month" a time, "SEK 4 HOLDINGS" a firm.
+_NO_SUM = re.compile(
+    r"\s+(?:LIBOR|EURIBOR|SOFR|(?:day|week|month|year)s?\b)|(?<=[A-Z]{3} \d) [A-Z]{4}"
+    r"|(?<=[A-Z]{3})/[A-Z]{3} exchange"
+)
+# The rest of a number, misplaced: "one percent and one-half", "two dollars five ten cents".
+_STRAY_PART = re.compile(
+    rf"(?i)\s+and\s+(?:a|one)[-\s]half\b(?![-\s]+[a-z])|(?:\s+{NUMBER_WORDS}){{1,3}}\s+cents"
+)
 # A form whose whole number is still to be filled in: "$ .00", "and 00/100 Dollars".
 _ONLY_CENTS = re.compile(r"\.0+|(?:\d\d|no|xx)/100\w*", re.IGNORECASE)
 # A table that says its sums are scaled, up to the next end of a sentence.
@@ -185,30 +200,24 @@ def _with_marks(text: str, number: re.Match[str], reached: int) -> _Stated:
             stated = stated._replace(start=start, marks=frozenset(map(currencies().mark, names)))
     lead = text[max(stated.start - _REACH, 0) : stated.start]
     # The figure ends a name: "line D2", "rated Ba1", "CD4%".
-    if (
-        not stated.marks
-        and number[0].isdigit()
-        and re.search(r"\b[A-Z](?:[a-z]{0,2}|[A-Z])\Z", lead)
-    ):
+    if not stated.marks and number[0].isdigit() and re.search(r"\b[A-Z]([a-z]{,2}|[A-Z])\Z", lead):
         return stated._replace(readings=set())
     stated = _with_ending(text, stated)
     # A minus sign looks like a dash, and to a banker "$2,500M" is in thousands.
     is_signed = re.search(r"(?:\w |%\s+|\()[-−]\Z", lead) or _is_credit(text, stated, lead)
-    if is_signed or re.fullmatch(r"(?i)\d+,\d{3} ?m", text[number.start() : stated.end]):
-        return stated._replace(readings=set())
-    is_cut_before = stated.start == number.start() and _is_tail(lead, number[0])
-    if is_cut_before or stated.end == number.end() and _GARBLED.match(text, stated.end):
-        return stated._replace(readings=set())
-    return stated._replace(readings=_likely(stated))
+    is_unsure = is_signed or re.fullmatch(r"(?i)\d+,\d{3} ?m", text[number.start() : stated.end])
+    is_cut = stated.start == number.start() and _is_tail(lead, number[0])
+    is_garbled = stated.end == number.end() and _GARBLED.match(text, stated.end)
+    return stated._replace(readings=set() if is_unsure or is_cut or is_garbled else _likely(stated))
 
 
 def _is_credit(text: str, stated: _Stated, lead: str) -> bool:
-    """Accounts write a negative sum as "<$500>" or, in a row or a result, as "($500)"."""
+    """Accounts write a negative as "<$500>" or, in a row or a result, as "($500)" or "(2%)"."""
     rest = text[stated.end : stated.end + 2].lstrip()
     if lead.rstrip().endswith("<"):
         return rest.startswith(">")
-    is_in_row = re.search(r"(?:\$\s*[\d,.]+\)?|[=:])\s+\(\Z", lead) and text[stated.start] == "$"
-    return bool(is_in_row) and rest.startswith(")")
+    is_in_row = re.search(r"(?:\$\s*[\d,.]+\)?|[=:]|%\)|\),|\.\d+\n)(?: \([A-Z]\))?\s+\(\Z", lead)
+    return bool(is_in_row) and text[stated.start] in "$.0123456789" and rest.startswith(")")
 
 
 def _is_tail(lead: str, number: str) -> bool:
@@ -357,7 +366,7 @@ def _join_restated(text: str, first: _Stated, second: _Stated) -> _Stated | None
 def _join_range(text: str, first: _Stated, second: _Stated) -> _Stated | None:
     """ "$5-10 million", "between 2 and 3 percent" and "2 or 3 percent" hold no one sum."""
     gap = text[first.end : second.start]
-    lead = text[max(first.start - 10, 0) : first.start]
+    lead = text[max(first.start - _REACH, 0) : first.start]
     is_between = gap.strip() == "and" and lead.lower().rstrip().endswith("between")
     is_choice = gap.strip() == "or" and not first.marks and not _LABEL.search(lead)
     is_choice = is_choice and max(first.values, default=0) < min(second.values, default=0)
@@ -369,13 +378,16 @@ def _join_range(text: str, first: _Stated, second: _Stated) -> _Stated | None:
     if first.marks and not second.marks and not (second.is_scaled or len(gap) == 1):
         return None
     # "Year 1 - 5%" and "2027 to $500" are a label and an amount.
-    if not first.marks and (second.start != text.find(second.number, first.end) or gap == " - "):
+    is_label = gap == " - " and not (re.search(r"\b[a-z]+ $", lead) and not _LABEL.search(lead))
+    if not first.marks and (is_label or second.start != text.find(second.number, first.end)):
         return None
     return first.joined(second, set())
 
 
 def _is_partial(text: str, stated: _Stated, scaled_tables: list[range]) -> bool:
-    """Whether a sum lacks its whole number or its scale. "$93.8" is in thousands or millions."""
+    """Whether an amount lacks a part or its scale. "$93.8" is in thousands or millions."""
+    if stated.marks and text[stated.end - 1].isalpha() and _STRAY_PART.match(text, stated.end):
+        return True
     if "%" in stated.marks or stated.is_scaled:
         return False
     if _ONLY_CENTS.fullmatch(stated.number):
@@ -394,7 +406,8 @@ def _to_match(text: str, stated: _Stated, meanings: Mapping[str, str | None]) ->
     rates = []
     while rate := _RATE.match(text, end):
         words = " ".join((rate["per"] or "year").lower().split())
-        if _ACCORDING_TO.search(words):
+        noun = not _WHOLE_UNIT.search(words) and _NEXT_NOUN.match(text, rate.end())
+        if _ACCORDING_TO.search(words) or noun and noun[1] not in STOP_WORDS:
             break
         rates.append(_RATES.get(words, words))
         end = rate.end()

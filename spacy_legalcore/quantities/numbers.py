@@ -10,6 +10,7 @@ from ..numerals import TENS, UNDER_TWENTY, ordinal
 # A space to fill in, or words that were struck out: "____", "[***]", "[●]".
 BLANK = r"(?:\[[^\[\]\w]{0,40}\]|\[(?:_{1,40}|(?i:x+|redacted))\]|\{\*+\}|_{2,80}|\*{2,80}|[●•])"
 DASH = "-‐‑–"
+LABEL = r"(?:section|article|clause|paragraph|phase|item|tier|level|priority|severity|no\.)s?"
 TILDE = "~～〜"
 SCALES = {"trillion": 10**12, "billion": 10**9, "crore": 10**7, "million": 10**6}
 SCALES |= {"lakh": 10**5, "lac": 10**5, "thousand": 1000}

@@ -9,6 +9,7 @@ from .dates import MONTH
 from .numbers import (
     BLANK,
     DASH,
+    LABEL,
     NUMBER,
     NUMBER_BEFORE,
     NUMBER_WORDS,
@@ -18,8 +19,6 @@ from .numbers import (
     parse_number,
     read_number,
 )
-
-__all__ = ["BLANK", "NUMBER_WORDS", "ORDINAL_WORDS", "parse_number"]
 
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 DAYS_IN = {"day": 1, "week": 7}
@@ -58,7 +57,7 @@ _COUNTS = re.compile(
     r"(?:\b(?:within|(?<!other\s)than|least|for|(?:period|term)\s+of|up\s+to|by))\s*$", re.I
 )
 _COUNTED = re.compile(
-    r"['’]s\s+(?:\w+\s+){0,2}notice|\s+(?:and\s+(?:a|\w+\s+month)|in\s+adv)", re.I
+    rf"(?i)['’]s\s+(?:\w+\s+){{0,2}}notice|\s+(?:and\s+\w+\s+(?:half|{_UNITS})|in\s+adv)"
 )
 _NO_COUNT = re.compile(r"[-\s]to[-\s](?:day|month|year)|\s+(?:in\s+which|that|which)\b", re.I)
 _FRACTION = re.compile(r"\s*(?:of\b|per\s?cent|\([\d.]*[\d/¼¾]+%?\))", re.IGNORECASE)
@@ -66,9 +65,7 @@ _NAMES_IT = re.compile(
     r"(?i)(?:\b(?:section|article|clause|december|june|march|september|page\s+\d+\s+of)\s+"
     r"|[$£€]\s?)$"
 )
-_NUMBERED_THING = re.compile(
-    rf"(?i)(?:\b(?:(?:section|article|clause|paragraph|phase|item)s?|{MONTH})\s+|[$£€]\s?)$"
-)
+_NUMBERED_THING = re.compile(rf"(?i)(?:\b(?:{LABEL}|{MONTH}|(?-i:Year))\s+|[$£€]\s?)$")
 # "A year and a half", but not "a year and a half share".
 _AND_A_HALF = re.compile(
     r"\s+and\s+a\s+half(?=\s*(?:[.,;:)]|$|(?:after|before|from|following|prior|later)\b))", re.I
@@ -76,25 +73,32 @@ _AND_A_HALF = re.compile(
 _BARE = rf"(?:{NUMBER_WORDS}|\d{{1,3}})(?:\s*\(\d+\))?"
 _FIRST_BARE = rf"(?<![\w.,/$])(?=({NUMBER_WORDS}|\d{{1,3}})){_BARE}"
 _LOWER_END = re.compile(
-    rf"{_FIRST_BARE}(?:-?\s+(?:to|through|and)\s+|(?<=\d) ?[{TILDE}] ?|(?<=\d)[{DASH}] ?)\Z", re.I
+    rf"(?i){_FIRST_BARE}(?:-?\s+(?:to|through|and)\s+|(?<=\d) ?[{DASH}{TILDE}] ?)\Z"
 )
 # "One, three or six months" and "5, 10, 15 years".
 _OTHER_CHOICES = re.compile(
     rf"{_FIRST_BARE}(?:(?:-?,\s*{_BARE})*-?,?\s+or\s+|(?:,\s*{_BARE})+,\s*)\Z", re.I
 )
-# A way to count days, a street, the number of a heading, a time of day.
-_NO_AMOUNT = re.compile(r"30/36[05]|Half\s+[A-Z]|\d+\.\d+\.\d|\d\d\.\d\d\s*hours|0\d\d\d\s*hours")
+# A way to count days, a street, a heading, a drawing, a time of day, "one year to the next".
+_NO_AMOUNT = re.compile(
+    r"30/36[05]|Half\s+[A-Z]|\d+\.\d+\.\d|0 [A-Z][a-z]+ [A-Z]|(?:\d\d\.\d\d|0\d\d\d)\s*hours"
+    rf"|one day\s+in\b|(?<=from\s)one\s+(\w+\s+)?(?i:{_UNITS})\s+(in)?to\s+(another|the)\b"
+)
 # A day of the month that has lost its ending: "this 31 day of July".
 _OF_MONTH = re.compile(rf"\s+of\s+{MONTH}", re.IGNORECASE)
 # In a flattened table the unit opens the next label: "500 Year 2", "200 Hours in the year 8760".
 _OPENS_LABEL = re.compile(rf"[A-Z][a-z]+(?:(?<!s) \d\d?(?!\S)| in (?:the|a) (?:{_UNITS}):? \d)")
+# What precedes, and what opens, a page's number, "5.8 HOURS OF WORK" and "7 Hours of Work".
+_LAYOUT = [
+    (re.compile(r"(?i)(?:\n|\bpage>?)\s*-?\Z"), re.compile(r"\d+-?[^\S\n]*\n\s*\n")),
+    (re.compile(r"[.\n]\s*\Z"), re.compile(r"\d+\.\d+\s+[A-Z]{3}")),
+    (re.compile(r"\.\s*\n\s*\Z"), re.compile(r"\d+\s+[A-Z]\w+\s+(?i:of)\s+[A-Z]")),
+]
 _ORDINAL_LAST = re.compile(rf"{ORDINAL_WORDS}\s*$", re.IGNORECASE)
 _RESTATED = re.compile(r"\s?\((\d+)\)")
 _PLUS = re.compile(r",?\s+(?:(?:and|plus|&)\s+)?|,?\s+(?P<less>less|minus)\s+", re.IGNORECASE)
 _REACH = 160
 _BUSINESS = re.compile("business|work|banking|trading", re.IGNORECASE)
-_ISO_UNITS = {"day": "D", "week": "W", "month": "M", "year": "Y"}
-_ISO_TIME_UNITS = {"minute": "M", "hour": "H"}
 
 
 class Period(NamedTuple):
@@ -111,9 +115,7 @@ class Period(NamedTuple):
             return None
         if self.unit == "quarter":
             return Period(3 * self.amount, "month").iso
-        if self.unit in _ISO_TIME_UNITS:
-            return f"PT{self.amount:g}{_ISO_TIME_UNITS[self.unit]}"
-        return f"P{self.amount:g}{_ISO_UNITS[self.unit]}"
+        return f"{'PT' if self.unit in _MINUTES_IN else 'P'}{self.amount:g}{self.unit[0].upper()}"
 
 
 class PeriodMatch(NamedTuple):
@@ -163,14 +165,12 @@ def find_nth_days(text: str) -> list[PeriodMatch]:
 
 
 def _is_period(text: str, match: re.Match[str]) -> bool:
-    lead, kinds = text[max(match.start() - 20, 0) : match.start()], match["kinds"].lower().split()
+    lead, kinds = text[max(match.start() - 40, 0) : match.start()], match["kinds"].lower().split()
     if match["unit"].lower() == "quarter" and not kinds and _FRACTION.match(text, match.end()):
         return False
-    if _NO_AMOUNT.match(match[0]) or re.match(
-        r"one day\s+in\b", text[match.start() : match.end() + 5]
-    ):
+    if _NO_AMOUNT.match(text, match.start()):
         return False
-    if _is_day_of_month(text, match, lead) or _is_label(text, match):
+    if _is_day_of_month(text, match, lead) or _is_label(text, match, lead):
         return False
     if match["article"]:
         if match["plural"] or _NO_COUNT.match(text, match.end()):
@@ -190,9 +190,7 @@ def _is_period(text: str, match: re.Match[str]) -> bool:
     is_numbered = re.match(r"\d+\.\d|\(\d+\)|.*\n\s*\n", match[0], re.DOTALL)
     is_heading = words.istitle() and is_numbered is not None
     is_heading = is_heading or words.isupper() and not match["plural"] and "." in match[0]
-    is_year = (
-        re.fullmatch(r"(?:19|20)\d\d", match["first"] or "") and match["unit"].lower() != "hour"
-    )
+    is_year = re.fullmatch(r"(?:19|20)\d\d", match["first"] or "") and "hour" not in words.lower()
     is_heading = is_heading and not (match["plural"] and "." not in match[0])
     return not (is_year or is_heading or _NAMES_IT.search(lead))
 
@@ -205,21 +203,15 @@ def _is_day_of_month(text: str, match: re.Match[str], lead: str) -> bool:
     return bool(is_definite and re.match(r"(?i)\s+of\b", rest) or _OF_MONTH.match(rest))
 
 
-def _is_label(text: str, match: re.Match[str]) -> bool:
+def _is_label(text: str, match: re.Match[str], lead: str) -> bool:
     first = match["first"] or "a"
     if first in "•●":
         return match["unit"].istitle() and not match["second"]
     # Columns headed "year 1 year 2 year 3".
-    lead, rest = (
-        text[max(match.start() - 40, 0) : match.start()],
-        text[match.end() : match.end() + 40],
-    )
+    rest = text[match.end() : match.end() + 40]
     if lead.split()[-1:] == [match["unit"]] and not match["plural"] and re.match(r"\s+\d", rest):
         return True
-    # A page's number on its own line, and the heading "5.8 HOURS OF OPERATION".
-    if re.search(r"\n\s*-?\Z", lead) and re.match(r"\d+-?[^\S\n]*\n\s*\n", match[0]):
-        return True
-    if re.search(r"[.\n]\s*\Z", lead) and re.fullmatch(r"\d+\.\d+\s+[A-Z\s]+", match[0]):
+    if any(before.search(lead) and own.match(text, match.start()) for before, own in _LAYOUT):
         return True
     is_cell = not first[0].isalpha() and first != "1" and "-" not in match[0]
     return is_cell and bool(_OPENS_LABEL.match(text, match.start("unit")))
@@ -236,16 +228,13 @@ def _read_period(text: str, match: re.Match[str]) -> PeriodMatch:
         amounts = {Fraction(1, 2 if match["half"] else 1)}
     if match["plural"] and re.fullmatch(r"\d+/\d+", match["first"] or ""):
         amounts = set()  # "365/366 days" is either, and no fraction.
-    # "Two five-year terms" are counted, but "one eighty days" are garbled.
+    # "Two five-year terms" are counted, but "one eighty days" and "1 4 days" are garbled.
     lead = text[max(match.start() - _REACH, 0) : match.start()]
     after_number = NUMBER_BEFORE.search(lead) or re.search(r"[a-z] \(\d+\)\s+$", lead)
-    if (
-        len(stated) == 1
-        and match["plural"]
-        and after_number
-        and "and" not in after_number[0].split()
-    ):
-        amounts = set()
+    if re.match(r"\d\s", match[0]) and not _NUMBERED_THING.search(lead[:-2]):
+        after_number = after_number or re.search(r"(?<!\S)\d \Z", lead)
+    if len(stated) == 1 and match["plural"] and after_number:
+        amounts = amounts if "and" in after_number[0].split() else set()
     if half := _AND_A_HALF.match(text, end):
         amounts, end = {amount + Fraction(1, 2) for amount in amounts}, half.end()
     if unit == "fortnight":

@@ -226,9 +226,8 @@ def _uncounted(text: str) -> TimeWords:
     deadline, dates = _DEADLINE.match(text), find_dates(text)
     is_vague = _VAGUE.search(text, 0, origin.end() if origin and origin.start() else len(text))
     # "Promptly, and in any case by 1 May"
-    if not deadline and (
-        late := re.search(r"(?i)\b(?:later\s+than|(?:event|case),?\s+by)\s", text)
-    ):
+    late = re.search(r"(?i)\b(?:later\s+than|(?:event|case),?\s+by)\s", text)
+    if late and not deadline:
         return TimeWords("deadline", day=_day(text, late))
     if re.search(r"(?i)\bnotice\b", text) and re.match(
         r"(?i)\W*(?:on|upon|with|by|reasonable|prior\s+(?!to)|advance)", text
@@ -260,12 +259,8 @@ def _uncounted(text: str) -> TimeWords:
         kind = "vague" if "earlier than" in text.lower() else "deadline"
         return TimeWords(kind, day=dates[0][:2] if len(dates) == 1 else None)
     # "Promptly, and in any case before 1 May"
-    if (
-        dates
-        and origin
-        and before
-        and re.search(r"(?i)(?:event|case|but|and),?\s+$", text[: origin.start()])
-    ):
+    lead = text[: origin.start()] if origin else ""
+    if dates and origin and before and re.search(r"(?i)(?:event|case|but|and),?\s+$", lead):
         due = 0 if _WITHIN_DAY.search(text) else -1
         return TimeWords("deadline", before=True, day=_day(text, origin), due=due)
     return TimeWords("vague", None, start, before)

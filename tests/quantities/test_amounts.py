@@ -34,6 +34,7 @@ def read(words):
         ("$7,000 CAD", 7000, "CAD"),
         ("$7,000 (Canadian)", 7000, "CAD"),
         ("$7,000 in Australian dollars", 7000, "AUD"),
+        ("$7,000 CND", 7000, "CAD"),
         ("CAD $7,000", 7000, "CAD"),
         ("Cdn. $30,000", 30_000, "CAD"),
         ("MX$400,000", 400_000, "MXN"),
@@ -97,6 +98,8 @@ def test_sums(words, value, currency):
         ("ninety-nine point nine five percent", 99.95),
         ("fifty basis points (0.50%)", 0.5),
         ("10-15%", None),
+        ("10 - 15%", None),
+        ("1/4 of 1% (25 basis points)", 0.25),
         ("7 percent (3%)", None),
     ],
 )
@@ -152,6 +155,13 @@ def test_a_sum_in_angle_brackets_is_a_credit():
         ("Margin $2.10 ($0.30) ($0.25) and Q1 ($40)", [2.1, None, None, 40]),
         ("Balance: 4 x -2 = ($8), a fee ($9)", [None, 9]),
         ("Margin 2.5%\n-0.25%", [2.5, None]),
+        ("Above 2.00\n\n(0.5%) (0.75%), a share (5%)", [None, None, 5]),
+        ("for loans (but not notes), (0.5%)", [None]),
+        ("Less $70 (B) ($70)", [70, None]),
+        ("Tier 1 - 5%, Band 2 - 7%, 3 - 9%", [5, 7, 9]),
+        ("over $2,O00", [None]),
+        ("a fee of two percent and one-half, or six dollars ten twenty cents", [None] * 3),
+        ("two percent and one-half of the costs", [2]),
         ("a charge of 1 l/2% on the CD8% tests", [None]),
     ],
 )
@@ -165,6 +175,24 @@ def test_per_may_mean_according_to(source):
     assert find_amounts(f"Desk $900 per {source}.")[0].amount == (900, "USD", None, None)
 
 
+@pytest.mark.parametrize(
+    ("text", "per"),
+    [
+        ("$40 per change request", None),
+        ("$40 per Class B Note", None),
+        ("$40\n\nPer Option 2, use oak", None),
+        ("$40 per injury/illness", "injury/illness"),
+        ("$40 per seat/month", "seat per month"),
+        ("$40 per person day", "person day"),
+        ("$40/day/seat", "day per seat"),
+        ("a $40 per month storage fee", "month"),
+        *((f"$40 per crate {word}", "crate") for word in ("shipped", "sold", "when", "applies")),
+    ],
+)
+def test_the_unit_of_a_rate_is_whole_or_absent(text, per):
+    assert find_amounts(text)[0].amount == (40, "USD", None, per)
+
+
 def test_drawings_are_no_canadian_dollars():
     assert infer_currencies("Send the CAD files. Pay $5.")["dollar"] == "USD"
     assert infer_currencies("Sign the CAD Waiver for the CAD files. Pay $5.")["dollar"] == "USD"
@@ -176,6 +204,7 @@ def test_drawings_are_no_canadian_dollars():
     [
         *("three Euro-Dollar Business Days", "ALL 500 SHARES", "500 pounds of flour", "5 units"),
         *("4P. Leases", "6.2 BP shall", "USD 3M LIBOR", "in US Dollars one month", "line B4 $"),
+        *("NOK 4 HOLDINGS LTD", "8. 2 EUR/JPY exchange rates", "Branch\n\nGBP\n\n4410\n\n"),
     ],
 )
 def test_no_sum(text):

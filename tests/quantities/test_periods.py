@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from spacy_legalcore import LegalCoreError
 from spacy_legalcore.quantities.calendars import shift_date
-from spacy_legalcore.quantities.periods import Period, find_periods, parse_number
+from spacy_legalcore.quantities.numbers import parse_number
+from spacy_legalcore.quantities.periods import Period, find_periods
 
 
 @pytest.mark.parametrize(
@@ -81,6 +82,13 @@ def test_spellings(words, period, iso):
         "Year 1 500 Year 2 750",
         "[***] Year 3 [***]",
         "•  Year-to-Date Fees",
+        "Plan K-12 0 Quarters Wiring",
+        "if it comes on a working day and a copy follows",
+        "leave passes from one year into the next",
+        "credit passes from one Contract Year to another",
+        "on the next\n\nPage 3\n\nworking day",
+        "in that\n<PAGE> 6\n\ncalendar month",
+        "Bo pays.\n\n9 HOURS OF BUSINESS\n\nBo opens at nine.",
     ],
 )
 def test_no_period(text):
@@ -99,6 +107,15 @@ def test_no_period(text):
         ("on May 1, 30 days after delivery", 30),
         ("Paint the hall 12 Months 14 Replace the doors", 12),
         ("at most 200 hours in the year 2027", 200),
+        ("Priority 1 - 4 hours", 4),
+        ("Year 2 - 15 days", 15),
+        ("Level 2 8 hours", 8),
+        ("for 2 5 year terms", 5),
+        ("on the home page 30 days before", 30),
+        ("PAY WITHIN\n10 DAYS OF RECEIPT", 10),
+        ("extended from one year to two years", 1),
+        ("from one month prior to the next renewal", 1),
+        ("within 2 1 days", None),
     ],
 )
 def test_periods_that_resemble_dates_and_labels(text, amount):
@@ -109,6 +126,7 @@ def test_periods_that_resemble_dates_and_labels(text, amount):
     "words",
     [
         *("52 or 53 weeks", "one, two, three or six months", "5,10, 15 years", "3- or 6-month"),
+        "3 - 5 weeks",
         *(
             "thirty (30), sixty (60), or ninety (90) days",
             "3~5 days",
