@@ -106,7 +106,7 @@ class ClauseTaggerPipe(HeadPipe):
             annotated = (own for own in get_examples() if self.is_annotated(own.reference))
             terms.choose_terms(map(self._read_terms, annotated))
 
-    def _read_terms(self, example: Example) -> tuple[NDArray, NDArray]:
+    def _read_terms(self, example: Example) -> tuple[NDArray, Any]:
         words = shared_words(example.predicted)
         inputs, targets, _ = self.read_example(example, words)
         return inputs[-1], split_labels(targets[:, 0], words, self._n_labels)[0].any(axis=1)
