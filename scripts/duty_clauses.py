@@ -16,9 +16,9 @@ from tqdm import tqdm
 from spacy_legalcore.annotations.duties import TRIGGERS, get_duties
 from spacy_legalcore.errors import FormatError, LegalCoreError
 from spacy_legalcore.readers import read_contract
-from spacy_legalcore.training.contracts import split_of
 
 from .evaluation.duty_tables import percent, pool_fraction
+from .recipe.contracts import split_of
 
 # CUAD's name for a kind of clause, with the topic and the modalities that are right for it.
 # A right to audit is often worded as the other side's obligation to allow it.

@@ -17,8 +17,9 @@ from spacy_legalcore.models.architectures import VECTORS
 from spacy_legalcore.quantities.dates import parse_date
 from spacy_legalcore.quantities.periods import Period, find_periods
 from spacy_legalcore.readers import read_contract
-from spacy_legalcore.training.contracts import CONTRACT, split_of
 from spacy_legalcore.training.vectors import StoredVectors
+
+from .recipe.contracts import CONTRACT, split_of
 
 RESAMPLES = 2000
 _NEEDED = ["contract_sections", "event_encoder", "fact_tagger", "contract_facts"]

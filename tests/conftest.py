@@ -156,9 +156,9 @@ def tiny_corpus(tmp_path_factory):
 @pytest.fixture(scope="session")
 def labelled_sources(tmp_path_factory):
     """Whole contracts in cuad/, with their manifest and labels. One is in each split."""
+    from scripts.recipe.contracts import split_of
     from spacy_legalcore.formats.ledger import Ledger
     from spacy_legalcore.formats.reading import read_repaired
-    from spacy_legalcore.training.contracts import split_of
 
     folder = tmp_path_factory.mktemp("sources")
     named = {split_of(f"{n}_contract.txt"): f"{n}_contract.txt" for n in range(60)}

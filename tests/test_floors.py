@@ -5,17 +5,17 @@ from itertools import islice
 import pytest
 from spacy.training import Example
 
+from scripts.recipe.contracts import CONTRACT, DEV, split_of
 from scripts.recipe.corpus import build_corpus
+from scripts.recipe.labels import CHAINS, DUTIES, LINKS, Labelled, by_contract, read_rows
 from scripts.recipe.manifest import Manifest
+from scripts.recipe.predictions import predict
 from spacy_legalcore import what_follows
 from spacy_legalcore.readers import read_contract
 from spacy_legalcore.scoring.causes import score_causes
 from spacy_legalcore.scoring.duties import score_duties
 from spacy_legalcore.scoring.events import score_clusters, score_events
 from spacy_legalcore.tokenizer import blank_pipeline
-from spacy_legalcore.training.contracts import CONTRACT, DEV, split_of
-from spacy_legalcore.training.labels import CHAINS, DUTIES, LINKS, Labelled, by_contract, read_rows
-from spacy_legalcore.training.predictions import predict
 
 both = pytest.mark.parametrize("pipeline", ["nlp", "fast_nlp"])
 FLOORS = {

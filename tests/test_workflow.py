@@ -14,10 +14,10 @@ from typer.testing import CliRunner
 from weasel.util import load_project_config
 
 from scripts.__main__ import app
+from scripts.recipe.contracts import CONTRACT, read_docs, split_of
 from scripts.recipe.stages import HEADS, PIPELINE, Recipe
 from spacy_legalcore import FormatError
 from spacy_legalcore.models.architectures import get_module
-from spacy_legalcore.training.contracts import CONTRACT, read_docs, split_of
 
 _SMALL = {
     r"keep_layers = .*": "keep_layers = [0]",

@@ -10,8 +10,8 @@ from spacy.tokens import Doc
 from spacy_legalcore.annotations.conventions import is_verbs_only
 from spacy_legalcore.annotations.events import Link, get_mentions, set_events, set_links
 from spacy_legalcore.errors import LegalCoreError
-from spacy_legalcore.scoring.folders import END_TO_END, GOLD_MENTIONS, predictions_path, save_docs
 
+from .folders import END_TO_END, GOLD_MENTIONS, predictions_path, save_docs
 from .folds import Folds, other_folds, write_notes
 
 STEM_LETTERS = 4

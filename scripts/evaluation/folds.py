@@ -11,8 +11,9 @@ from spacy.vocab import Vocab
 
 from spacy_legalcore.errors import FormatError
 from spacy_legalcore.safe_write import safe_write
-from spacy_legalcore.scoring.folders import predictions_path
 from spacy_legalcore.tokenizer import blank_pipeline
+
+from .folders import predictions_path
 
 Folds = dict[int, list[Doc]]
 

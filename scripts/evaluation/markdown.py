@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from spacy_legalcore.scoring.folders import END_TO_END, GOLD_MENTIONS, SETTINGS
-
 from .figures import DISTANCES, THRESHOLDS
+from .folders import END_TO_END, GOLD_MENTIONS, SETTINGS
 
 _SUBSETS = {"full": "Full convention", "all": "All documents"}
 _SETTING_NAMES = {GOLD_MENTIONS: "gold mentions", END_TO_END: "end to end"}

@@ -6,8 +6,9 @@ None is measured here. They are percentages on all 100 documents, as precision, 
 from collections.abc import Sequence
 from typing import Any
 
-from spacy_legalcore.scoring.folders import END_TO_END, GOLD_MENTIONS
 from spacy_legalcore.scoring.metrics import COREF_METRICS, PRF_NAMES
+
+from .folders import END_TO_END, GOLD_MENTIONS
 
 _SUPERVISED_DETECTION = {
     "T5-small": "98.7 98.0 98.4",

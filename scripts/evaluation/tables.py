@@ -10,10 +10,10 @@ from spacy.tokens import Doc
 from spacy_legalcore.annotations.conventions import is_studied, is_verbs_only
 from spacy_legalcore.errors import AnnotationError, FormatError, LegalCoreError
 from spacy_legalcore.safe_write import safe_write
-from spacy_legalcore.scoring.folders import SETTINGS
 
 from .bootstrap import RESAMPLES, estimate, estimate_difference
 from .figures import Tallies, tally_document
+from .folders import SETTINGS
 from .folds import Folds, read_notes, read_predictions
 from .markdown import render_markdown
 from .paper import quote_paper

@@ -9,8 +9,8 @@ from typing import Any
 from spacy.tokens import Doc
 
 from spacy_legalcore.annotations.conventions import is_verbs_only
-from spacy_legalcore.scoring.folders import END_TO_END, SETTINGS, predictions_path, save_docs
 
+from ..evaluation.folders import END_TO_END, SETTINGS, predictions_path, save_docs
 from ..evaluation.folds import Folds, other_folds, read_folds, select_folds, write_notes
 from ..evaluation.tables import build_tables, write_tables
 from .client import Client

@@ -15,9 +15,9 @@ from spacy_legalcore.models.duty_scores import UNCALIBRATED
 from spacy_legalcore.scoring.clauses import tally_clauses
 from spacy_legalcore.scoring.duties import is_whole_row_right, match_duties
 from spacy_legalcore.scoring.metrics import prf
-from spacy_legalcore.training.contracts import DEV, docs_path, read_docs
-from spacy_legalcore.training.labels import DUTIES, KEY_CLAUSES, LINKS
 
+from .contracts import DEV, docs_path, read_docs
+from .labels import DUTIES, KEY_CLAUSES, LINKS
 from .link_calibration import calibrate_links
 from .reading import Reading
 

@@ -9,19 +9,19 @@ import spacy
 import typer
 from spacy.language import Language
 
-from spacy_legalcore.training.contracts import read_docs
 from spacy_legalcore.training.export import export_pipeline
 from spacy_legalcore.training.packaging import check_package_name, package_pipeline
-from spacy_legalcore.training.predictions import write_predictions
-from spacy_legalcore.training.stage import save_whole
 from spacy_legalcore.training.vectors import StoredVectors
 
 from ..evaluation.baselines import write_baselines
 from ..evaluation.folds import read_folds, select_folds, write_notes
 from ..evaluation.tables import build_tables, write_tables
 from . import cross_validation
+from .contracts import read_docs
+from .predictions import write_predictions
 from .reading import Reading
 from .scores import render_passage_scores, score_passages
+from .stage import save_whole
 from .stages import HEADS, Recipe
 
 Corpus = Annotated[Path, typer.Option(help="The folder that `corpus` wrote.")]

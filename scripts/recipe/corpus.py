@@ -18,9 +18,9 @@ from spacy_legalcore.formats.reading import read_repaired
 from spacy_legalcore.formats.standoff import Mention, Standoff
 from spacy_legalcore.pipeline import sections  # noqa: F401  (registers contract_sections)
 from spacy_legalcore.safe_write import safe_write
-from spacy_legalcore.scoring.folders import save_docs
 from spacy_legalcore.tokenizer import blank_pipeline
 
+from ..evaluation.folders import save_docs
 from .folds import N_FOLDS, assign_folds
 from .manifest import Manifest
 

@@ -11,11 +11,11 @@ from spacy_legalcore.annotations.events import set_events
 from spacy_legalcore.errors import FormatError
 from spacy_legalcore.models.tagger import decode_mentions
 from spacy_legalcore.models.words import Words
-from spacy_legalcore.scoring.folders import END_TO_END, predictions_path, save_docs
-from spacy_legalcore.training.predictions import write_predictions
-from spacy_legalcore.training.stage import run_stage
 
+from ..evaluation.folders import END_TO_END, predictions_path, save_docs
 from ..evaluation.folds import Folds, other_folds, write_notes
+from .predictions import write_predictions
+from .stage import run_stage
 
 _FORCED = "The same, with its decoder fed the gold output, as in the paper. This is no prediction."
 

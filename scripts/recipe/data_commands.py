@@ -7,12 +7,12 @@ import typer
 from spacy.tokens import DocBin
 
 from spacy_legalcore.cli.annotated import print_table
-from spacy_legalcore.training import contracts as whole
-from spacy_legalcore.training.labels import read_rows
 
+from . import contracts as whole
 from . import fetch_contracts as fetching
 from .corpus import build_corpus, summarise, write_corpus
 from .fetch import fetch_corpus
+from .labels import read_rows
 from .manifest import Manifest
 from .passages import CONTRACTS, write_passages
 

@@ -9,8 +9,9 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_legalcore.models.windows import cut_parts
 from spacy_legalcore.models.words import Words
-from spacy_legalcore.training.contracts import CONTRACT, SPLITS, TRAIN, docs_path, read_docs
-from spacy_legalcore.training.labels import (
+
+from .contracts import CONTRACT, SPLITS, TRAIN, docs_path, read_docs
+from .labels import (
     CHAINS,
     DUTIES,
     FACTS,

@@ -13,13 +13,13 @@ from spacy_legalcore.scoring.causes import MEASURES, score_causes
 from spacy_legalcore.scoring.clauses import tally_clauses
 from spacy_legalcore.scoring.duties import is_whole_row_right, match_duties
 from spacy_legalcore.scoring.metrics import prf
-from spacy_legalcore.training.contracts import docs_path, read_docs
-from spacy_legalcore.training.labels import CHAINS, DUTIES, KEY_CLAUSES, LINKS
 
 from ..evaluation.duty_tables import duty_table, percent, render_duty_table
 from ..evaluation.markdown import render_table
 from ..evaluation.tables import evaluate_pairs
 from .calibration import INTAKE_KINDS
+from .contracts import docs_path, read_docs
+from .labels import CHAINS, DUTIES, KEY_CLAUSES, LINKS
 from .reading import Reading
 
 _BANDS = (0.0, 0.5, 0.7, 0.9, 1.0)

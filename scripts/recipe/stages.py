@@ -18,15 +18,16 @@ from spacy_legalcore.annotations.events import EVENTS, LINKS
 from spacy_legalcore.errors import FormatError
 from spacy_legalcore.models.architectures import get_module
 from spacy_legalcore.safe_write import safe_write
-from spacy_legalcore.training import labels
-from spacy_legalcore.training.contracts import SPLITS, TRAIN, docs_path, read_docs
 from spacy_legalcore.training.export import export_pipeline
-from spacy_legalcore.training.stage import MODEL, run_stage, save_whole
-from spacy_legalcore.training.vectors import StoredVectors, store_vectors
+from spacy_legalcore.training.vectors import StoredVectors
 
+from . import labels
 from .calibration import calibrate
+from .contracts import SPLITS, TRAIN, docs_path, read_docs
+from .encoding import store_vectors
 from .passages import CONTRACTS, MIXTURE, WRITTEN
 from .reading import Reading
+from .stage import MODEL, run_stage, save_whole
 
 # Each head's stage: the components that it trains, and the passages that they cannot do without.
 HEADS: dict[str, tuple[tuple[str, ...], str | None]] = {

@@ -1,1 +1,1 @@
-"""The steps of the training workflow."""
+"""Fine-tuning and packaging, the training loop, and the corpus reader of the configs."""

@@ -12,7 +12,7 @@ from ..annotations.events import EVENTS, LINKS, get_mentions, set_events
 from ..pipeline.head import HeadPipe
 from ..scoring.duties import match_duties
 from .finetune import ENCODING, encode, is_unread
-from .predictions import unannotated_copy
+from .reader import tell_convention
 
 # For the span group that teaches a head: the title and the key of each of its scores.
 _SCORES = {
@@ -32,7 +32,7 @@ class HeldOut:
     def __init__(self, nlp: Language, gold: Sequence[Doc]) -> None:
         self.nlp = nlp
         self.pairs = [
-            (encode(nlp, unannotated_copy(nlp, doc, gold_mentions=False)), doc) for doc in gold
+            (encode(nlp, tell_convention(nlp.make_doc(doc.text), doc)), doc) for doc in gold
         ]
 
     def score(self, heads: Sequence[HeadPipe]) -> dict[str, float | None]:

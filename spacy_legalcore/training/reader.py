@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Corpus, Example
 from spacy.util import registry
 
@@ -16,7 +16,6 @@ from ..annotations.sections import SECTION_TITLES, SECTIONS
 from ..models.architectures import VECTORS
 from ..models.windows import cut_parts
 from ..models.words import Words
-from .contracts import read_docs
 from .vectors import StoredVectors
 
 
@@ -63,7 +62,9 @@ def _read_once(
         for part in (_cut(doc, max_words) if max_words else [doc])
     ]
     for own, repeats in Counter(passages).items():
-        counted += [(doc, repeats) for doc in read_docs(own, nlp.vocab)]
+        if own.exists():
+            docs = DocBin(store_user_data=True).from_disk(own).get_docs(nlp.vocab)
+            counted += [(doc, repeats) for doc in docs]
     stored = vectors and StoredVectors(Path(vectors))
     examples = []
     for doc, repeats in counted:
@@ -77,20 +78,20 @@ def _read_once(
 
 def make_example(nlp: Language, reference: Doc) -> Example:
     """A passage keeps the sentences and sections that it had in its whole contract."""
-    if SECTIONS in reference.spans:
-        doc = Doc(
-            nlp.vocab, [own.text for own in reference], [bool(t.whitespace_) for t in reference]
-        )
-        doc.from_array(["SENT_START"], reference.to_array(["SENT_START"]))  # type: ignore[arg-type]
-        for key in (SECTIONS, SECTION_TITLES):
-            doc.spans[key] = [
-                Span(doc, s.start, s.end, s.label_) for s in reference.spans.get(key, ())
-            ]
-    else:
-        doc = nlp.make_doc(reference.text)
+    if SECTIONS not in reference.spans:
+        return Example(tell_convention(nlp.make_doc(reference.text), reference), reference)
+    doc = Doc(nlp.vocab, [own.text for own in reference], [bool(t.whitespace_) for t in reference])
+    doc.from_array(["SENT_START"], reference.to_array(["SENT_START"]))  # type: ignore[arg-type]
+    for key in (SECTIONS, SECTION_TITLES):
+        doc.spans[key] = [Span(doc, s.start, s.end, s.label_) for s in reference.spans.get(key, ())]
+    return Example(tell_convention(doc, reference), reference)
+
+
+def tell_convention(doc: Doc, reference: Doc) -> Doc:
+    """The model is told of the verbs-only convention, and of no other."""
     if is_verbs_only(reference):
         doc.cats[VERBS_ONLY] = 1.0
-    return Example(doc, reference)
+    return doc
 
 
 def _cut(doc: Doc, max_words: int) -> list[Doc]:

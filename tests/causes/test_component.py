@@ -4,15 +4,15 @@ import spacy
 from spacy.tokens import DocBin
 from spacy.util import fix_random_seed, load_config
 
+from scripts.recipe.contracts import CONTRACT
+from scripts.recipe.labels import CHAINS, Labelled
+from scripts.recipe.stage import run_stage
 from spacy_legalcore import AnnotationError, LegalCoreError, set_events
 from spacy_legalcore.models.architectures import VECTORS
 from spacy_legalcore.tokenizer import blank_pipeline
-from spacy_legalcore.training.contracts import CONTRACT
 from spacy_legalcore.training.finetune import finetune
-from spacy_legalcore.training.labels import CHAINS, Labelled
 from spacy_legalcore.training.reader import make_example
-from spacy_legalcore.training.stage import run_stage
-from spacy_legalcore.training.vectors import _name
+from spacy_legalcore.training.vectors import vectors_file
 
 WIDTH = 32
 
@@ -80,7 +80,7 @@ def test_its_config_trains_on_stored_vectors_and_labels_by_sentence(frozen, chai
     (tmp_path / CHAINS).mkdir()
     DocBin(["SENT_START"], True, [passage]).to_disk(tmp_path / CHAINS / "train.spacy")
     vectors = numpy.random.default_rng(0).normal(size=(len(chain), WIDTH)).astype("float16")
-    numpy.save(tmp_path / _name(passage), vectors)
+    numpy.save(tmp_path / vectors_file(passage), vectors)
     frozen.to_disk(tmp_path / "frozen")
     paths = {"corpus": tmp_path, "stored": tmp_path, "frozen": tmp_path / "frozen"}
     overrides = {f"paths.{key}": str(path) for key, path in paths.items()}

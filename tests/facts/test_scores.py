@@ -2,7 +2,7 @@ import json
 
 from scripts.fact_passages import count_passage, read_passages
 from scripts.facts import count_calendar, count_contract, party_names, pool_scores, read_answers
-from spacy_legalcore.training.contracts import split_of
+from scripts.recipe.contracts import split_of
 
 ANSWERS = {
     "parties": 'Oak Mills Limited ("Seller"); Ash Inc. ("Ash"); Seller and Ash (the "Parties")',

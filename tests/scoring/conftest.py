@@ -4,9 +4,9 @@ import pytest
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
+from scripts.evaluation.folders import save_docs
 from spacy_legalcore.annotations.events import Link, set_events, set_links
 from spacy_legalcore.annotations.sections import SECTIONS
-from spacy_legalcore.scoring.folders import save_docs
 
 
 def make_doc(marked, verbs_only=False):

@@ -6,11 +6,11 @@ from typer.testing import CliRunner
 
 from scripts.__main__ import app
 from scripts.evaluation.baselines import link_stems
+from scripts.evaluation.folders import END_TO_END, save_docs
 from scripts.evaluation.folds import read_folds, read_predictions
 from scripts.evaluation.paper import quote_paper
 from spacy_legalcore.annotations.events import get_clusters, get_mentions
 from spacy_legalcore.errors import LegalCoreError
-from spacy_legalcore.scoring.folders import END_TO_END, save_docs
 
 
 def script(*arguments):

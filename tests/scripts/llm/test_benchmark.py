@@ -5,10 +5,10 @@ import pytest
 from typer.testing import CliRunner
 
 from scripts.__main__ import app
+from scripts.evaluation.folders import save_docs
 from spacy_legalcore.annotations.events import set_clusters
 from spacy_legalcore.annotations.sections import SECTIONS
 from spacy_legalcore.errors import LegalCoreError
-from spacy_legalcore.scoring.folders import save_docs
 from spacy_legalcore.tokenizer import blank_pipeline
 
 PARTIES = [["Acme", "Bolt"], ["Crux", "Dyna", "Echo"]]

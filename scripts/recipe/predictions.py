@@ -6,9 +6,10 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.conventions import VERBS_ONLY, is_verbs_only
-from ..annotations.events import get_mentions, set_events
-from ..scoring.folders import END_TO_END, GOLD_MENTIONS, SETTINGS, predictions_path, save_docs
+from spacy_legalcore.annotations.events import get_mentions, set_events
+from spacy_legalcore.training.reader import tell_convention
+
+from ..evaluation.folders import END_TO_END, GOLD_MENTIONS, SETTINGS, predictions_path, save_docs
 
 
 def write_predictions(nlp: Language, gold: Sequence[Doc], folder: Path, fold: int) -> None:
@@ -21,16 +22,8 @@ def write_predictions(nlp: Language, gold: Sequence[Doc], folder: Path, fold: in
 def predict(nlp: Language, gold: Sequence[Doc], *, gold_mentions: bool) -> Iterator[Doc]:
     """Run the pipeline on the text alone, or on the text and its gold mentions."""
     for reference in gold:
-        doc = unannotated_copy(nlp, reference, gold_mentions=gold_mentions)
+        doc = tell_convention(nlp.make_doc(reference.text), reference)
+        if gold_mentions:
+            offsets = ((span.start_char, span.end_char) for span in get_mentions(reference))
+            set_events(doc, filter(None, (doc.char_span(*pair) for pair in offsets)))
         yield nlp(doc, disable=["event_tagger"] if gold_mentions else [])
-
-
-def unannotated_copy(nlp: Language, reference: Doc, *, gold_mentions: bool) -> Doc:
-    """The model is told of the verbs-only convention, and of no other."""
-    doc = nlp.make_doc(reference.text)
-    if is_verbs_only(reference):
-        doc.cats[VERBS_ONLY] = 1.0
-    if gold_mentions:
-        offsets = ((span.start_char, span.end_char) for span in get_mentions(reference))
-        set_events(doc, filter(None, (doc.char_span(*pair) for pair in offsets)))
-    return doc

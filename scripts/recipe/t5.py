@@ -16,11 +16,11 @@ from thinc.api import get_torch_default_device
 from torch.nn.functional import cross_entropy
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from ..annotations.conventions import is_verbs_only
-from .gold import align_gold
-from .tagger import BEGIN, INSIDE, OUTSIDE
-from .windows import PieceSplitter, cut_windows, rate_cuts
-from .words import Ints, Words
+from spacy_legalcore.annotations.conventions import is_verbs_only
+from spacy_legalcore.models.gold import align_gold
+from spacy_legalcore.models.tagger import BEGIN, INSIDE, OUTSIDE
+from spacy_legalcore.models.windows import PieceSplitter, cut_windows, rate_cuts
+from spacy_legalcore.models.words import Ints, Words
 
 # Fewer than the sentinels, so that every mention of a passage can have its own number.
 _MAX_PIECES = 96

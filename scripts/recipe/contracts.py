@@ -10,17 +10,16 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 from tqdm import tqdm
 
-from ..batch.sources import find_contracts
-from ..errors import LegalCoreError
-from ..models.lexicon import SYMBOL
-from ..models.words import Words
-from ..pipeline import sections  # noqa: F401  (registers contract_sections)
-from ..readers import read_contract
-from ..tokenizer import blank_pipeline
+from spacy_legalcore.batch.sources import find_contracts
+from spacy_legalcore.errors import LegalCoreError
+from spacy_legalcore.models.lexicon import SYMBOL
+from spacy_legalcore.models.words import Words
+from spacy_legalcore.pipeline import sections  # noqa: F401  (registers contract_sections)
+from spacy_legalcore.readers import read_contract
+from spacy_legalcore.tokenizer import blank_pipeline
+from spacy_legalcore.training.vectors import CONTRACT, FIRST_TOKEN
 
 TRAIN, DEV, TEST = SPLITS = ("train", "dev", "test")
-# In `user_data`: the file name of a contract, and where a passage of it starts, in tokens.
-CONTRACT, FIRST_TOKEN = "contract", "first_token"
 # A contract that holds this share of a gold document's phrases is that contract, or its twin.
 _COPY_SHARE = 0.5
 _PHRASE_WORDS = 8

@@ -1,22 +1,27 @@
 """Running one training config. A finished stage is kept, and a stopped one goes on."""
 
 import hashlib
+import random
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
+from spacy.training import Example
 from spacy.training.initialize import init_nlp
 from spacy.util import registry, resolve_dot_names
 from thinc.api import Config
 
-from ..errors import FormatError
-from ..models.architectures import get_module
-from ..safe_write import safe_write
-from . import reader, teacher  # noqa: F401  (they register the corpus reader and t5_tagger)
-from .loop import make_batches, train
+from spacy_legalcore.errors import FormatError
+from spacy_legalcore.models.architectures import get_module
+from spacy_legalcore.safe_write import safe_write
+from spacy_legalcore.training import reader  # noqa: F401  (registers the corpus reader)
+from spacy_legalcore.training.loop import train, trained_pipes
+
+from . import teacher  # noqa: F401  (registers t5_tagger)
+from .checkpoint import Checkpoint
 
 MODEL = "model"
 
@@ -48,6 +53,9 @@ def run_stage(config: Config, output: Path) -> Path:
     batches = make_batches(
         examples, settings["batcher"], epochs=settings["max_epochs"], seed=settings["seed"]
     )
+    checkpoint = Checkpoint(
+        output / "checkpoint", trained_pipes(nlp, settings["frozen_components"])
+    )
     train(
         nlp,
         batches[: settings["max_steps"] or None],
@@ -55,11 +63,20 @@ def run_stage(config: Config, output: Path) -> Path:
         frozen=settings["frozen_components"],
         annotating=settings["annotating_components"],
         seed=settings["seed"],
-        checkpoint=output / "checkpoint",
+        done=checkpoint.restore(),
+        after_step=checkpoint.save_if_due,
     )
     save_whole(nlp, output / MODEL)
-    (output / "checkpoint").unlink(missing_ok=True)
+    checkpoint.path.unlink(missing_ok=True)
     return output / MODEL
+
+
+def make_batches(
+    examples: Sequence[Example], batcher: Any, *, epochs: int, seed: int
+) -> list[list[Example]]:
+    chance = random.Random(seed)
+    passes = (chance.sample(examples, len(examples)) for _ in range(epochs))
+    return [batch for shuffled in passes for batch in batcher(shuffled)]
 
 
 def save_whole(nlp: Language, path: Path) -> None:

@@ -12,11 +12,11 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 from thinc.api import Model, Optimizer
 
-from ..annotations.conventions import TAUGHT, is_verbs_only
-from ..annotations.events import format_score, set_events
-from ..models.shims import TorchShim
-from ..models.tagger import BEGIN, INSIDE, OUTSIDE, decode_mentions
-from ..models.words import Words
+from spacy_legalcore.annotations.conventions import TAUGHT, is_verbs_only
+from spacy_legalcore.annotations.events import format_score, set_events
+from spacy_legalcore.models.shims import TorchShim
+from spacy_legalcore.models.tagger import BEGIN, INSIDE, OUTSIDE, decode_mentions
+from spacy_legalcore.models.words import Words
 
 # A lower probability is stored as none.
 _LEAST_SCORE = 0.02
@@ -36,7 +36,7 @@ class T5Tagger(TrainablePipe):
         return self.model.shims[0].module
 
     def _load(self, name: str) -> None:
-        from ..models.t5 import T5Marker
+        from .t5 import T5Marker
 
         self.model.shims[:] = [TorchShim(T5Marker(name))]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from spacy.tokens import Doc, DocBin
 
-from ..safe_write import safe_write
+from spacy_legalcore.safe_write import safe_write
 
 GOLD_MENTIONS = "gold-mentions"
 END_TO_END = "end-to-end"

@@ -2,12 +2,12 @@ import pytest
 import torch
 from thinc.api import Adam
 
+from scripts.recipe import teacher as _  # noqa: F401
+from scripts.recipe.t5 import T5Marker
 from spacy_legalcore import set_events
-from spacy_legalcore.models.t5 import T5Marker
 from spacy_legalcore.models.tagger import decode_mentions
 from spacy_legalcore.models.words import Words
 from spacy_legalcore.tokenizer import blank_pipeline
-from spacy_legalcore.training import teacher as _  # noqa: F401
 from spacy_legalcore.training.loop import train
 from spacy_legalcore.training.reader import make_example
 

@@ -11,14 +11,15 @@ import srsly
 from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span
 
-from ..annotations.conventions import MODEL_LABELLED, TAUGHT, UNREAD
-from ..annotations.duties import Duty, set_duties
-from ..annotations.events import format_score, set_clusters, set_events
-from ..annotations.sections import SECTION_TITLES, SECTIONS
-from ..annotations.stored_causes import CAUSES, RIGHTS
-from ..annotations.table import Entry, Mark, Window
-from ..errors import FormatError
-from ..tokenizer import blank_pipeline
+from spacy_legalcore.annotations.conventions import MODEL_LABELLED, TAUGHT, UNREAD
+from spacy_legalcore.annotations.duties import Duty, set_duties
+from spacy_legalcore.annotations.events import format_score, set_clusters, set_events
+from spacy_legalcore.annotations.sections import SECTION_TITLES, SECTIONS
+from spacy_legalcore.annotations.stored_causes import CAUSES, RIGHTS
+from spacy_legalcore.annotations.table import Entry, Mark, Window
+from spacy_legalcore.errors import FormatError
+from spacy_legalcore.tokenizer import blank_pipeline
+
 from .contracts import CONTRACT, FIRST_TOKEN
 
 LINKS, DUTIES, CHAINS, FACTS, KEY_CLAUSES = "links", "duties", "chains", "facts", "key_clauses"
