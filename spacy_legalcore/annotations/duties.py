@@ -160,11 +160,11 @@ def to_cause(doc: Doc, entry: Entry) -> Cause:
 def _to_duty(doc: Doc, entry: Entry) -> Duty:
     head, ((action,), *parts), _ = entry
     parties, *lists = ([mark.to_span(doc) for mark in marks] for marks in parts)
-    spans = head.to_span(doc), action.to_span(doc)
+    trigger, words = head.to_span(doc), action.to_span(doc)
     party = parties[0] if parties else None
     score = float(action.value) if action.value else None
     listed = dict(zip(LISTS, lists, strict=True))
-    return Duty(head.label, action.label, *spans, party, score=score, **listed)
+    return Duty(head.label, action.label, trigger, words, party, score=score, **listed)
 
 
 def copy_duties(source: Doc, target: Doc, offset: int) -> None:
