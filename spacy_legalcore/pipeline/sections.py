@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any, cast
 
 import numpy as np
-from spacy.attrs import ORTH, SENT_START, SPACY
+from spacy.attrs import IDX, LENGTH, SENT_START
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
@@ -15,6 +15,7 @@ from thinc.types import Ints2d
 
 from ..annotations.sections import SECTION_TITLES, SECTIONS
 from ..annotations.sentences import SENTENCES, sentence_flags
+from ..annotations.span_rows import cached_text
 from ..language import language_warning
 from ..structure import Section, find_structure
 
@@ -50,11 +51,11 @@ class ContractSections(Pipe):
         needs_sections = SECTIONS not in doc.spans
         needs_sentences = not doc.has_annotation("SENT_START", require_complete=True)
         if needs_sections or needs_sentences:
-            orths, spaces, given = doc.to_array([ORTH, SPACY, SENT_START]).reshape(-1, 3).T
-            text, starts, ends = _join_tokens(doc, orths, spaces.astype(np.int64))
+            starts, lengths, given = doc.to_array([IDX, LENGTH, SENT_START]).astype(np.int64).T
+            text, ends = cached_text(doc), starts + lengths
             structure = find_structure(text)
             if needs_sentences:
-                _set_sentences(doc, structure.sentence_starts, ends, given.astype(np.int64))
+                _set_sentences(doc, structure.sentence_starts, ends, given)
             if needs_sections:
                 _set_sections(doc, structure.sections, starts, ends)
                 _keep_own_sentences(doc, structure.sentence_starts, ends)
@@ -63,19 +64,6 @@ class ContractSections(Pipe):
         if SECTION_TITLES not in doc.spans:
             doc.spans[SECTION_TITLES] = []
         return doc
-
-
-def _join_tokens(
-    doc: Doc, orths: np.ndarray, spaces: np.ndarray
-) -> tuple[str, np.ndarray, np.ndarray]:
-    """`doc.text` and where each token starts and ends, without making an object for each."""
-    distinct, which = np.unique(orths, return_inverse=True)
-    strings = doc.vocab.strings
-    words = [strings[orth] for orth in distinct.tolist()]
-    forms = np.array(words + [word + " " for word in words], dtype=object)
-    lengths = np.array(list(map(len, words)), dtype=np.int64)[which]
-    ends = np.cumsum(lengths + spaces) - spaces
-    return "".join(forms[which + len(words) * spaces].tolist()), ends - lengths, ends
 
 
 def _set_sections(doc: Doc, sections: list[Section], starts: np.ndarray, ends: np.ndarray) -> None:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from itertools import pairwise
+from operator import attrgetter
 
 from ..numerals import ROMAN
 from .markers import Kind, Marker, Place
@@ -19,6 +20,7 @@ _LONGEST_LIST_LINE = 120
 _LONGEST_LEAD_IN = 400
 _STRAY_NUMBERS = 2
 _FEWEST_IN_BODY = 8
+_START = attrgetter("start")
 
 
 def choose_headings(text: str, markers: list[Marker]) -> list[Marker]:
@@ -85,7 +87,7 @@ def _choose(text: str, markers: list[Marker]) -> list[Marker]:
         for marker in attachments
         if not _interrupts(marker, sections) and not _interrupts(marker, divisions)
     ]
-    return sorted(_drop_running_headers(attachments) + divisions + sections, key=_start)
+    return sorted(_drop_running_headers(attachments) + divisions + sections, key=_START)
 
 
 def _numbers_its_sections(division: Marker, numbers: list[Marker]) -> bool:
@@ -94,12 +96,8 @@ def _numbers_its_sections(division: Marker, numbers: list[Marker]) -> bool:
     return division.number > (1,) and any(m.number == (*division.number, 1) for m in following)
 
 
-def _start(marker: Marker) -> int:
-    return marker.start
-
-
 def _between(markers: list[Marker], start: int, end: int) -> list[Marker]:
-    return markers[bisect_left(markers, start, key=_start) : bisect_left(markers, end, key=_start)]
+    return markers[bisect_left(markers, start, key=_START) : bisect_left(markers, end, key=_START)]
 
 
 def _bracketed_items(text: str, part: list[Marker], numbers: list[Marker]) -> list[Marker]:
@@ -152,7 +150,7 @@ def _plausible_attachments(text: str, markers: list[Marker]) -> list[Marker]:
 
 def _interrupts(attachment: Marker, sequence: list[Marker]) -> bool:
     """Whether the numbering carries on across the marker, which is then only a mention."""
-    i = bisect_right(sequence, attachment.start, key=_start)
+    i = bisect_right(sequence, attachment.start, key=_START)
     return 0 < i < len(sequence) and follows(sequence[i - 1], sequence[i])
 
 

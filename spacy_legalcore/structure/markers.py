@@ -1,12 +1,8 @@
 """Everything in flat text that looks like a section's number, with the evidence that it is one."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
-from string import ascii_letters, digits
-
-import numpy as np
 
 from ..numerals import ROMAN, TENS, cardinal
 from .sentences import PAGE_FURNITURE
@@ -55,7 +51,6 @@ def _keywords(words: str) -> str:
 
 _ATTACHMENTS = _keywords("exhibit schedule annex annexure appendix attachment addendum")
 _DIVISIONS = _keywords("article section clause part chapter")
-_LEADS = ' \n:;.["'
 _DIGITS = r"\d{1,3}+(?>(?:\.\d{1,3}+){0,5})"
 # 2.B, II.1 and A.3.01. What follows tells "2.A Notices" from "2.A notice is due".
 _MIXED = (
@@ -63,7 +58,7 @@ _MIXED = (
     r"""(?=[.:]?[ \n](?:- )?[A-Z"(\[])"""
 )
 _MARKER = re.compile(
-    rf"[{re.escape(_LEADS)}]"
+    r'[ \n:;.\["]'
     r"""(?=[\d(§]|[A-Za-z][.)]|[ivxIVX]{2}|[ACEPS][a-zA-Z]{3,9}+ ["\dA-Z])(?:"""
     rf"(?P<attachment>{_ATTACHMENTS})"
     rf' "?(?P<id>(?:[IVX]{{1,5}}|(?P<letter>[A-Z])(?P=letter)?|{_keywords(_SPELLED_NUMBERS)}'
@@ -118,43 +113,12 @@ _PLACE_EVIDENCE = {
 }
 
 
-def _opening_pairs() -> np.ndarray:
-    """Which two Latin-1 characters a marker can begin with. "?" stands for all others."""
-
-    def codes(characters: str) -> list[int]:
-        return list(characters.encode("latin-1"))
-
-    pairs = np.zeros((256, 256), dtype=bool)
-    pairs[codes(digits + "(§?")] = True
-    pairs[np.ix_(codes(ascii_letters), codes(".)"))] = True
-    pairs[np.ix_(codes("ivxIVX"), codes("ivxIVX"))] = True
-    for keyword in f"{_ATTACHMENTS}|{_DIVISIONS}".split("|"):
-        pairs[ord(keyword[0]), ord(keyword[1])] = True
-    return pairs.ravel()
-
-
-_OPENING_PAIRS = _opening_pairs()
-_IS_LEAD = bytes(chr(code) in _LEADS for code in range(256))
-
-
-def _scan(text: str) -> Iterator[re.Match[str]]:
-    """`_MARKER.finditer(text)`, sped up by trying only the few words that could match."""
-    encoded = text.encode("latin-1", "replace") + b"\0\0"
-    leads = np.frombuffer(encoded.translate(_IS_LEAD), dtype=bool).nonzero()[0]
-    pairs = np.ndarray(len(text), dtype=">u2", buffer=encoded, offset=1, strides=1)
-    end = 0
-    for start in leads[_OPENING_PAIRS.take(pairs[leads])].tolist():
-        if start >= end and (match := _MARKER.match(text, start)):
-            end = match.end()
-            yield match
-
-
 def find_markers(text: str) -> list[Marker]:
     markers: list[Marker] = []
     # A larger number is an amount or an address, unless the contract counts up to it.
     reach = 99
     # The pattern takes the character before a marker, so its offsets run one ahead of the text's.
-    for match in _scan("\n" + text):
+    for match in _MARKER.finditer("\n" + text):
         marker = _read_marker(text, match, markers[-1] if markers else None)
         top = marker.number[0] if marker and marker.number else 0
         if marker is not None and top <= reach:

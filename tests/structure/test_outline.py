@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_legalcore.structure import find_structure
-from spacy_legalcore.structure.markers import _MARKER, _scan
 
 CONTRACT = """\
 HAULAGE AGREEMENT
@@ -337,13 +336,6 @@ def test_sections_always_nest(pieces):
         assert all(s.end <= section.start or s.end >= section.end for s in sections[:i])
         if section.title:
             assert section.start <= section.title[0] < section.title[1] <= section.end
-
-
-@settings(max_examples=300)
-@given(st.lists(st.sampled_from([*PIECES, *" .§٣é😀", "iv.", "Annex 2", "Clause 3", "PART B"])))
-def test_the_quick_scan_misses_no_marker(pieces):
-    text = "\n" + " ".join(pieces)
-    assert [m.span() for m in _scan(text)] == [m.span() for m in _MARKER.finditer(text)]
 
 
 @pytest.mark.parametrize(
