@@ -1,6 +1,5 @@
 """clause_tagger: labels sentences and stretches of words, as for the key clauses."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -24,64 +23,32 @@ _SENTENCE_WEIGHT, _WORD_WEIGHT = 3.0, 0.5
 Found = list[tuple[int, int, str, float]]
 
 
-@Language.factory(
-    "clause_tagger",
-    assigns=["doc.spans"],
-    default_config={
-        "model": {"@architectures": "spacy-legalcore.ClauseTagger.v1", "tok2vec": LISTENER},
-        "sentences_key": "key_clauses",
-        "spans_key": None,
-        "threshold": 0.5,
-        "thresholds": {},
-        "positive_weight": 1.0,
-        "scorer": {"@scorers": "spacy-legalcore.ClauseScorer.v1"},
-    },
-)
-def make_clause_tagger(
-    nlp: Language,
-    name: str,
-    model: Model,
-    sentences_key: str,
-    spans_key: str | None,
-    threshold: float,
-    thresholds: dict[str, float | None],
-    positive_weight: float,
-    scorer: Callable | None,
-) -> "ClauseTaggerPipe":
-    """sentences_key (str): The span group for labelled sentences.
+class ClauseTaggerPipe(HeadPipe):
+    """Each span has its probability in `kb_id_`. The labels are those that it was trained on.
 
+    sentences_key (str): The span group for labelled sentences.
     spans_key (Optional[str]): The span group for labelled stretches of words, if there are any.
     threshold (float): The probability from which a label is given.
     thresholds (dict): Labels with a threshold of their own. With None, the label is never given.
     positive_weight (float): In training, how many false labels a missed one counts for.
     """
-    return ClauseTaggerPipe(
-        nlp.vocab,
-        model,
-        name,
-        keys=(sentences_key, spans_key),
-        threshold=threshold,
-        thresholds=thresholds,
-        positive_weight=positive_weight,
-        scorer=scorer,
-    )
-
-
-class ClauseTaggerPipe(HeadPipe):
-    """Each span has its probability in `kb_id_`. The labels are those that it was trained on."""
 
     lost_gold = "gold spans hold no word"
 
     def __init__(
         self,
-        *arguments: Any,
-        keys: tuple[str, str | None],
+        nlp: Language,
+        name: str,
+        model: Model,
+        sentences_key: str,
+        spans_key: str | None,
+        threshold: float,
         thresholds: dict[str, float | None],
         positive_weight: float,
-        **settings: Any,
+        scorer: Callable | None,
     ) -> None:
-        super().__init__(*arguments, **settings)
-        self.gold_key, self.spans_key = keys
+        super().__init__(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
+        self.gold_key, self.spans_key = sentences_key, spans_key
         self.thresholds = dict(thresholds)
         self.positive_weight = positive_weight
         self.cfg |= {"sentence_labels": [], "span_labels": []}
@@ -99,7 +66,7 @@ class ClauseTaggerPipe(HeadPipe):
     ) -> None:
         for name, key in (("sentence_labels", self.gold_key), ("span_labels", self.spans_key)):
             groups = (example.reference.spans.get(key, ()) for example in get_examples())
-            self.cfg[name] = sorted(Counter(span.label_ for group in groups for span in group))
+            self.cfg[name] = sorted({span.label_ for group in groups for span in group})
         self.model.shims[0].n_labels = self._n_labels  # type: ignore[attr-defined]
         super().initialize(get_examples, nlp=nlp)
         if terms := get_module(self.model).terms:
@@ -187,3 +154,19 @@ class ClauseTaggerPipe(HeadPipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         keys = [key for key in (self.gold_key, self.spans_key) if key]
         return self.scorer(examples, keys=keys) if self.scorer else {}
+
+
+make_clause_tagger = Language.factory(
+    "clause_tagger",
+    assigns=["doc.spans"],
+    default_config={
+        "model": {"@architectures": "spacy-legalcore.ClauseTagger.v1", "tok2vec": LISTENER},
+        "sentences_key": "key_clauses",
+        "spans_key": None,
+        "threshold": 0.5,
+        "thresholds": {},
+        "positive_weight": 1.0,
+        "scorer": {"@scorers": "spacy-legalcore.ClauseScorer.v1"},
+    },
+    func=ClauseTaggerPipe,
+)

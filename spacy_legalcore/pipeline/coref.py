@@ -8,7 +8,6 @@ import torch
 from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..annotations.conventions import Convention, get_convention
@@ -42,34 +41,10 @@ class Choices(NamedTuple):
     probabilities: NDArray
 
 
-@Language.factory(
-    "event_coref",
-    assigns=["doc.spans", "doc._.event_clusters"],
-    requires=["doc.spans"],
-    default_config={
-        "model": {"@architectures": "spacy-legalcore.PairScorer.v2", "tok2vec": LISTENER},
-        "threshold": 0.2,
-        "max_nearby": 12,
-        "max_distant": 12,
-        "max_cited": 8,
-        "calibration": None,
-        "scorer": {"@scorers": "spacy-legalcore.CorefScorer.v1"},
-    },
-    default_score_weights={"coref_muc_f": 1.0, "coref_muc_p": 0.0, "coref_muc_r": 0.0},
-)
-def make_event_coref(
-    nlp: Language,
-    name: str,
-    model: Model,
-    threshold: float,
-    max_nearby: int | None,
-    max_distant: int,
-    max_cited: int,
-    calibration: list[float] | None,
-    scorer: Callable | None,
-) -> "EventCoref":
-    """threshold (float): The score from which a link is made.
+class EventCoref(HeadPipe):
+    """Links the mentions in `doc.spans["events"]`, whoever set them.
 
+    threshold (float): The score from which a link is made.
     max_nearby (Optional[int]): Candidates from the mention's section window; None for every
         earlier mention.
     max_distant (int): Candidates with the same stem, from any earlier section.
@@ -77,21 +52,6 @@ def make_event_coref(
     calibration (Optional[list[float]]): Turns the model's odds into probabilities. It is fitted by
         `weasel run calibrate`.
     """
-    return EventCoref(
-        nlp.vocab,
-        model,
-        name,
-        threshold=threshold,
-        max_nearby=max_nearby,
-        max_distant=max_distant,
-        max_cited=max_cited,
-        calibration=calibration,
-        scorer=scorer,
-    )
-
-
-class EventCoref(HeadPipe):
-    """Links the mentions in `doc.spans["events"]`, whoever set them."""
 
     lost_gold = "gold links miss the token boundaries or the candidates, and cannot be learnt"
     gold_key = LINKS
@@ -100,10 +60,9 @@ class EventCoref(HeadPipe):
 
     def __init__(
         self,
-        vocab: Vocab,
-        model: Model,
+        nlp: Language,
         name: str,
-        *,
+        model: Model,
         threshold: float,
         max_nearby: int | None,
         max_distant: int,
@@ -111,7 +70,7 @@ class EventCoref(HeadPipe):
         calibration: list[float] | None,
         scorer: Callable | None,
     ) -> None:
-        super().__init__(vocab, model, name, threshold=threshold, scorer=scorer)
+        super().__init__(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
         if min(max_nearby or 0, max_distant, max_cited) < 0:
             raise LegalCoreError("max_nearby, max_distant and max_cited cannot be negative.")
         if calibration is not None and len(calibration) != len(Evidence._fields):
@@ -207,3 +166,21 @@ def _with_doubtful(doc: Doc, spans: list[Span]) -> tuple[list[Span], NDArray]:
     ]
     order = numpy.argsort([span.start for span in every])
     return [every[i] for i in order], order >= len(spans)
+
+
+make_event_coref = Language.factory(
+    "event_coref",
+    assigns=["doc.spans", "doc._.event_clusters"],
+    requires=["doc.spans"],
+    default_config={
+        "model": {"@architectures": "spacy-legalcore.PairScorer.v2", "tok2vec": LISTENER},
+        "threshold": 0.2,
+        "max_nearby": 12,
+        "max_distant": 12,
+        "max_cited": 8,
+        "calibration": None,
+        "scorer": {"@scorers": "spacy-legalcore.CorefScorer.v1"},
+    },
+    default_score_weights={"coref_muc_f": 1.0, "coref_muc_p": 0.0, "coref_muc_r": 0.0},
+    func=EventCoref,
+)

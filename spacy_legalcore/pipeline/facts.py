@@ -17,21 +17,6 @@ SHIPPED = "en_legalcore"
 _TAGGING = ["contract_sections", "event_encoder", "fact_tagger", "event_cleaner"]
 
 
-@Language.factory(
-    "contract_facts",
-    requires=["doc.spans", "token.is_sent_start"],
-    assigns=[
-        *("doc.spans", "doc._.parties", "doc._.definitions", "doc._.references", "doc._.term"),
-        *("doc._.governing_law", "doc._.liability_cap", "doc._.amendments"),
-    ],
-    default_config={"calendar": None, "day_first": None, "tagger": SHIPPED},
-)
-def make_contract_facts(
-    nlp: Language, name: str, calendar: str | None, day_first: bool | None, tagger: str | None
-) -> "ContractFacts":
-    return ContractFacts(name, calendar=calendar, day_first=day_first, tagger=tagger)
-
-
 @cache
 def _load_tagger(name: str) -> Language:
     nlp = load_model(name, enable=_TAGGING)
@@ -50,11 +35,11 @@ class ContractFacts(Pipe):
 
     def __init__(
         self,
-        name: str = "contract_facts",
-        *,
-        calendar: str | None = None,
-        day_first: bool | None = None,
-        tagger: str | None = SHIPPED,
+        nlp: Language,
+        name: str,
+        calendar: str | None,
+        day_first: bool | None,
+        tagger: str | None,
     ) -> None:
         if calendar is not None:
             business_day_test(calendar)
@@ -76,3 +61,15 @@ class ContractFacts(Pipe):
             tagged = _load_tagger(self.tagger)(doc.text)
         set_facts(doc, tagged, day_first=self.day_first, calendar=self.calendar)
         return doc
+
+
+make_contract_facts = Language.factory(
+    "contract_facts",
+    requires=["doc.spans", "token.is_sent_start"],
+    assigns=[
+        *("doc.spans", "doc._.parties", "doc._.definitions", "doc._.references", "doc._.term"),
+        *("doc._.governing_law", "doc._.liability_cap", "doc._.amendments"),
+    ],
+    default_config={"calendar": None, "day_first": None, "tagger": SHIPPED},
+    func=ContractFacts,
+)

@@ -1,7 +1,6 @@
 """event_tagger: finds event mentions."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 import numpy
 import torch
@@ -32,54 +31,29 @@ from .head import DOUBTFUL, LISTENER, HeadPipe
 _TEACHER_WEIGHT = 0.5
 
 
-@Language.factory(
-    "event_tagger",
-    assigns=["doc.spans"],
-    default_config={
-        "model": {"@architectures": "spacy-legalcore.WordTagger.v2", "tok2vec": LISTENER},
-        "threshold": 0.5,
-        "consistent_terms": True,
-        "rescue_margin": 0.25,
-        "scorer": {"@scorers": "spacy-legalcore.EventScorer.v1"},
-    },
-    default_score_weights={"events_f": 1.0, "events_p": 0.0, "events_r": 0.0},
-)
-def make_event_tagger(
-    nlp: Language,
-    name: str,
-    model: Model,
-    threshold: float,
-    consistent_terms: bool,
-    rescue_margin: float,
-    scorer: Callable | None,
-) -> "EventTagger":
-    """threshold (float): The probability from which a word counts as part of a mention.
+class EventTagger(HeadPipe):
+    """Replaces `doc.spans["events"]`, and with them any links.
 
+    threshold (float): The probability from which a word counts as part of a mention.
     consistent_terms (bool): Tag a capitalised term the same way throughout a document.
     rescue_margin (float): How far below the threshold a word may be and still become a mention, if
         event_coref links it.
     """
-    return EventTagger(
-        nlp.vocab,
-        model,
-        name,
-        threshold=threshold,
-        consistent_terms=consistent_terms,
-        rescue_margin=rescue_margin,
-        scorer=scorer,
-    )
-
-
-class EventTagger(HeadPipe):
-    """Replaces `doc.spans["events"]`, and with them any links."""
 
     lost_gold = "gold mentions miss the token boundaries, and are left out of the loss"
     unstored_settings = {"consistent_terms": False, "rescue_margin": 0.0}
 
     def __init__(
-        self, *arguments: Any, consistent_terms: bool, rescue_margin: float, **settings: Any
+        self,
+        nlp: Language,
+        name: str,
+        model: Model,
+        threshold: float,
+        consistent_terms: bool,
+        rescue_margin: float,
+        scorer: Callable | None,
     ) -> None:
-        super().__init__(*arguments, **settings)
+        super().__init__(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
         if rescue_margin < 0:
             raise LegalCoreError("rescue_margin cannot be negative.")
         self.consistent_terms = consistent_terms
@@ -94,10 +68,8 @@ class EventTagger(HeadPipe):
             mentions, scores = self.decode(self.probabilities(doc, words, features), words)
             tokens = words.to_tokens(mentions)
             # Another tokenizer may have made one token of two mentions. The first keeps it.
-            is_taken, is_kept = (
-                numpy.zeros(len(doc), dtype=bool),
-                numpy.ones(len(tokens), dtype=bool),
-            )
+            is_taken = numpy.zeros(len(doc), dtype=bool)
+            is_kept = numpy.ones(len(tokens), dtype=bool)
             for i, (start, end) in enumerate(tokens.tolist()):
                 is_kept[i] = not is_taken[start:end].any()
                 is_taken[start:end] = True
@@ -148,3 +120,18 @@ class EventTagger(HeadPipe):
 
     def loss(self, scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
         return tag_loss(scores, targets)
+
+
+make_event_tagger = Language.factory(
+    "event_tagger",
+    assigns=["doc.spans"],
+    default_config={
+        "model": {"@architectures": "spacy-legalcore.WordTagger.v2", "tok2vec": LISTENER},
+        "threshold": 0.5,
+        "consistent_terms": True,
+        "rescue_margin": 0.25,
+        "scorer": {"@scorers": "spacy-legalcore.EventScorer.v1"},
+    },
+    default_score_weights={"events_f": 1.0, "events_p": 0.0, "events_r": 0.0},
+    func=EventTagger,
+)

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_legalcore.models.duty_decoding import Reading
-from spacy_legalcore.pipeline.duty_reader import distinct_readings
+from spacy_legalcore.pipeline.duties import distinct_readings
 
 # Mill need not mend or replace the loom
 WHOLE = Reading("exemption", "other", (3, 4), (3, 8), (0, 1), [], [], [], ())
