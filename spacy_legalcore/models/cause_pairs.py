@@ -22,7 +22,7 @@ _RECENT = 4
 _DISTANCES = (-60, -20, -8, -3, -1, 0, 2, 4, 9, 21, 61)
 _SHARES = (0.01, 0.15, 0.3, 0.5, 0.8)
 _RANKS = (1, 2, 4, 8, 16)
-PAIR_SIZES = (12, 4, 6, 6, 6, 6, 6, 6, 6, 2, 8, 5, 3, 3, 3, 2, 4, 3, 2, 4)
+PAIR_SIZES = (12, 4, 6, 6, 6, 6, 6, 6, 6, 2, 2, 3, 2)
 
 
 class Event(NamedTuple):
@@ -74,14 +74,7 @@ class Candidates:
             _Index(words.column(field), is_content, self.sentence_of, len(labels))
             for field in ("root", "stem")
         )
-        self.subjects = self.named.subjects
-        # "Such termination" means one, and "expiry or termination for any reason" means all.
-        self.points_back = words.is_one_of({"such", "said", "that", "so"})
         self.is_such = words.is_one_of({"such", "said"})
-        self.is_broad = words.is_one_of({"expiration", "expiry", "reason", "thereafter"})
-        modals = words.is_one_of({"shall", "will", "must", "agrees"}), words.is_one_of({"may"})
-        must, may = (numpy.bincount(self.sentence_of, own) > 0 for own in modals)
-        self.moods = must + 2 * may
 
     def __call__(self, events: Sequence[Event]) -> tuple[Ints, Ints]:
         """Rows of an event's number and a sentence's, and the features of each such pair."""
@@ -133,16 +126,9 @@ class Candidates:
                 (first <= others) & (others < last)
             )
 
-        def same(value: Any) -> Ints:
-            return numpy.full(len(others), value)
-
         here, there = self.edges[own], self.edges[others]
         in_event = (start <= cited[:, 0]) & (cited[:, 0] < wide_end)
-        is_right, subjects = self.grounds[others].any(axis=1), self.subjects[others]
-        rights_between = numpy.searchsorted(self.rights, others) - at
-        names = self.named.names[start:wide_end]
-        agents = names[self.named.after_by[start:wide_end]]
-        named = self.named.within(start, wide_end)
+        is_right = self.grounds[others].any(axis=1)
         columns: list[Any] = [
             numpy.digitize(others - own, _DISTANCES),
             (words.top_section[there] == words.top_section[here]) * 1
@@ -159,16 +145,9 @@ class Candidates:
                 for share in (near(likeness), near(by_wide + nearness))
             ),
             is_right,
-            is_right * (4 + rights_between.clip(-3, 3)),
-            is_right * (1 + _matches(self.grounds[others], named) + (not named.any()) * 3),
-            _agrees(subjects, agents),
-            _agrees(subjects, names),
-            _agrees(subjects, self.subjects[own : own + 1]),
             self.types[others, event.type],
-            same(self.points_back[max(start - 1, 0) : end].any() + 2 * self.is_broad[around].any()),
-            same(holder != own) * (1 + (others == holder)),
-            same(self.grounds[own].any()),
-            self.moods[others],
+            (holder != own) * (1 + (others == holder)),
+            numpy.full(len(others), self.grounds[own].any()),
         ]
         is_meant: Any = numpy.ones(len(others), dtype=bool)
         if event.type == TERMINATION:
@@ -180,13 +159,3 @@ class Candidates:
             elif is_recent.any() and self.is_such[max(start - _RECENT, opening) : end].any():
                 is_meant = is_recent
         return others[is_meant], one_table(columns, PAIR_SIZES)[is_meant]
-
-
-def _matches(grounds: NDArray, named: NDArray) -> Ints:
-    """2 if a right has only grounds that the event's words name, 1 if it has some, else 0."""
-    return (grounds & named).any(axis=1) * (2 - (grounds & ~named).any(axis=1))
-
-
-def _agrees(subjects: Ints, names: Ints) -> Ints:
-    """2 if a sentence's subject is among the names, 1 if it is another, 0 if either is missing."""
-    return (subjects != 0) * names.any() * (1 + (subjects[:, None] == names).any(axis=1))

@@ -12,7 +12,7 @@ from .clauses import covered_sentences
 from .words import Ints, Words
 
 # A sentence is one decision, where a span is many. Rights are few, and termination rests on them.
-_CAUSE_WEIGHT, _RIGHT_WEIGHT, _WORD_WEIGHT, _PAIR_WEIGHT, _KIND_WEIGHT = 3.0, 6.0, 0.4, 2.0, 1.0
+_CAUSE_WEIGHT, _RIGHT_WEIGHT, _WORD_WEIGHT, _PAIR_WEIGHT, _KIND_WEIGHT = 3.0, 4.0, 0.4, 2.0, 2.0
 
 
 def align_causes(reference: Doc, words: Words, citations: Ints) -> tuple[tuple, NDArray, int]:
@@ -40,11 +40,12 @@ def align_causes(reference: Doc, words: Words, citations: Ints) -> tuple[tuple, 
     pairs, traits = Candidates(words, labels, citations)(events)
     is_source = numpy.array([other in sources[events[i]] for i, other in pairs.tolist()])
     lengths = numpy.array([event.end - event.start for event in events], dtype=numpy.int64)
-    # A reference may give causes and say nothing of rights.
+    # A reference may say nothing of rights. A label that is present counts twice.
     by_label = [_CAUSE_WEIGHT] * len(EVENT_TYPES)
-    by_label += [_RIGHT_WEIGHT * (RIGHTS.key in reference.spans)] * len(GROUNDS)
+    by_label += [_RIGHT_WEIGHT * (RIGHTS.key in reference.spans)] * (len(GROUNDS) + 1)
+    labels = numpy.column_stack([labels, labels[:, len(EVENT_TYPES) :].any(axis=1)])
     parts: list[tuple] = [
-        (labels, by_label),
+        (labels, (1 + labels) * by_label),
         (inside, _WORD_WEIGHT),
         (is_source, _PAIR_WEIGHT),
         (numpy.ones(lengths.sum()), _KIND_WEIGHT / lengths.repeat(lengths)),

@@ -1,4 +1,4 @@
-"""The grounds that words name, as in "termination for cause", and those that they except."""
+"""The rights that an exception rules out, as in "termination other than for cause"."""
 
 import numpy
 from numpy.typing import NDArray
@@ -26,13 +26,13 @@ _CONVENIENCE = GROUNDS.index("convenience")
 class NamedGrounds:
     """is_excepted: For each word, whether it says which terminations are not meant.
 
-    subjects: For each sentence, the root of the name of who may terminate, or else acts; or 0.
+    subjects: For each sentence, the root of the name of who may terminate, or 0.
     """
 
     def __init__(self, words: Words) -> None:
         self.ground = numpy.full(len(words), -1)
-        for ground, names in _NAMES.items():
-            self.ground[words.is_one_of(names)] = GROUNDS.index(ground)
+        for ground, forms in _NAMES.items():
+            self.ground[words.is_one_of(forms)] = GROUNDS.index(ground)
         is_without = shifted(words.is_one_of({"without"}), -1) & words.is_one_of({"cause"})
         self.ground[is_without] = _CONVENIENCE
         self.is_excepted = _find_exceptions(words)
@@ -55,9 +55,8 @@ class NamedGrounds:
         ahead = [shifted(self.names * self.after_by, by) for by in (2, 3, 4)]
         agents = numpy.select([own != 0 for own in ahead], ahead)
         self.subjects = numpy.zeros(sentence_of[-1] + 1, dtype=numpy.int64)
-        # Each of these overrules the one before, and the first in a sentence counts.
+        # An active verb overrules a passive one, and the first in a sentence counts.
         for is_cue, names in (
-            (is_modal, actors),
             (words.is_one_of({"terminated", "cancelled"}) & (agents != 0), agents),
             (words.is_one_of({"terminate", "cancel"}), actors),
         ):
@@ -65,11 +64,6 @@ class NamedGrounds:
             self.subjects[sentence_of[at]] = names[at]
         is_either = is_party & shifted(words.is_one_of({"either", "each", "any", "other"}), -1)
         self.is_mutual = (numpy.bincount(sentence_of, is_either) > 0) & (self.subjects == 0)
-
-    def within(self, start: int, end: int) -> NDArray[numpy.bool_]:
-        """Which of GROUNDS these words name, outside an exception."""
-        named = self.ground[start:end][~self.is_excepted[start:end]]
-        return numpy.bincount(named + 1, minlength=len(GROUNDS) + 1)[1:] > 0
 
     def rule_out(self, start: int, end: int, grounds: NDArray, sentences: Ints) -> NDArray:
         """Which rights have only grounds that these words except.
@@ -87,7 +81,7 @@ class NamedGrounds:
                 stays = numpy.where(subjects, (subjects == self.names[name]) != ends_it, False)
                 stays |= self.is_mutual[sentences]
             left[:, self.ground[at]] &= stays
-        return grounds.any(axis=1) & ~left.any(axis=1)
+        return (grounds.sum(axis=1) > 0) & (left.sum(axis=1) == 0)
 
 
 def _latest(is_marked: NDArray[numpy.bool_]) -> Ints:

@@ -11,6 +11,7 @@ from ..models.lexicon import look_up
 from ..quantities.notices import read_notice
 
 _ENDS = re.compile(r"(?i)\b(?:terminat|cancel|resci|resign|dismiss|discharg|withdraw|revok|end\b)")
+_OUTLASTS = re.compile(r"(?i)(?:(?:year|month|day)s?\W+(?:there)?after|following|ceas|separat)")
 _NEW_CLAUSE = re.compile(r"(?i);|\b(?:provided|but|however|and\s+(?:if|upon|in\s+the\s+event))\b")
 _IN_LIST = re.compile(r":|\((?:a|i|1)\)")
 _FOR_CAUSE = re.compile(r"(?i)\bfor\W+(?:(?:good|just)\s+)?cause\b")
@@ -23,9 +24,10 @@ _BREAKS = {
     *("and", "or", "but", "if", "unless", "then", "which", "that", "who", "shall", "will", "may"),
     *("must", "within", "before", "after", "prior", "following", "upon", "provided", "including"),
 }
-_DANGLING = {"of", "to", "the", "a", "an", "any", "this", "by", "for", "in", "is", "-"} | _BREAKS
-_JOINING = {"-", "/", "'s", "’s"}
-_MOST_ADDED = 16
+_DANGLING = {"of", "to", "the", "a", "an", "any", "this", "by", "for", "in", "is"} | _BREAKS
+_END_OF = re.compile(r"(?i)\b(?:end|expir\w+) of(?: the)?$")
+_CLOSES = re.compile(r"[\w)\]%]")
+_WORD, _MOST_ADDED = re.compile(r"[-\w\s/]|['’]s"), 20
 # Past this, a sentence is a table or a text without full stops, and only near duties are meant.
 _MOST = 12
 
@@ -48,37 +50,44 @@ def effects_among(duties: Sequence[Duty], event: Span) -> list[Duty]:
     return chosen or [duty for duty in duties if holds(duty.action)] or duties[:1]
 
 
+def speaks_of_ending(event: Span) -> bool:
+    """An expiry reads much like a termination, which would bring every right in as a source."""
+    near = event.doc[max(event.start - _MOST, 0) : event.end + _MOST].text
+    return bool(_ENDS.search(near) or _OUTLASTS.search(near))
+
+
 def whole_phrase(duties: Sequence[Duty], event: Span) -> Span:
     """The event's words, out to the ends of their phrase. In a condition, that is its clause."""
     doc, start, end = event.doc, event.start, event.end
-    parts = [own for duty in duties for own in (duty.party, duty.trigger, *duty.times) if own]
+    parts = [own for duty in duties for own in (duty.party, duty.trigger) if own]
     clauses = [own for duty in duties for own in duty.conditions + duty.times]
     walls = {0, len(doc), *(own.start for own in parts + clauses), *(own.end for own in clauses)}
     is_in_clause = any(own.start < end < own.end for own in clauses)
 
     def is_word(i: int) -> bool:
-        text = doc[i].lower_
-        return text not in _BREAKS and (text[0].isalnum() or text in _JOINING or text.isspace())
+        return doc[i].lower_ not in _BREAKS and bool(_WORD.match(doc[i].text))
 
-    def is_tied(i: int) -> bool:
-        """Whether a token and the one before it are of one phrase."""
-        is_open = doc[i - 1].lower_ in _DANGLING or not doc[i - 1].is_stop
-        return is_open and (not doc[i].is_stop or doc[i].lower_ in _JOINING)
+    def is_open(i: int) -> bool:
+        return i not in walls and not doc[i].is_sent_start and abs(i - event.end) < _MOST_ADDED
 
-    while end not in walls and end - event.end < 2 * _MOST_ADDED and is_word(end):
-        if doc[end].is_sent_start:
-            break
-        goes_on = is_in_clause and end - event.end < _MOST_ADDED or doc[end].lower_ == "of"
-        if not (goes_on or doc[end - 1].lower_ in _DANGLING or is_tied(end)):
+    while is_open(end) and is_word(end):
+        is_tied = not doc[end].is_stop or doc[end].lower_ in ("of", "'s", "’s")
+        if not (is_in_clause or is_tied or doc[end - 1].lower_ in _DANGLING):
             break
         end += 1
-    while start not in walls and event.start - start < 3 and not doc[start].is_sent_start:
-        if not is_word(start - 1) or doc[start - 1].is_stop or not is_tied(start):
-            break
+    while (
+        is_open(start) and is_word(start - 1) and not (doc[start - 1].is_stop or doc[start].is_stop)
+    ):
         start -= 1
-    while end - start > 1 and (doc[end - 1].lower_ in _DANGLING or not is_word(end - 1)):
+    if doc[end - 1].lower_ == "term" and (
+        lead := _END_OF.search(doc[max(start - 6, 0) : start].text)
+    ):
+        start -= len(lead[0].split())
+    while end - start > 1 and (
+        doc[end - 1].text in _DANGLING or not _CLOSES.search(doc[end - 1].text)
+    ):
         end -= 1
-    return doc[start:end]
+    return doc[start + (doc[start].is_space and end - start > 1) : end]
 
 
 def sources_among(duties: Sequence[Duty], event: Span, kind: str) -> list[Duty]:

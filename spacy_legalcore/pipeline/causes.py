@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy
 import torch
@@ -16,12 +15,11 @@ from thinc.api import Model
 from ..annotations.causes import TerminationRight, set_causes, set_rights
 from ..annotations.duties import TRIGGERS, Cause, Duty, get_duties
 from ..annotations.events import mention_rows
-from ..annotations.span_rows import cached_index
-from ..annotations.stored_causes import CAUSES, EVENT_TYPES, GROUNDS, RIGHTS, TYPED_MENTIONS
+from ..annotations.stored_causes import CAUSES, EVENT_TYPES, GROUNDS, TYPED_MENTIONS
 from ..annotations.table import Entry, Mark
 from ..errors import AnnotationError, LegalCoreError
 from ..models.architectures import VECTORS, get_module
-from ..models.cause_pairs import Candidates, Event
+from ..models.cause_pairs import TERMINATION, Candidates, Event
 from ..models.cause_targets import align_causes
 from ..models.causes import CauseReader, pair_inputs
 from ..models.context import find_lead_ins
@@ -29,14 +27,14 @@ from ..models.lexicon import look_up
 from ..models.shims import to_tensor
 from ..models.threads import limit_worker_threads, one_thread_each
 from ..models.words import Ints, Words, shared_words
-from .cause_duties import effects_among, find_rights, sources_among, whole_phrase
+from .cause_duties import effects_among, find_rights, sources_among, speaks_of_ending, whole_phrase
 from .head import LISTENER, HeadPipe
 
 # "In that case" may point this many words back. Words outside the sentence need twice the score.
 _LOOK_BACK, _OUTSIDE = 120, 0.5
 _LONGEST_LIST = 1000
-_ENDS, _BESIDE_OTHER_END = [*map(EVENT_TYPES.index, ("termination", "expiry"))], 0.5
-_SURE_OF_TYPE = 0.8
+# The words of a sentence's likeliest cause lend other types some score, so those need more.
+_SECOND_TYPE, _SURE_OF_TYPE = 0.5, 0.8
 # Any work commences and any data is transferred, so those two words settle nothing.
 _SPELT = {
     look_up(word).root: kind
@@ -58,9 +56,9 @@ class Found(NamedTuple):
     assigns=["doc.spans", "doc._.causes", "doc._.termination_rights", "span._.event_type"],
     default_config={
         "model": {"@architectures": "spacy-legalcore.CauseReader.v1", "tok2vec": LISTENER},
-        "threshold": 0.3,
-        "source_threshold": 0.2,
-        "right_threshold": 0.3,
+        "threshold": 0.4,
+        "source_threshold": 0.15,
+        "right_threshold": 0.5,
         "scorer": {"@scorers": "spacy-legalcore.CauseScorer.v1"},
     },
     default_score_weights={"causes_f": 0.0, "sources_f": 0.0, "rights_f": 0.0},
@@ -76,7 +74,7 @@ def make_event_causes(
 ) -> "EventCauses":
     """threshold (float): The probability from which an event is a cause.
 
-    source_threshold (float): The same, for a duty to be a cause's source.
+    source_threshold (float): The same, for it to be a cause and a duty to be its source.
     right_threshold (float): The same, for a ground of a right to terminate.
     """
     for value in (source_threshold, right_threshold):
@@ -126,20 +124,23 @@ class EventCauses(HeadPipe):
         by_token = to_tensor(self.model.get_ref("tok2vec").predict([doc])[0], device)
         tokens, *features = tensors(words.rows(len(by_token)), *CauseReader.featurize(words))
         reading = module.read(by_token[tokens], *features)
-        scores, inside = (own.sigmoid().cpu().numpy() for own in reading[:2])
+        scores = reading.sentences[:, :-1].sigmoid().cpu().numpy()
+        inside = reading.inside.sigmoid().cpu().numpy()
         sentences = _Sentences(doc, words)
-        labels = scores >= self._least
-        # These two often come together, so the words of one lend the other some score.
-        ends = scores[:, _ENDS]
-        labels[:, _ENDS] &= (ends >= _BESIDE_OTHER_END) | (ends >= ends[:, ::-1])
+        least = [self.threshold] * len(EVENT_TYPES) + [self.right_threshold] * len(GROUNDS)
+        labels, types = scores >= least, scores[:, : len(EVENT_TYPES)]
+        labels[:, : len(EVENT_TYPES)] &= types >= types.max(1, keepdims=True).clip(0, _SECOND_TYPE)
         events = [
-            sentences.place(sentence, kind, inside[:, kind])
+            event
             for sentence, kind in numpy.argwhere(labels[:, : len(EVENT_TYPES)]).tolist()
             if sentence in sentences.duties
+            for event in [sentences.place(sentence, kind, inside[:, kind])]
+            if kind != TERMINATION or speaks_of_ending(sentences.span(event.start, event.end))
         ]
         pairs, traits = Candidates(words, labels, _citations(doc, words))(events)
         inputs = pair_inputs(numpy.array(events, dtype=numpy.int64), pairs, traits)
         chances = module.score_pairs(reading, *tensors(*inputs)).sigmoid().cpu().numpy()
+        chances *= numpy.array([scores[event[:2]] for event in events])[pairs[:, 0]]
         provided = defaultdict(list)
         for i, sentence in pairs[chances >= self.source_threshold].tolist():
             provided[i].append(sentence)
@@ -158,22 +159,13 @@ class EventCauses(HeadPipe):
             grounds = {name: score for name, score in own_scores if score >= self.right_threshold}
             whole = sentences.with_items(sentence)
             rights += find_rights(sentences.duties.get(sentence, []), whole, grounds)
-        kinds = reading.kinds.softmax(dim=1).cpu().numpy()
+        kinds = reading.kinds.exp().cpu().numpy()
         return Found(causes, rights, _type_mentions(doc, words, events, kinds))
-
-    @property
-    def _least(self) -> list[float]:
-        return [self.threshold] * len(EVENT_TYPES) + [self.right_threshold] * len(GROUNDS)
 
     def read_example(self, example: Example, words: Words) -> tuple[Any, Any, int]:
         if not len(words):
             return None, None, 0
-        # Finding the candidates takes as long as learning from them, so it is done once.
-        known = cached_index(example.reference, (*CAUSES.keys, RIGHTS.key), _no_lessons)
-        if words not in known:
-            citations = _citations(example.predicted, words)
-            known[words] = align_causes(example.reference, words, citations)
-        return known[words]
+        return align_causes(example.reference, words, _citations(example.predicted, words))
 
     def loss(self, scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
         return torch.nn.functional.binary_cross_entropy_with_logits(
@@ -239,10 +231,6 @@ def _type_mentions(doc: Doc, words: Words, events: list[Event], kinds: NDArray) 
         if root in _SPELT:
             types[i] = _SPELT[root]
     return [Mark(rows[i][0], rows[i][1], kind) for i, kind in sorted(types.items())]
-
-
-def _no_lessons(doc: Doc) -> WeakKeyDictionary[Words, tuple]:
-    return WeakKeyDictionary()
 
 
 def _citations(doc: Doc, words: Words) -> Ints:

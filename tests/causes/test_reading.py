@@ -10,6 +10,7 @@ from spacy_legalcore.pipeline.cause_duties import (
     effects_among,
     find_rights,
     sources_among,
+    speaks_of_ending,
     whole_phrase,
 )
 from spacy_legalcore.pipeline.causes import _citations
@@ -76,7 +77,9 @@ def test_an_exception_or_a_citation_rules_sources_out(outliner, sentence, left):
 @pytest.mark.parametrize("names", [("Buyer", "Oak Mills"), ("Party A", "Party B")])
 def test_a_default_rules_out_only_the_other_partys_right(outliner, right, exception, names):
     rights = f"{right.format(*names)} {right.format(*names[::-1])} Either party may cancel."
-    doc = outliner(f"1. Pay.\n\n2. Ending. {rights}\n\n3. Except where {exception.format(*names)}, pay.")
+    doc = outliner(
+        f"1. Pay.\n\n2. Ending. {rights}\n\n3. Except where {exception.format(*names)}, pay."
+    )
     left = candidates(doc, dict.fromkeys((2, 3, 4), "breach"))
     assert {*left} - {0, 1} == {3, 4}
 
@@ -178,6 +181,7 @@ def test_for_cause_is_not_for_convenience(outliner, find, words, ground):
         ("If Seller wants to meter the power", "wants to", "wants to meter the power"),
         ("If the Project is closed or moved", "the Project is", "the Project is closed"),
         ("If Seller fails to cure within 9 days", "fails to", "fails to cure"),
+        ("At the end of the current term", "current term", "end of the current term"),
         ("On written demand", "demand", "written demand"),
         ("Following termination", "termination", "termination"),
     ],
@@ -192,3 +196,17 @@ def test_outside_a_condition_only_the_phrase_is_completed(outliner, find):
     doc = outliner("Buyer shall pay on the effective date in cash.")
     duties = duties_of(doc, find, ("pay", "obligation"))
     assert whole_phrase(duties, find(doc, "the effective")).text == "the effective date"
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("Upon expiry or termination of this Agreement", True),
+        ("During this Agreement and for two years thereafter", True),
+        ("During this Agreement and thereafter", False),
+        ("Upon expiration of this Agreement", False),
+    ],
+)
+def test_a_termination_needs_words_of_ending(outliner, find, words, expected):
+    doc = outliner(f"{words}, Buyer shall keep the plans secret.")
+    assert speaks_of_ending(find(doc, "this Agreement")) == expected
