@@ -234,8 +234,8 @@ def build_clause_tagger(
     n_terms (int): How many words and word pairs a linear model beside it knows.
     nearby_depth (int): Layers in which a word sees its neighbours, for spans in short passages.
     """
-    sizes = {"hidden_width": hidden_width, "n_terms": n_terms, "nearby_depth": nearby_depth}
-    build = partial(ClauseTagger, dropout=dropout, **sizes)
+    build = partial(ClauseTagger, hidden_width=hidden_width, dropout=dropout)
+    build = partial(build, n_terms=n_terms, nearby_depth=nearby_depth)
     return _build_head("clause_tagger", tok2vec, build)
 
 

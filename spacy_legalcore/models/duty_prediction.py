@@ -75,7 +75,7 @@ def _read(
     def read(rows: Ints) -> None:
         arrays = (tokens[rows], *views.take(rows), reaches[rows])
         own, *seen = (torch.from_numpy(array).to(by_token.device) for array in arrays)
-        readings[rows] = reader.read(by_token[own], described, *seen, gru=gru).cpu()
+        readings[rows] = reader.read(by_token[own], described, *seen, gru=gru).cpu()  # type: ignore[arg-type, misc]
 
     # A batch shares one reach, so that no duty's reading depends on the others.
     alike = (

@@ -16,6 +16,7 @@ from spacy_legalcore.annotations.duties import set_duties
 from spacy_legalcore.annotations.reviews import REVIEWS
 from spacy_legalcore.cli import app
 from spacy_legalcore.formats import read_docs
+from spacy_legalcore.models.architectures import get_module
 from spacy_legalcore.pipeline.head import HeadPipe
 from spacy_legalcore.training import packaging
 from spacy_legalcore.training.export import export_pipeline
@@ -122,6 +123,14 @@ def test_annotations_without_links_leave_the_links_alone(nlp, docs):
     for doc in docs:
         doc._.event_clusters = []
     assert [head.name for head in find_learners(nlp, docs)] == ["event_tagger"]
+
+
+def test_no_table_of_words_learns_which_words_the_contracts_hold(nlp, docs):
+    tuned = export_pipeline(nlp)
+    finetune(tuned, docs[:2], epochs=1, rate=1e-4)
+    old, new = (get_module(own.get_pipe("event_tagger").model) for own in (nlp, tuned))
+    assert old.words.weight.equal(new.words.weight)
+    assert not old.output.weight.equal(new.output.weight)
 
 
 def test_output_with_unreviewed_rows_is_refused(nlp):
