@@ -168,7 +168,9 @@ class EventEncoder(Transformer):
 
     def _imitate(self, example: Example, vectors: Any) -> Any:
         """The gradient of the mean squared distance from the teacher's vectors."""
-        if (wanted := example.reference.user_data.get(VECTORS)) is None:
-            return self.model.ops.alloc2f(*vectors.shape)
-        scale = 2 * _IMITATION_WEIGHT / (WORDS_PER_LOSS * vectors.shape[1])
-        return scale * (vectors - self.model.ops.asarray2f(wanted.astype("f")))
+        gradient = self.model.ops.alloc2f(*vectors.shape)
+        if (wanted := example.reference.user_data.get(VECTORS)) is not None:
+            # The teacher has none for a token's further words, whose rows come last.
+            own = slice(len(wanted))
+            gradient[own] = vectors[own] - self.model.ops.asarray2f(wanted.astype("f"))
+        return gradient * (2 * _IMITATION_WEIGHT / (WORDS_PER_LOSS * vectors.shape[1]))
