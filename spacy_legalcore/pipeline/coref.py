@@ -174,7 +174,7 @@ make_event_coref = Language.factory(
     requires=["doc.spans"],
     default_config={
         "model": {"@architectures": "spacy-legalcore.PairScorer.v2", "tok2vec": LISTENER},
-        "threshold": 0.2,
+        "threshold": 0.25,
         "max_nearby": 12,
         "max_distant": 12,
         "max_cited": 8,
