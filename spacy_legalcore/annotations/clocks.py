@@ -35,6 +35,8 @@ _POINTS_BACK = re.compile(
     r"(?i)(?:the\s+(?:date|occurrence)\s+of\s+)?(?:such|that|said)\s+(?:date|event|occurrence)\W*"
 )
 _BARE = re.compile(r"(?i).*\b(?:hour|day|week|month|year)s?(?:\s+there(?:after|of|from))?\W*", re.S)
+# "Within the delivery time" is a stretch of unknown length, and not the day of delivery.
+_STRETCH = re.compile(r"(?i)\bwithin\s+(?!\s*the\s+da(?:y|te)\b)")
 _NOTICE = re.compile(r"(?i)\bnoti[cf]")
 _EITHER = re.compile(r"(?i)[^.;]{0,40}\bor\b[^.;,]{0,40}|\s*[,/]\s*")
 # Notice of these comes first, so counting it from the event would give too late a date.
@@ -70,6 +72,8 @@ def find_clock(duty: Duty, time: Span, cause: Mark) -> Clock | None:
         is_bare = words.kind == "deadline" and words.period and _BARE.fullmatch(time.text)
         return clock if is_bare and _is_sole(duty, cause) else None
     if not (words.day or words.period):
+        return None
+    if words.day and any(cue.end() == words.day[0] for cue in _STRETCH.finditer(time.text)):
         return None
     start, end = (time.start_char + offset for offset in offsets)
     text = cached_text(time.doc)
