@@ -58,6 +58,12 @@ _ORIGIN_NEXT = _pattern(
     r"(?:[\s'’,)]|\(\d+\)|\b(?:s|period|term|time|immediately|next|counted|calculated|cure|grace)\b)*"
     + _ORIGIN.format("|of")
 )
+# After these words alone, "three weeks of vacation" says how much, and counts from nothing.
+_HOW_MUCH = _pattern(
+    r"(?:\W|\b(?:for|an?|of|up to|at least|not?|(?:less|fewer|more) than|minimum|maximum|period"
+    r"|further|additional)\b)*"
+)
+_OF = _pattern(r"['’]? of ")
 _ORIGIN_ANYWHERE = _pattern(r"\b" + _ORIGIN.format(""))
 _BACKWARDS = _pattern(r"\W*(?:in advance|prior|before|earlier)")
 _IN_ADVANCE = _pattern(r"\W*(?:in advance|prior)\W*$")
@@ -199,6 +205,9 @@ def _counted(text: str, own: PeriodMatch) -> TimeWords:
             amounts, end = [None], following.end
     notice = _NOTICE_AFTER.match(text, end)
     origin = _ORIGIN_NEXT.match(text, end)
+    is_length = _OF.match(text, end) and _HOW_MUCH.fullmatch(lead)
+    if is_length and not (notice or _NOTICE_BEFORE.search(lead) or _NET.match(text)):
+        origin, lead = None, ""
     if notice:
         origin = _ORIGIN_ANYWHERE.search(text, notice.end())
         origin = origin if origin and origin["before"] else None

@@ -53,6 +53,8 @@ def read(words):
         ("for two years after termination", "duration", 2, "year", "termination"),
         ("during the six-month period following launch", "duration", 6, "month", "launch"),
         ("during the Term", "duration", None, None, None),
+        ("three weeks of vacation", "duration", 3, "week", None),
+        ("for at least ten days of training", "duration", 10, "day", None),
         ("from launch until the stock is sold", "duration", None, None, "launch"),
         ("monthly in arrears", "frequency", 1, "month", None),
         ("semi-annually", "frequency", 6, "month", None),
