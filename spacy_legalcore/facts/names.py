@@ -1,9 +1,10 @@
 """Whole names, from tags that may stop short, run on or come in pieces."""
 
 import re
+from collections import Counter
 
 from .tags import Tag
-from .text import ContractText
+from .text import ContractText, Extent
 
 _FORM = (
     r"(?:(?i:inc|incorporated|corp|corporation|co|ltd|limited|l\.?l\.?[cp]|l\.?p|plc|gmbh)"
@@ -18,6 +19,8 @@ _FIRST_WORDS = re.compile(r"(?:\b(?:between|and|among)|[:)]) ((?:[A-Z][a-z]\w* )
 _CORE = re.compile(r"(?:[a-z ]+, |\(?\w\) )?(.*?)(?:,? (?:and|[df]|/))?", re.DOTALL)
 _OTHER_NAME = re.compile(r"\b[adf]/?[bk]/?a\W*$", re.IGNORECASE)
 _DESCRIBED = re.compile(r",? ?\(|, (?:an?|as) ")
+_COLUMN_GAP = re.compile(r"\S(?:[ \xa0]{5,}| *\t[ \t]*)\S")
+_WORD = re.compile(r"\w+(?:\.\w+)*")
 _SURE = 0.85
 
 
@@ -39,6 +42,20 @@ def whole_names(contract: ContractText, tags: list[Tag]) -> list[Tag]:
         if is_likely and not is_part and not _OTHER_NAME.search(contract.before(start, 10)):
             names.append(tag._replace(start=start, end=end))
     return names
+
+
+def is_two_columns(contract: ContractText, name: Extent, known: list[Extent]) -> bool:
+    """Whether it crosses a wide gap, or is a known name and another company's run together."""
+    mark = contract.mark(name, "")
+    if _COLUMN_GAP.search(contract.source, mark.start, mark.end):
+        return True
+    for other in map(contract.words, known):
+        own, taken = (_WORD.findall(words.upper()) for words in (contract.words(name), other))
+        rest = list((Counter(own) - Counter(taken)).elements())
+        is_company = len(rest) > 1 and _ENDS_WITH_FORM.search(rest[-1])
+        if is_company and _ENDS_WITH_FORM.search(other) and Counter(taken) <= Counter(own):
+            return True
+    return False
 
 
 def _joined(contract: ContractText, tags: list[Tag]) -> list[Tag]:

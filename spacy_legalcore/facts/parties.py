@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from .definitions import open_bracket
-from .names import whole_names
+from .names import is_two_columns, whole_names
 from .tags import Tag, Tags
 from .term_uses import Key, term_key
 from .text import ContractText, Extent
@@ -100,7 +100,10 @@ def _with_signatories(
     contract: ContractText, parties: list[FoundParty], names: list[Tag]
 ) -> list[FoundParty]:
     """A name goes to the role that stands over it, as in "TENANT: Oak Ltd"."""
+    known = [party.name for party in parties if party.name]
     for name in filter(None, (_whole_words(contract, tag) for tag in names)):
+        if is_two_columns(contract, name, known):
+            continue
         role = term_key(contract.before(name.start, 30))[-1:]
         unnamed = (own for own in parties if not own.name and role in keys(contract, own))
         if bearer := next(unnamed, None):

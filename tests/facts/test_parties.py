@@ -83,6 +83,24 @@ def test_names_and_aliases(read, text, expected):
     assert parties(read(text)) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "is_party"),
+    [
+        ("OAK MILLS            ELM BAKERIES", False),
+        ("OAK MILLS ELM, INC.\nCORPORATION", False),
+        ("OAK MILLS CORPORATION ELM LTD", False),
+        ("OAK MILLS HOLDING CORPORATION", True),
+        ("ELM  BAKERIES", True),
+    ],
+)
+def test_two_columns_of_signatures_are_no_party(read, name, is_party):
+    doc = read(
+        'It is between <party|Oak Mills Corporation> ("<alias|Oak>") and the signer '
+        f'("<alias|Buyer>"). {"Rent is due. " * 20}\n\n<party|{name}>\nBy: /s/ Bo Ray'
+    )
+    assert len(parties(doc).keys() - {"Oak Mills Corporation", None}) == is_party
+
+
 def test_standard_terms_have_parties_without_names(read):
     doc = read("1. Service. Provider shall host the site. 2. Fees. Customer shall pay monthly.")
     assert [(party.name, str(party)) for party in doc._.parties] == [
