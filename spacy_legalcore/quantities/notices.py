@@ -20,6 +20,10 @@ _CURES = re.compile(r"(?i)\b(?:(?:un)?(?:cur(?:e|ed|ing)|remed(?:y|ied)|correct(
 _GOES_ON = re.compile(r"(?i)\b(?:continu|remain|persist)")
 _WITHIN = re.compile(r"(?i)\b(?:within|before|later than) (?:[\w-]+ ){0,3}$")
 _SAME = re.compile(r"(?i)\b(?:such|said|that|the|this) (?:period of )?$")
+_IN_NOTICE = re.compile(
+    r"(?i)\b(?:within|during) (?:the period of (?:such|said|that|the) notice"
+    r"|(?:such|said|that|the) notice period)"
+)
 _CONDITION = re.compile(r"(?i)\b(?:if|in the event|should)\b|:|\((?:a|i|1)\)")
 
 
@@ -44,6 +48,8 @@ def read_notice(sentence: str, ground: str, *, is_sole: bool) -> Period | None:
         cures = cures if is_sole and ground != "convenience" else []
     # "Unless it is cured within those 30 days" is the notice again, and no more time.
     cures = [m for m in cures if not _SAME.search(text, max(m.start - 20, 0), m.start)]
+    if notices and _IN_NOTICE.search(text):
+        cures = [match for match in cures if match.period != notices[0].period]
     periods = {match.period for match in notices + cures}
     if len(periods) != 1 or (notices and cures):
         return None

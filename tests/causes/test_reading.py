@@ -146,6 +146,14 @@ def test_two_rights_in_a_sentence_keep_their_own_grounds(outliner, find):
         ("by notice of at least 14 days", "convenience", True, 14),
         ("if a breach is not cured within 20 days after notice", "breach", True, 20),
         ("on 30 days' notice, unless the breach is cured within such 30 days", "breach", True, 30),
+        (
+            "on 30 days' notice, unless the breach is cured within the period of such notice or "
+            "cannot be cured in 30 days",
+            "breach",
+            True,
+            30,
+        ),
+        ("on 30 days' notice, if a breach is not cured within 30 days", "breach", True, None),
         ("on 10 days' notice, if a breach is not cured within 30 days", "breach", True, None),
         ("if a breach is not cured within 20 days, or on bankruptcy", "breach", False, 20),
         ("if a breach is not cured within 20 days, or on bankruptcy", "insolvency", False, None),
