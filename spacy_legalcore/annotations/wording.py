@@ -34,7 +34,10 @@ _STATES = (
     "|relieved|released|accountable|free (?:to|from)"
 )
 _PARTICIPLE = r"(?:(?!embed)\w\w+[^e\W]ed|used|agreed|sent|given|made|paid|held|kept|sold|borne)\b"
-_NO_VERB = r"(?:due|payable|\w+(?:ments|tions|ities))\b"
+_NO_VERB = (
+    r"(?:due|payable|\w+(?:ments|tions|ities)|\w{3,}ation"
+    r"|(?:use|\w+(?:sure|[st]ion|ment|ance)) of)\b"
+)
 _MODALS = "shall|will|must|may|should|can|cannot|is|are"
 
 
@@ -65,6 +68,7 @@ FORMS = (
     Form(rf"\|{_ADVERBS}\|(?:{_STATES})\b", _STATE, "be "),
     Form(rf"\|{_ADVERBS}(?:have|be|use|make|give|take) (?!.*\b(?:{_MODALS})\b.*\|).*\|", SENSES),
     Form(rf"\|(?!{_ADVERBS}\|)[^|]+\||\b(?:an?|the|any|no) \|\|", _KINDS, is_apart=True),
+    Form(r"(?:^|\. )\|\|.* (?:is|are) (?:\w+ly )?(?:prohibited|forbidden)", _KINDS, is_apart=True),
     Form(rf"\|{_ADVERBS}\|(?!s?[bpt]?ring\b)\w\w+ing\b", _GERUND),
     Form(rf"\bha(?:ve|s) {_ADVERBS}\|{_ADVERBS}\|{_PARTICIPLE}", SENSES, "have "),
     Form(
@@ -76,6 +80,8 @@ FORMS = (
     Form(rf"\|{_ADVERBS}\|\w+[^su\W]s(?:[ ,]|$)", SENSES, is_finite=True),
     Form("", SENSES),
 )
+# After these words a capital marks a defined term, "shall Process", and not the start of an item.
+MID_SENTENCE = rf"(?:\b(?:{_MODALS}|not|to|be|\w+ly)|\w (?:and|or)) \|.*\|"
 # The first that fits makes "notifies" "notify". Each replaces what it matches.
 ENDINGS = (
     (r"^has\b", "have"),
@@ -113,8 +119,10 @@ def word_duty(
     form = next(form for form in FORMS if re.search(form.pattern, key, re.ASCII))
     rest = _without_ending(text[at:end]) if form.is_finite else text[at:end]
     who = party and positive_party(_spaced(text[slice(*party)]), modality)
-    words = _spaced(form.link + text[start:at] + rest)
-    return Wording(who or None, form.verbs[modality], words, form.is_apart)
+    words = text[start:at] + rest
+    if not (form.is_apart or re.search(MID_SENTENCE, key, re.ASCII)):
+        words = re.sub(r"^[A-Z][a-z]+\b", lambda word: word[0].lower(), words, flags=re.ASCII)
+    return Wording(who or None, form.verbs[modality], _spaced(form.link + words), form.is_apart)
 
 
 def is_doubted(score: float | None) -> bool:

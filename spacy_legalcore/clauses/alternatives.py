@@ -15,6 +15,7 @@ class _Link(NamedTuple):
 
     joiner: str | None
     style: str
+    has_comma: bool
 
 
 def find_alternatives(words: Wording, rows: list[Row]) -> list[list[int]]:
@@ -32,6 +33,8 @@ def find_alternatives(words: Wording, rows: list[Row]) -> list[list[int]]:
         opening = _styles(words, range(start, last.action.start))
         style = next(own for own in (*opening, ";", "", *sorted(styles)) if own in styles)
         seams = [n for n in run[1:] if links[n].style == style]
+        if not style:
+            seams = _comma_choices(links, seams) or seams
         items = [range(*ends) for ends in pairwise([run.start, *seams, run.stop])]
         if {links[n].joiner for n in seams} - {None} == {"or"}:
             for item in items:
@@ -44,6 +47,16 @@ def find_alternatives(words: Wording, rows: list[Row]) -> list[list[int]]:
         if stop - start <= _MOST:
             tie(range(start, stop))
     return list(map(sorted, found))
+
+
+def _comma_choices(links: dict[int, _Link], seams: list[int]) -> list[int]:
+    """In "mend, swap, or recall and refund", the commas part the choices and "and" lies in one."""
+    commas = [n for n in seams if links[n].has_comma]
+    if {links[n].joiner for n in commas} - {None} != {"or"} or not links[commas[-1]].joiner:
+        return []
+    # "Mend, swap and test, or refund" may have two choices or three.
+    first = next((n for n in commas if not links[n].joiner), commas[-1])
+    return [] if any(links[n].joiner == "and" for n in range(first, commas[-1])) else commas
 
 
 def _link(words: Wording, first: Row, second: Row) -> _Link | None:
@@ -67,9 +80,10 @@ def _link(words: Wording, first: Row, second: Row) -> _Link | None:
         return None
     joiners = [words[i] for i in between if words[i] in JOINERS]
     joiner = "and" if len(set(joiners)) > 1 else next(iter(joiners), None)
-    if not (joiner or styles or {",", ";"} & {words[i] for i in between}):
+    marks = {",", ";"} & {words[i] for i in between}
+    if not (joiner or styles or marks):
         return None
-    return _Link(joiner, styles[0] if styles else ";" * any(words[i] == ";" for i in between))
+    return _Link(joiner, styles[0] if styles else ";" * (";" in marks), "," in marks)
 
 
 def _styles(words: Wording, among: range) -> list[str]:

@@ -39,6 +39,7 @@ def rules_json() -> str:
             "columns": DutyLine._fields,
             "forms": [form._asdict() for form in wording.FORMS],
             "endings": wording.ENDINGS,
+            "midSentence": wording.MID_SENTENCE,
             "leadReach": wording.LEAD_REACH,
             "subjectReach": wording.SUBJECT_REACH,
             "noParty": wording.NO_PARTY,

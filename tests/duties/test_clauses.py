@@ -167,6 +167,10 @@ def test_no_part_ends_in_mid_phrase(complete, words, cut, whole):
         ("Mill shall:\n\n(a) mend it;\n\n(b) swap it; or\n\n(c) refund it.", ["sr", "mr", "ms"]),
         ('Mill shall (a) mend it (the "Fix"), or (b) swap it and refund it.', ["sr", "m", "m"]),
         ("Mill shall (a) mend it or swap it; and (b) refund it.", ["s", "m", ""]),
+        ("Mill shall either mend it, or swap it and refund it.", ["sr", "m", "m"]),
+        ("Mill shall mend it and swap it, or refund it.", ["r", "r", "ms"]),
+        ("Mill shall mend it, swap it or refund it.", ["sr", "mr", "ms"]),
+        ("Mill shall mend it or swap it and refund it.", ["", "", ""]),
         ("Mill shall mend it, swap it and refund it.", ["", "", ""]),
         ("Mill shall mend it by hand or by loom; swap it; and refund it.", ["", "", ""]),
     ],
@@ -174,6 +178,20 @@ def test_no_part_ends_in_mid_phrase(complete, words, cut, whole):
 def test_alternatives(complete, text, expected):
     specs = ({"action": f"*{verb}* it", "party": "Mill"} for verb in ("mend", "swap", "refund"))
     duties = complete(text, *specs)
+    assert ["".join(other.text[0] for other in d.alternatives) for d in duties] == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("either mend it, swap it, or take it and refund it", ["str", "mtr", "ms", "ms"]),
+        ("mend it, swap it and take it, or refund it", ["", "", "", ""]),
+    ],
+)
+def test_commas_part_choices_that_hold_two_duties(complete, words, expected):
+    verbs = ("mend", "swap", "take", "refund")
+    specs = ({"action": f"*{verb}* it", "party": "Mill"} for verb in verbs)
+    duties = complete(f"Mill shall {words}.", *specs)
     assert ["".join(other.text[0] for other in d.alternatives) for d in duties] == expected
 
 
@@ -224,3 +242,29 @@ def test_an_action_keeps_its_adverb(complete, words, action, expected):
     bounds = duty.action.start_char, duty.action.end_char
     row = word_duty(text, duty.modality, duty.trigger.start_char, bounds, (0, 4))
     assert str(row) == f"Mill {expected}"
+
+
+@pytest.mark.parametrize(
+    ("lead", "action", "expected"),
+    [
+        ("Mill shall:\n• ", "Identify new dyes", "Mill must identify new dyes"),
+        ("Mill shall: (a) spin; and\n", "Dye the Wool", "Mill must dye the Wool"),
+        ("Mill shall ", "Process the Data", "Mill must Process the Data"),
+        ("Mill shall:\n", "SHIP IT", "Mill must SHIP IT"),
+    ],
+)
+def test_an_item_loses_its_capital(lead, action, expected):
+    text = lead + action
+    assert str(word_duty(text, "obligation", len(lead), (len(lead), len(text)), (0, 4))) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Publication, sale or lending of any of these patterns is prohibited",
+        "Disclosure of any of the patterns in this book is not allowed",
+        "Copying is strictly forbidden",
+    ],
+)
+def test_a_forbidden_thing_is_no_verb(text):
+    assert str(word_duty(text, "prohibition", 0, (0, len(text)), None)) == f"Prohibition: {text}"

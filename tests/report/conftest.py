@@ -89,6 +89,9 @@ WORDINGS = [
     ),
     ("obligation", "[The fee is *due*]", "Obligation: The fee is due"),
     ("obligation", "He shall [*sweep* it]", "[Party not found] must sweep it"),
+    ("obligation", "<Ann> shall: [*Paint* the Shed]", "Ann must paint the Shed"),
+    ("obligation", "<Ann> shall [*Process* the Data]", "Ann must Process the Data"),
+    ("prohibition", "[*Publication* is barred]", "Prohibition: Publication is barred"),
 ]
 
 

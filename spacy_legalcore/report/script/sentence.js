@@ -4,6 +4,7 @@ import { oneLine } from "./contract.js";
 import { RULES } from "./rules.js";
 
 const FORMS = RULES.forms.map((form) => ({ ...form, pattern: new RegExp(form.pattern) }));
+const MID_SENTENCE = new RegExp(RULES.midSentence);
 const ENDINGS = RULES.endings.map(([pattern, ending]) => [new RegExp(pattern, "i"), ending]);
 
 // "Neither party" before "must not" would say the opposite.
@@ -35,10 +36,15 @@ export function wordDuty({ text }, { modality, trigger, action: [start, end], pa
   const after = Math.min(Math.max(trigger[1], at), end);
   const keyWord = text.slice(at, after);
   const pieces = [
-    form.link + text.slice(start, at),
+    text.slice(start, at),
     form.is_finite ? keyWord.replace(/^\w+/, withoutEnding) : keyWord,
     text.slice(after, end),
   ];
+  if (!form.is_apart && !MID_SENTENCE.test(key)) {
+    const opening = pieces[0] ? 0 : 1;
+    pieces[opening] = pieces[opening].replace(/^[A-Z][a-z]+\b/, (word) => word.toLowerCase());
+  }
+  pieces[0] = form.link + pieces[0];
   return {
     party: party && positiveParty(oneLine(text.slice(...party)), modality),
     verb: form.verbs[modality],
