@@ -26,6 +26,7 @@ _BREAKS = {
 }
 _DANGLING = {"of", "to", "the", "a", "an", "any", "this", "by", "for", "in", "is"} | _BREAKS
 _END_OF = re.compile(r"(?i)\b(?:end|expir\w+) of(?: the)?$")
+_ITEM_LABEL = re.compile(r"[\w.]+(?:\(\w{1,4}\))+")
 _CLOSES = re.compile(r"[\w)\]%]")
 _WORD, _MOST_ADDED = re.compile(r"[-\w\s/]|['’]s"), 20
 # Past this, a sentence is a table or a text without full stops, and only near duties are meant.
@@ -87,6 +88,12 @@ def whole_phrase(duties: Sequence[Duty], event: Span) -> Span:
         doc[end - 1].text in _DANGLING or not _CLOSES.search(doc[end - 1].text)
     ):
         end -= 1
+    # Tokenizers cut "Section 6(a)" in different places.
+    tail = doc[end - 1 : end + _MOST_ADDED]
+    if (label := _ITEM_LABEL.match(tail.text)) and (
+        whole := tail.char_span(0, label.end(), alignment_mode="expand")
+    ):
+        end = whole.end
     return doc[start + (doc[start].is_space and end - start > 1) : end]
 
 

@@ -61,8 +61,8 @@ def test_a_mention_in_a_condition(read):
     [
         (["yearly", "net 20"], ("net 20", 20, "day", None, None)),
         (
-            ["5 calendar days of loading"],
-            ("5 calendar days of loading", 5, "day", "calendar", "loading"),
+            ["within 5 calendar days of loading"],
+            ("within 5 calendar days of loading", 5, "day", "calendar", "loading"),
         ),
         (["by 3 May 2030"], ("by 3 May 2030", None, None, None, None)),
         (["yearly"], (None,) * 5),
